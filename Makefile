@@ -1,0 +1,72 @@
+# `make help` lists the targets. mk/ holds the parts beyond the recorder itself.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PACKAGES := glib-2.0 jansson sqlite3 libpcre2-8
+WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# Lazy, so that `make setup` can install the packages that a later goal asks about.
+INCLUDES = -Irecorder $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -ldl
+C_FLAGS = -std=c11 -D_GNU_SOURCE -DGPUREC_VERSION='"$(VERSION)"' $(WARNINGS) $(INCLUDES)
+
+SOURCES := $(filter-out recorder/tracer/% recorder/cli/main.c,$(wildcard recorder/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
+EMBEDDED := $(sort $(shell find db/migrations db/queries reports recorder/tracer kernels/host \
+	-type f ! -name '*.md' ! -path 'reports/out/*' 2>/dev/null))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*_test.c))
+UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
+# Goals that follow `setup` on the command line wait for it, under -j too.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
+.PHONY: all help setup portable clean FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/gpurec ## Build build/gpurec
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
+
+setup: ## Install what is missing (Debian and Ubuntu)
+	@scripts/setup $(filter test,$(MAKECMDGOALS))
+
+$(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(C_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# Rewritten only when the list of files changes.
+$(BUILD)/embedded_files.c: FORCE
+	@mkdir -p $(@D)
+	@scripts/embed $(EMBEDDED) > $@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/obj/embedded_files.o: $(BUILD)/embedded_files.c $(EMBEDDED) | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@$(CC) $(C_FLAGS) $(CFLAGS) -c -o $@ $<
+
+$(BUILD)/librecorder.a: $(OBJECTS)
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.a
+	@echo "  LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+portable: $(BUILD)/portable/gpurec ## Build build/portable/gpurec, which needs only glibc
+
+$(BUILD)/portable/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.a
+	@mkdir -p $(@D)
+	@echo "  LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -s -o $@ $^ -Wl,-Bstatic \
+		$(filter-out -lm -ldl -lpthread,$(shell pkg-config --static --libs $(PACKAGES))) \
+		-Wl,-Bdynamic -lm -ldl -pthread
+
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(BUILD)/librecorder.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+clean: ## Remove what was built
+	rm -rf $(BUILD) reports/out
+
+include $(sort $(wildcard mk/*.mk))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
