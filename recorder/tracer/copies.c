@@ -1,0 +1,163 @@
+#include "copies.h"
+
+#include "cbid.h"
+#include "driver.h"
+#include "kernels.h"
+#include "output.h"
+
+#include <string.h>
+
+typedef enum { PAGEABLE, PINNED, ON_DEVICE } Place;
+
+/* Managed memory counts as the device's: reading it here would migrate it, or fault. */
+static Place place_of(CUdeviceptr address) {
+    unsigned type = 0, managed = 0;
+    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                   CU_POINTER_ATTRIBUTE_IS_MANAGED};
+    driver.cuPointerGetAttributes(2, asked, (void *[]){&type, &managed}, address);
+    if (managed || type == CU_MEMORYTYPE_DEVICE)
+        return ON_DEVICE;
+    return type == CU_MEMORYTYPE_HOST ? PINNED : PAGEABLE;
+}
+
+Region copies_region(const CUDA_MEMCPY3D *copy) {
+    if (copy->dstMemoryType == CU_MEMORYTYPE_ARRAY)
+        return (Region){0};
+    /* The direction that a call states may be wrong and still work, so the addresses decide. */
+    CUdeviceptr from =
+        copy->srcMemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)copy->srcHost : copy->srcDevice;
+    CUdeviceptr to =
+        copy->dstMemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)copy->dstHost : copy->dstDevice;
+    bool from_device = copy->srcMemoryType == CU_MEMORYTYPE_ARRAY ||
+                       copy->srcMemoryType == CU_MEMORYTYPE_DEVICE || place_of(from) == ON_DEVICE;
+    if (!from_device || place_of(to) == ON_DEVICE ||
+        (copy->dstMemoryType == CU_MEMORYTYPE_DEVICE && place_of(to) != PINNED))
+        return (Region){0};
+    size_t layer_pitch = copy->dstPitch * copy->dstHeight;
+    return (Region){.start = (const char *)to + copy->dstZ * layer_pitch +
+                             copy->dstY * copy->dstPitch + copy->dstXInBytes,
+                    .width = copy->WidthInBytes,
+                    .rows = copy->Height,
+                    .layers = copy->Depth,
+                    .row_pitch = copy->dstPitch,
+                    .layer_pitch = layer_pitch};
+}
+
+static void CUDA_CB on_arrival(CUstream stream, CUresult status, void *result) {
+    (void)stream;
+    results_settle(result, status == CUDA_SUCCESS);
+}
+
+/* Whatever tells the program that the copy is done (a synchronization, a query, an event, a host
+ * function) comes later in the stream than this callback, and so does the buffer's next copy.
+ * Unlike a host function, a stream callback also runs after a fault. */
+void copies_digest_in_stream(const Region *region, const char *after, CUstream stream) {
+    Result *result = results_issue(region, after);
+    if (driver.cuStreamAddCallback(stream, on_arrival, result, 0) != CUDA_SUCCESS)
+        results_settle(result, false);
+}
+
+/* `stream` is NULL for a synchronous copy. */
+static void observe(CUDA_MEMCPY3D copy, CUstream stream) {
+    Region region = copies_region(&copy);
+    if (region_bytes(&region) == 0 || (stream && driver_is_capturing(stream)))
+        return;
+    if (stream && place_of((CUdeviceptr)region.start) == PINNED) {
+        copies_digest_in_stream(&region, kernels_last(), stream);
+        return;
+    }
+    /* A copy to pageable memory blocks even if "asynchronous", and programs rely on that: they may
+     * free the buffer at once. The synchronization makes sure, and normally has nothing to wait
+     * for. */
+    Result *result = results_issue(&region, kernels_last());
+    results_settle(result, !stream || driver.cuStreamSynchronize(stream) == CUDA_SUCCESS);
+}
+
+static CUDA_MEMCPY3D linear(CUdeviceptr to, CUmemorytype from_type, CUdeviceptr from, size_t size) {
+    return (CUDA_MEMCPY3D){.srcMemoryType = from_type,
+                           .srcDevice = from,
+                           .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                           .dstDevice = to,
+                           .WidthInBytes = size,
+                           .Height = 1,
+                           .Depth = 1};
+}
+
+static CUDA_MEMCPY3D to_host(void *to, size_t size) {
+    return linear((CUdeviceptr)to, CU_MEMORYTYPE_DEVICE, 0, size);
+}
+
+static CUDA_MEMCPY3D unified(CUdeviceptr to, CUdeviceptr from, size_t size) {
+    return linear(to, CU_MEMORYTYPE_UNIFIED, from, size);
+}
+
+static CUDA_MEMCPY3D from_2d(const CUDA_MEMCPY2D *copy) {
+    return (CUDA_MEMCPY3D){.srcMemoryType = copy->srcMemoryType,
+                           .srcHost = copy->srcHost,
+                           .srcDevice = copy->srcDevice,
+                           .dstMemoryType = copy->dstMemoryType,
+                           .dstHost = copy->dstHost,
+                           .dstDevice = copy->dstDevice,
+                           .dstXInBytes = copy->dstXInBytes,
+                           .dstY = copy->dstY,
+                           .dstPitch = copy->dstPitch,
+                           .WidthInBytes = copy->WidthInBytes,
+                           .Height = copy->Height,
+                           .Depth = 1};
+}
+
+/* The two differ only in that a peer copy's contexts fill the reserved fields. */
+static CUDA_MEMCPY3D from_peer(const CUDA_MEMCPY3D_PEER *peer) {
+    CUDA_MEMCPY3D copy;
+    _Static_assert(sizeof copy == sizeof *peer, "one layout");
+    memcpy(&copy, peer, sizeof copy);
+    return copy;
+}
+
+#if CUDA_VERSION >= 12080
+static void observe_batch(const CUdeviceptr *to, const CUdeviceptr *from, const size_t *sizes,
+                          size_t count, CUstream stream) {
+    for (size_t i = 0; i < count; i++)
+        observe(unified(to[i], from[i], sizes[i]), stream);
+}
+
+static void observe_3d_batch(const CUDA_MEMCPY3D_BATCH_OP *copies, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (copies[i].dst.type == CU_MEMCPY_OPERAND_TYPE_POINTER &&
+            place_of(copies[i].dst.op.ptr.ptr) != ON_DEVICE)
+            output_incomplete("batched 3D copies to the host are not digested");
+}
+#endif
+
+void copies_observe(CUpti_CallbackId id, const void *params, CUstream default_stream) {
+    switch (id) {
+        ON_PTDS(cuMemcpyDtoH_v2, observe(to_host(call->dstHost, call->ByteCount), NULL))
+        ON_PTDS(cuMemcpyAtoH_v2, observe(to_host(call->dstHost, call->ByteCount), NULL))
+        ON_PTDS(cuMemcpy, observe(unified(call->dst, call->src, call->ByteCount), NULL))
+        ON_PTDS(cuMemcpy2D_v2, observe(from_2d(call->pCopy), NULL))
+        ON_PTDS(cuMemcpy2DUnaligned_v2, observe(from_2d(call->pCopy), NULL))
+        ON_PTDS(cuMemcpy3D_v2, observe(*call->pCopy, NULL))
+        ON_PTDS(cuMemcpy3DPeer, observe(from_peer(call->pCopy), NULL))
+        ON_PTSZ(cuMemcpyDtoHAsync_v2,
+                observe(to_host(call->dstHost, call->ByteCount), STREAM(call->hStream)))
+        ON_PTSZ(cuMemcpyAtoHAsync_v2,
+                observe(to_host(call->dstHost, call->ByteCount), STREAM(call->hStream)))
+        ON_PTSZ(cuMemcpyAsync,
+                observe(unified(call->dst, call->src, call->ByteCount), STREAM(call->hStream)))
+        ON_PTSZ(cuMemcpy2DAsync_v2, observe(from_2d(call->pCopy), STREAM(call->hStream)))
+        ON_PTSZ(cuMemcpy3DAsync_v2, observe(*call->pCopy, STREAM(call->hStream)))
+        ON_PTSZ(cuMemcpy3DPeerAsync, observe(from_peer(call->pCopy), STREAM(call->hStream)))
+#if CUDA_VERSION >= 12080
+        ON_PTSZ(cuMemcpyBatchAsync, observe_batch(call->dsts, call->srcs, call->sizes, call->count,
+                                                  STREAM(call->hStream)))
+        ON_PTSZ(cuMemcpy3DBatchAsync, observe_3d_batch(call->opList, call->numOps))
+#endif
+#if CUDA_VERSION >= 13000
+        ON_PTSZ(cuMemcpyBatchAsync_v2, observe_batch(call->dsts, call->srcs, call->sizes,
+                                                     call->count, STREAM(call->hStream)))
+        ON_PTSZ(cuMemcpy3DBatchAsync_v2, observe_3d_batch(call->opList, call->numOps))
+#endif
+    default:
+        break;
+    }
+}

@@ -1,0 +1,49 @@
+/* The tracer's own calls into the driver that loaded it, and who else is calling. */
+#ifndef GPUREC_TRACER_DRIVER_H
+#define GPUREC_TRACER_DRIVER_H
+
+#include <cuda.h>
+#include <pthread.h>
+#include <stdbool.h>
+
+/* cuda.h maps some of these names to versioned ones, for the fields and the look-up alike. */
+#define DRIVER_FUNCTIONS(X)                                                                        \
+    X(cuCtxSetCurrent)                                                                             \
+    X(cuCtxSynchronize)                                                                            \
+    X(cuGraphChildGraphNodeGetGraph)                                                               \
+    X(cuGraphGetNodes)                                                                             \
+    X(cuGraphKernelNodeGetParams)                                                                  \
+    X(cuGraphMemcpyNodeGetParams)                                                                  \
+    X(cuGraphNodeGetType)                                                                          \
+    X(cuPointerGetAttributes)                                                                      \
+    X(cuStreamAddCallback)                                                                         \
+    X(cuStreamIsCapturing)                                                                         \
+    X(cuStreamSynchronize)
+
+typedef struct {
+#define DECLARE(name) __typeof__(name) *(name);
+    DRIVER_FUNCTIONS(DECLARE)
+#undef DECLARE
+    /* NULL before the driver of CUDA 12.3. */
+    CUresult (*cuFuncGetName)(const char **name, CUfunction function);
+    CUresult (*cuKernelGetName)(const char **name, CUkernel kernel);
+} Driver;
+
+extern Driver driver;
+
+/* True while this thread runs the tracer's code, whose calls are not to be traced. */
+extern _Thread_local bool inside_tracer;
+
+/* Fills `driver`. False if a function is missing. */
+bool driver_load(void);
+
+/* Whether work given to `stream` now only goes into a graph. */
+bool driver_is_capturing(CUstream stream);
+
+/* In a callback: whether the driver's caller is one of NVIDIA's shared libraries. Slow. */
+bool driver_called_by_library(void);
+
+/* pthread_create, for a thread that takes none of the program's signals. True on success. */
+bool driver_start_thread(pthread_t *thread, void *(*body)(void *), void *argument);
+
+#endif

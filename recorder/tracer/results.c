@@ -1,0 +1,142 @@
+#include "results.h"
+
+#include "digest.h"
+#include "output.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef enum { WAITING, DIGESTING, DIGESTED, FAILED, ABANDONED } State;
+
+struct Result {
+    Result *next;
+    State state;
+    Region region;
+    const char *after;
+    int thread;
+    uint64_t digest;
+};
+
+static const char UNFINISHED[] = "a copy to the host did not finish";
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Result *first;
+static Result **last_link = &first;
+static int thread_count;
+static _Thread_local int this_thread = -1;
+
+size_t region_bytes(const Region *region) {
+    return region->width * region->rows * region->layers;
+}
+
+static uintptr_t region_end(const Region *region) {
+    return (uintptr_t)region->start + (region->layers - 1) * region->layer_pitch +
+           (region->rows - 1) * region->row_pitch + region->width;
+}
+
+bool regions_overlap(const Region *a, const Region *b) {
+    uintptr_t a_start = (uintptr_t)a->start, b_start = (uintptr_t)b->start;
+    if (!region_bytes(a) || !region_bytes(b) || a_start >= region_end(b) ||
+        b_start >= region_end(a))
+        return false;
+    size_t pitch = a->row_pitch;
+    if (pitch == 0 || pitch != b->row_pitch)
+        return true;
+    /* Tiles of one image have interleaved spans, but may lie in different columns. */
+    size_t column = (b_start % pitch + pitch - a_start % pitch) % pitch;
+    return column < a->width || column + b->width > pitch;
+}
+
+static uint64_t digest_region(const Region *region) {
+    uint64_t digest = 0;
+    for (size_t layer = 0; layer < region->layers; layer++)
+        for (size_t row = 0; row < region->rows; row++)
+            digest = digest_bytes(
+                digest, region->start + layer * region->layer_pitch + row * region->row_pitch,
+                region->width);
+    return digest;
+}
+
+static void write_event(const Result *result) {
+    Lines lines;
+    if (!lines_open(&lines))
+        return;
+    fprintf(lines.stream,
+            "{\"event\":\"result\",\"bytes\":%zu,\"digest\":\"%016" PRIx64 "\",\"after\":",
+            region_bytes(&result->region), result->digest);
+    lines_string(&lines, result->after);
+    if (result->thread > 0)
+        fprintf(lines.stream, ",\"thread\":%d", result->thread);
+    fprintf(lines.stream, ",\"pid\":%d}\n", (int)getpid());
+    lines_commit(&lines);
+}
+
+/* Empties the queue up to the first unsettled copy, or through it if `abandon`. Needs the lock. */
+static void drain(bool abandon) {
+    while (first) {
+        Result *result = first;
+        bool settled = result->state == DIGESTED || result->state == FAILED;
+        if (!settled && !abandon)
+            return;
+        first = result->next;
+        if (result->state == DIGESTED)
+            write_event(result);
+        else
+            output_incomplete(UNFINISHED);
+        if (settled)
+            free(result);
+        else
+            result->state = ABANDONED; /* results_settle may yet come, and frees it */
+    }
+    last_link = &first;
+}
+
+Result *results_issue(const Region *region, const char *after) {
+    Result *result = malloc(sizeof *result);
+    if (!result) {
+        output_incomplete("out of memory");
+        return NULL;
+    }
+    pthread_mutex_lock(&lock);
+    if (this_thread < 0)
+        this_thread = thread_count++;
+    *result = (Result){.state = WAITING, .region = *region, .after = after, .thread = this_thread};
+    *last_link = result;
+    last_link = &result->next;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+void results_settle(Result *result, bool arrived) {
+    if (!result)
+        return;
+    pthread_mutex_lock(&lock);
+    if (result->state == WAITING && arrived) {
+        result->state = DIGESTING;
+        pthread_mutex_unlock(&lock); /* a large digest must not hold up other threads' copies */
+        result->digest = digest_region(&result->region);
+        pthread_mutex_lock(&lock);
+    }
+    if (result->state == ABANDONED) {
+        free(result);
+    } else {
+        result->state = arrived ? DIGESTED : FAILED;
+        drain(false);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+bool results_pending(void) {
+    pthread_mutex_lock(&lock);
+    bool pending = first != NULL;
+    pthread_mutex_unlock(&lock);
+    return pending;
+}
+
+void results_abandon(void) {
+    pthread_mutex_lock(&lock);
+    drain(true);
+    pthread_mutex_unlock(&lock);
+}
