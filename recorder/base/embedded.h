@@ -16,8 +16,12 @@ extern const EmbeddedFile embedded_files[];
 /* The file's text, which is never freed. Asking for a path that is not there is a bug. */
 const char *embedded_text(const char *path);
 
-/* Writes the files whose paths start with one of `prefixes` (NULL-terminated) into a folder of
- * `cache` named after their content, unless it is there already. The caller frees its path. */
+/* A short hash of the files whose paths start with one of `prefixes` (NULL-terminated).
+ * The caller frees it. */
+char *embedded_digest(const char *const *prefixes);
+
+/* Writes those files into a folder of `cache` named after that hash, unless it is there already.
+ * The caller frees its path. */
 char *embedded_extract(const char *cache, const char *const *prefixes, GError **error);
 
 #endif

@@ -1,0 +1,37 @@
+/* Files and folders. Returned strings and bytes belong to the caller. */
+#ifndef GPUREC_BASE_FILES_H
+#define GPUREC_BASE_FILES_H
+
+#include "base/error.h"
+
+/* The whole file, followed by a NUL that its size doesn't count. */
+GBytes *files_read(const char *path, GError **error);
+
+/* Makes the folder and its parents. */
+bool files_make_folder(const char *path, GError **error);
+
+/* Writes a scratch file, making its folder. Not atomic. */
+bool files_write(const char *path, GBytes *content, bool executable, GError **error);
+
+/* Replaces a file all at once, keeping its mode. A `size` of -1 means NUL-terminated. */
+bool files_replace(const char *path, const char *content, gssize size, GError **error);
+
+/* Copies the files, folders and links under `from` into `to`. */
+bool files_copy_tree(const char *from, const char *to, GError **error);
+
+/* Removes what it can, read-only folders too, and follows no link. */
+void files_remove_tree(const char *path);
+
+/* Gives a finished folder its name. Where another process got there first, theirs stays. */
+bool files_publish_folder(const char *draft, const char *path, GError **error);
+
+/* Where builds, the tracer and the host back end are kept. All of it can be made again. */
+char *files_cache_folder(void);
+
+/* A folder that is removed when its g_autoptr goes out of scope. */
+typedef char TempFolder;
+TempFolder *temp_folder_new(const char *parent, GError **error);
+void temp_folder_free(TempFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TempFolder, temp_folder_free)
+
+#endif

@@ -1,0 +1,38 @@
+/* Turning users' bytes and gpurec's numbers into text. Returned strings belong to the caller. */
+#ifndef GPUREC_BASE_TEXT_H
+#define GPUREC_BASE_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Valid UTF-8 that can't steer a terminal or break XML: invalid bytes and control characters
+ * other than tab and newline become \xNN, and CRLF becomes LF. A `size` of -1 means up to NUL. */
+char *text_printable(const char *bytes, gssize size);
+char *text_of_bytes(GBytes *bytes);
+
+/* Printable, on one line, without surrounding space, and cut to `width` characters with "...". */
+char *text_excerpt(const char *text, int width);
+
+/* A command as one would type it in a shell. */
+char *text_command(const char *const *argv);
+
+/* "2.05 us", "13.4 ms" */
+char *text_duration(double ns);
+
+/* "2026-12-25T03:00:00Z", from microseconds since 1970. */
+char *text_moment(gint64 microseconds);
+
+/* A kernel's name as its source spells it, less return type and parameters. */
+char *text_kernel_name(const char *mangled);
+
+/* "" for one, else "s". */
+const char *text_plural(gint64 count);
+
+/* Formats, makes the result printable and writes it to stdout or to stderr. */
+void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void say_aside(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Compiles one of gpurec's own patterns on first use and keeps it in `*slot`. */
+GRegex *text_regex(GRegex **slot, const char *pattern);
+
+#endif

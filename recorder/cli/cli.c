@@ -1,0 +1,73 @@
+#include "cli/cli.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+void call_clear(Call *call) {
+    g_strfreev(call->operands);
+    g_free(call->db);
+    g_clear_pointer(&call->store, store_close);
+    g_clear_pointer(&call->course, course_free);
+}
+
+static const char *command_summary(const char *command) {
+#define COMMAND(function, name, summary)                                                           \
+    if (g_str_equal(command, name))                                                                \
+        return summary;
+#include "cli/commands.def"
+#undef COMMAND
+    return command;
+}
+
+bool cli_parse(Call *call, const Syntax *syntax, int argc, char **argv, GError **error) {
+    const char *command = argv[0];
+    const GOptionEntry common[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &call->json, "Print one JSON document", NULL},
+        {"db", 0, 0, G_OPTION_ARG_FILENAME, &call->db, "Use this database", "FILE"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->operands, NULL, NULL},
+        {0}};
+    g_autofree char *program = g_strconcat("gpurec ", command, NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(syntax->operands);
+    g_option_context_set_summary(context, command_summary(command));
+    if (syntax->options)
+        g_option_context_add_main_entries(context, syntax->options, NULL);
+    g_option_context_add_main_entries(context, syntax->reports ? common : common + 1, NULL);
+
+    g_autoptr(GError) problem = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &problem))
+        return fail_input(error, "%s; see `%s --help`", problem->message, program);
+    if (!call->operands)
+        call->operands = g_new0(char *, 1);
+    int count = (int)g_strv_length(call->operands);
+    if (count < syntax->least || (syntax->most >= 0 && count > syntax->most))
+        return fail_input(error, "too %s arguments; usage: %s %s",
+                          count < syntax->least ? "few" : "many", program,
+                          syntax->operands ? syntax->operands : "");
+    if (call->db && !*call->db)
+        return fail_input(error, "--db needs a file name");
+    return true;
+}
+
+const char *cli_database(const Call *call) {
+    return call->db ? call->db : call->course->database;
+}
+
+bool cli_open(Call *call, const char *path, StoreMode mode, GError **error) {
+    call->course = course_open(path ? path : ".", error);
+    if (call->course)
+        call->store = store_open(cli_database(call), mode, error);
+    return call->store;
+}
+
+int cli_fail(const GError *error) {
+    say_aside("gpurec: %s\n", error->message);
+    return error_exit_code(error);
+}
+
+void cli_print_json(json_t *document) {
+    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
+    putchar('\n');
+    json_decref(document);
+}

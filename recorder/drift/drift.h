@@ -1,0 +1,29 @@
+/* The rules: results in, findings out. Nothing here does I/O. docs/drift.md explains them. */
+#ifndef GPUREC_DRIFT_DRIFT_H
+#define GPUREC_DRIFT_DRIFT_H
+
+#include "model/result.h"
+
+/* All borrowed, and each may be NULL. */
+typedef struct {
+    const Result *baseline;
+    const Result *previous; /* the result before tonight's, on the same model */
+    const Result *duel;     /* an earlier duel of the same two builds, where tonight has none */
+} Precedent;
+
+/* Replaces the result's baseline_run, verdict, known and findings. A result that is its own
+ * baseline is the same, and known if it failed. */
+void drift_judge(Result *tonight, const Precedent *precedent);
+
+/* Something beside the lesson's behaviour that differs between two results. */
+typedef struct {
+    const char *what; /* "source", "flags", "toolkit", "host compiler", "variables", "driver",
+                         "card", "GPU model" or "system" */
+    char *from, *to;  /* for "source", the start of each identity */
+    char *summary;    /* "the toolkit went from 12.6.85 to 13.0.88", "add.cu changed" */
+} Cause;
+
+/* The Causes, likeliest first. The caller frees the array. */
+GPtrArray *drift_causes(const Result *before, const Result *after);
+
+#endif

@@ -1,0 +1,59 @@
+/* A course: its settings, and its lessons with the plan for each. Reading it needs no nvcc, runs
+ * nothing and writes nothing. Structs own their fields. */
+#ifndef GPUREC_LESSON_COURSE_H
+#define GPUREC_LESSON_COURSE_H
+
+#include "base/error.h"
+#include "model/recipe.h"
+
+/* One Slurm job of a night. */
+typedef struct {
+    char *model;       /* a glob for the GPU's name: "*H100*" */
+    char *gres;        /* "gpu:h100:1" */
+    GStrv sbatch_args; /* more options; never NULL */
+} FleetJob;
+
+typedef struct {
+    char *root;             /* absolute: the folder of gpurec.json, at or above PATH; else PATH */
+    char *folder;           /* absolute: the lessons folder */
+    char *scope;            /* PATH from `folder` where it lies below it, else NULL */
+    char *database;         /* absolute: from gpurec.json, else ROOT/.gpurec/evidence.db */
+    GStrv build_flags;      /* never NULL */
+    GStrv release_models;   /* globs; never NULL */
+    int max_age_days;       /* 0: no limit */
+    GPtrArray *fleet;       /* FleetJob */
+    int fleet_wait_minutes; /* how long a job may stay pending */
+    int fleet_time_minutes; /* how long it may run */
+} Course;
+
+typedef struct Lesson {
+    char *name;
+    char *folder;       /* from the course's root */
+    char *main_source;  /* from the root: the source that carries its stamp; NULL for a script */
+    char *evidence;     /* from the root: the folder of its transcripts, its own alone */
+    Recipe *recipe;     /* read once, so that a later edit can't reach it; NULL with `problem` */
+    char *problem;      /* why it can't be built, such as a bad Build line or too large a file */
+    GPtrArray *reasons; /* char *: why the plan is what it is */
+    struct LessonSettings *settings;
+} Lesson;
+
+/* Reads the settings only. A bad path or settings file is an input error. */
+Course *course_open(const char *path, GError **error);
+void course_free(Course *course);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
+
+/* The Lessons in scope whose names match `only` (a glob, or NULL), sorted by name; maybe none.
+ * A bad lesson.json is an input error. A build with no pinned target says -arch=native. */
+GPtrArray *course_lessons(const Course *course, const char *only, GError **error);
+
+/* Whether course_lessons would list a lesson of this name, if it existed. */
+bool course_covers(const Course *course, const char *only, const char *name);
+
+/* The lesson as it is to be run and judged on one GPU model. The caller frees them. */
+Recipe *lesson_recipe_for(const Lesson *lesson, const char *model);
+Rules *lesson_rules_for(const Lesson *lesson, const char *model);
+
+/* Whether a user's glob names a GPU model, in any letter case. */
+bool model_matches(const char *glob, const char *model);
+
+#endif

@@ -1,0 +1,79 @@
+#include "model/recipe.h"
+
+#include "base/each.h"
+#include "base/text.h"
+
+SourceFile *source_file_new(const char *path, GBytes *content, bool executable) {
+    SourceFile *file = g_new(SourceFile, 1);
+    *file = (SourceFile){.path = g_strdup(path),
+                         .hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content),
+                         .executable = executable,
+                         .content = g_bytes_ref(content)};
+    return file;
+}
+
+void source_file_free(SourceFile *file) {
+    g_free(file->path);
+    g_free(file->hash);
+    g_bytes_unref(file->content);
+    g_free(file);
+}
+
+Recipe *recipe_new(void) {
+    Recipe *recipe = g_new0(Recipe, 1);
+    recipe->files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
+    recipe->build = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    return recipe;
+}
+
+Recipe *recipe_copy(const Recipe *recipe) {
+    Recipe *copy = recipe_new();
+    copy->identity = g_strdup(recipe->identity);
+    copy->folder = g_strdup(recipe->folder);
+    copy->run = g_strdupv(recipe->run);
+    copy->cuda = recipe->cuda;
+    EACH (char *, command, recipe->build)
+        g_ptr_array_add(copy->build, g_strdupv(command));
+    EACH (SourceFile, file, recipe->files) {
+        SourceFile *twin = g_memdup2(file, sizeof *file);
+        twin->path = g_strdup(file->path);
+        twin->hash = g_strdup(file->hash);
+        twin->content = file->content ? g_bytes_ref(file->content) : NULL;
+        g_ptr_array_add(copy->files, twin);
+    }
+    return copy;
+}
+
+void recipe_free(Recipe *recipe) {
+    g_free(recipe->identity);
+    g_free(recipe->folder);
+    g_ptr_array_unref(recipe->files);
+    g_ptr_array_unref(recipe->build);
+    g_strfreev(recipe->run);
+    g_free(recipe);
+}
+
+char *commands_text(const GPtrArray *commands) {
+    GString *text = g_string_new(NULL);
+    EACH (const char *, command, commands) {
+        g_autofree char *typed = text_command(command);
+        g_string_append_printf(text, "%s%s", text->len ? " && " : "", typed);
+    }
+    return g_string_free(text, FALSE);
+}
+
+Rules *rules_new(void) {
+    Rules *rules = g_new0(Rules, 1);
+    rules->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
+    rules->expect_errors = g_array_new(FALSE, FALSE, sizeof(int));
+    return rules;
+}
+
+void rules_free(Rules *rules) {
+    g_strfreev(rules->ignore);
+    g_array_unref(rules->expect_errors);
+    g_strfreev(rules->expect_text);
+    g_strfreev(rules->expect_findings);
+    g_free(rules->skip);
+    g_free(rules);
+}

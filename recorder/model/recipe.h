@@ -1,0 +1,62 @@
+/* What a lesson is made of, and how it is to be judged.
+ *
+ * A recipe is complete: its files, laid out in an empty folder, and its commands reproduce the
+ * lesson with no course at hand. Structs own their fields. Strings are valid UTF-8. */
+#ifndef GPUREC_MODEL_RECIPE_H
+#define GPUREC_MODEL_RECIPE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    char *path; /* from the course's root; never absolute, and with no ".." */
+    char *hash; /* SHA-256 of the content */
+    bool executable;
+    GBytes *content; /* without the Verified stamp; NULL in a stored recipe until it is loaded */
+    /* The lines that the stamp takes in the user's file, to point messages at it. Not stored. */
+    int stamp_after_line, stamp_lines;
+} SourceFile;
+
+typedef struct {
+    char *identity;   /* SHA-256 of files and commands; the same on every machine and model */
+    char *folder;     /* where the commands run, from the course's root; "." for the root */
+    GPtrArray *files; /* SourceFile, sorted by path */
+    GPtrArray *build; /* GStrv: each command as written; none for a script */
+    GStrv run;
+    bool cuda; /* building it takes nvcc, or the host back end */
+} Recipe;
+
+/* The overrides of lesson.json, resolved for one GPU model. */
+typedef struct {
+    double timeout_seconds;
+    double tolerance; /* relative, for printed numbers; 0 means exact */
+    GStrv ignore;     /* expressions for text that is neither compared nor read for failures */
+    bool expect_failure;
+    GArray *expect_errors; /* int: CUDA codes that the lesson provokes on purpose */
+    GStrv expect_text;     /* expressions for lines that report a failure on purpose */
+    GStrv expect_findings; /* compute-sanitizer tools that find something on purpose */
+    int min_compute;       /* 80 for compute capability 8.0; 0 for any */
+    char *skip;            /* the reason to leave it out, or NULL */
+} Rules;
+
+enum { DEFAULT_TIMEOUT_SECONDS = 300 };
+
+/* Takes a reference to `content` and hashes it. */
+SourceFile *source_file_new(const char *path, GBytes *content, bool executable);
+void source_file_free(SourceFile *file);
+
+/* Empty arrays and NULL strings. */
+Recipe *recipe_new(void);
+Recipe *recipe_copy(const Recipe *recipe);
+void recipe_free(Recipe *recipe);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)
+
+/* The build commands as one would type them, joined by " && ". The caller frees it. */
+char *commands_text(const GPtrArray *commands);
+
+/* The defaults. A GStrv field is NULL where it is not set. */
+Rules *rules_new(void);
+void rules_free(Rules *rules);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rules, rules_free)
+
+#endif

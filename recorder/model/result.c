@@ -1,0 +1,135 @@
+#include "model/result.h"
+
+#include "base/each.h"
+#include "base/text.h"
+
+enum { SUMMARY_WIDTH = 300 };
+
+const char *const verdict_names[] = {"new", "same", "drift", "unsure", NULL};
+const char *const kind_names[] = {"status", "output", "result", "launch", "build", "timing", NULL};
+const char *const level_names[] = {"note", "unsure", "drift", NULL};
+
+static void inspection_free(void *data) {
+    Inspection *inspection = data;
+    g_free(inspection->tool);
+    g_free(inspection->report);
+    g_free(inspection);
+}
+
+Result *result_new(Run *run, const char *lesson) {
+    Result *result = g_new(Result, 1);
+    *result = (Result){.run = run_ref(run),
+                       .lesson = g_strdup(lesson),
+                       .rules = rules_new(),
+                       .samples = samples_new(),
+                       .inspections = g_ptr_array_new_with_free_func(inspection_free),
+                       .duel_old = samples_new(),
+                       .duel_new = samples_new(),
+                       .findings = findings_new(),
+                       .timings = timings_new()};
+    return result;
+}
+
+void result_free(Result *result) {
+    run_unref(result->run);
+    g_free(result->lesson);
+    g_free(result->transcript);
+    g_free(result->reason);
+    g_clear_pointer(&result->recipe, recipe_free);
+    rules_free(result->rules);
+    g_free(result->build_key);
+    g_clear_pointer(&result->build, build_free);
+    g_ptr_array_unref(result->samples);
+    g_ptr_array_unref(result->inspections);
+    g_free(result->duel_key);
+    g_ptr_array_unref(result->duel_old);
+    g_ptr_array_unref(result->duel_new);
+    g_free(result->baseline_run);
+    g_ptr_array_unref(result->findings);
+    g_ptr_array_unref(result->timings);
+    g_free(result);
+}
+
+const Sample *result_shown_sample(const Result *result) {
+    EACH (const Sample, sample, result->samples)
+        if (!sample->trace && status_is_failure(sample->status))
+            return sample;
+    return result->samples->len ? result->samples->pdata[0] : NULL;
+}
+
+const Trace *result_trace(const Result *result) {
+    EACH (const Sample, sample, result->samples)
+        if (sample->trace)
+            return sample->trace;
+    return NULL;
+}
+
+bool result_can_be_baseline(const Result *result) {
+    guint plain = 0;
+    EACH (const Sample, sample, result->samples)
+        plain += !sample->trace;
+    return plain != 1 || result->verdict != VERDICT_SAME;
+}
+
+ExitCode result_exit_code(const Result *result) {
+    if (status_is_failure(result->status) && !result->known)
+        return EXIT_LESSON;
+    return result->verdict == VERDICT_DRIFT ? EXIT_DRIFT : EXIT_QUIET;
+}
+
+static void usage_free(void *data) {
+    KernelUsage *usage = data;
+    g_free(usage->name);
+    g_free(usage);
+}
+
+Build *build_new(void) {
+    Build *build = g_new(Build, 1);
+    *build = (Build){.commands = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+                     .usage = g_ptr_array_new_with_free_func(usage_free),
+                     .warnings = g_ptr_array_new_with_free_func(g_free)};
+    return build;
+}
+
+void build_free(Build *build) {
+    g_ptr_array_unref(build->commands);
+    g_free(build->retargeted);
+    g_free(build->log);
+    g_ptr_array_unref(build->usage);
+    g_ptr_array_unref(build->warnings);
+    g_free(build);
+}
+
+static void finding_free(void *data) {
+    Finding *finding = data;
+    g_free(finding->summary);
+    g_free(finding->subject);
+    g_free(finding);
+}
+
+GPtrArray *findings_new(void) {
+    return g_ptr_array_new_with_free_func(finding_free);
+}
+
+Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *summary = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Finding *finding = g_new(Finding, 1);
+    *finding = (Finding){kind, level, text_excerpt(summary, SUMMARY_WIDTH), NULL};
+    g_ptr_array_add(findings, finding);
+    return finding;
+}
+
+static void timing_free(void *data) {
+    Timing *timing = data;
+    g_free(timing->key);
+    g_free(timing->label);
+    g_free(timing->unit);
+    g_free(timing);
+}
+
+GPtrArray *timings_new(void) {
+    return g_ptr_array_new_with_free_func(timing_free);
+}

@@ -1,0 +1,110 @@
+/* A result: one lesson in one run. Structs own their fields. */
+#ifndef GPUREC_MODEL_RESULT_H
+#define GPUREC_MODEL_RESULT_H
+
+#include "model/recipe.h"
+#include "model/run.h"
+#include "model/sample.h"
+
+typedef enum { VERDICT_NEW, VERDICT_SAME, VERDICT_DRIFT, VERDICT_UNSURE } Verdict;
+extern const char *const verdict_names[];
+
+typedef enum { KIND_STATUS, KIND_OUTPUT, KIND_RESULT, KIND_LAUNCH, KIND_BUILD, KIND_TIMING } Kind;
+extern const char *const kind_names[];
+
+/* A note, such as a speed-up, leaves the verdict alone. */
+typedef enum { LEVEL_NOTE, LEVEL_UNSURE, LEVEL_DRIFT } Level;
+extern const char *const level_names[];
+
+typedef struct {
+    Kind kind;
+    Level level;
+    char *summary; /* one printable line */
+    char *subject; /* the key of the series that a timing finding is about, or NULL */
+} Finding;
+
+/* What ptxas reported for one kernel on one target. */
+typedef struct {
+    char *name; /* as in Kernel */
+    int registers, spill_bytes;
+} KernelUsage;
+
+typedef struct {
+    GPtrArray *commands; /* GStrv: as they ran, after any retargeting */
+    char *retargeted;    /* why the pinned target was replaced, or NULL */
+    char *log;           /* printable, without ptxas's figures or this machine's paths */
+    GPtrArray *usage;    /* KernelUsage */
+    GPtrArray *warnings; /* char *: sorted, without line numbers */
+} Build;
+
+/* One tool of a --sanitize pass. */
+typedef struct {
+    char *tool;
+    int findings; /* UNKNOWN where the tool could not run */
+    char *report; /* printable; what it found, or why it could not run */
+} Inspection;
+
+/* One night's value of something timed. */
+typedef struct {
+    char *key;   /* the same from night to night */
+    char *label; /* for people */
+    char *unit;  /* "ns" for a kernel or a printed time; a rate keeps its own, such as "GB/s" */
+    bool printed;
+    double value;
+} Timing;
+
+typedef struct {
+    Run *run;
+    char *lesson;
+    char *transcript; /* from the course's root: "lessons/day04/evidence/run-2026-12-25.txt" */
+    Status status;
+    char *reason;    /* why it did not pass: "1 of 4 runs: line 3 says FAIL" */
+    Recipe *recipe;  /* NULL for a missing lesson and one that could not be planned */
+    Rules *rules;    /* never NULL */
+    char *build_key; /* hash of sources, commands and compilers; NULL with no recipe */
+    Build *build;    /* NULL where nothing was compiled */
+    /* Sample, in order of execution. The first is plain, and is the one that transcripts show. */
+    GPtrArray *samples;
+    GPtrArray *inspections; /* Inspection */
+
+    /* A duel runs the baseline's build and tonight's by turns on one card. */
+    char *duel_key;                 /* the baseline's build_key; NULL where there was no duel */
+    GPtrArray *duel_old, *duel_new; /* Sample */
+
+    /* The judgement on the night. It can be derived again from the fields above. */
+    char *baseline_run; /* the id that it was judged against, or NULL */
+    Verdict verdict;
+    bool known;          /* a failure that was accepted, and has not changed since */
+    GPtrArray *findings; /* Finding */
+    GPtrArray *timings;  /* Timing */
+} Result;
+
+/* Takes a reference to `run`. Arrays are empty and the rules are the defaults. */
+Result *result_new(Run *run, const char *lesson);
+void result_free(Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
+
+/* The plain sample that shows how the lesson ended: the first failing one, else the first.
+ * NULL where nothing ran. Borrowed. */
+const Sample *result_shown_sample(const Result *result);
+
+/* The first trace, or NULL. Borrowed. */
+const Trace *result_trace(const Result *result);
+
+/* Whether it holds the repeats that a baseline needs. A quiet night's result doesn't. */
+bool result_can_be_baseline(const Result *result);
+
+/* What this result alone would make `run` exit with. */
+ExitCode result_exit_code(const Result *result);
+
+Build *build_new(void);
+void build_free(Build *build);
+
+GPtrArray *findings_new(void);
+/* The summary is made printable and cut to one line. Returns the new finding, borrowed. */
+Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+GPtrArray *timings_new(void);
+
+#endif

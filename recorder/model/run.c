@@ -1,0 +1,58 @@
+#include "model/run.h"
+
+const char *const run_kind_names[] = {"gpu", "host", "build-only", NULL};
+
+Run *run_new(void) {
+    Run *run = g_rc_box_new0(Run);
+    run->environment.properties = json_object();
+    run->environment.variables = json_object();
+    run->environment.unknown = json_object();
+    return run;
+}
+
+Run *run_ref(Run *run) {
+    return g_rc_box_acquire(run);
+}
+
+static void run_clear(void *data) {
+    Run *run = data;
+    Environment *environment = &run->environment;
+    g_free(run->id);
+    g_free(run->night);
+    g_free(run->commit);
+    g_free(environment->model);
+    g_free(environment->card);
+    g_free(environment->compute_capability);
+    g_free(environment->driver);
+    g_free(environment->driver_cuda);
+    g_free(environment->toolkit);
+    g_free(environment->host_compiler);
+    g_free(environment->os);
+    json_decref(environment->properties);
+    json_decref(environment->variables);
+    json_decref(environment->unknown);
+}
+
+void run_unref(Run *run) {
+    g_rc_box_release_full(run, run_clear);
+}
+
+const char *model_label(const char *model) {
+    return g_str_equal(model, "host") ? "host (no GPU)" : model;
+}
+
+void decision_free(Decision *decision) {
+    g_free(decision->lesson);
+    g_free(decision->model);
+    g_free(decision->run);
+    g_free(decision->by);
+    g_free(decision->reason);
+    g_free(decision);
+}
+
+int name_index(const char *const *names, const char *name) {
+    for (int i = 0; name && names[i]; i++)
+        if (g_str_equal(names[i], name))
+            return i;
+    return -1;
+}

@@ -1,0 +1,66 @@
+/* A run: one pass over a course on one device, and the decisions that people make about runs.
+ * Structs own their fields. Times are microseconds since 1970. */
+#ifndef GPUREC_MODEL_RUN_H
+#define GPUREC_MODEL_RUN_H
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+/* Only RUN_GPU is evidence about a GPU. */
+typedef enum { RUN_GPU, RUN_HOST, RUN_BUILD } RunKind;
+extern const char *const run_kind_names[];
+
+/* A string is NULL where the fact is unknown, and `unknown` then says why. */
+typedef struct {
+    char *model;              /* "NVIDIA H200", "host", or "build-only sm_90" */
+    char *card;               /* the GPU's UUID */
+    char *compute_capability; /* "9.0" */
+    char *driver;             /* "580.178.04" */
+    char *driver_cuda;        /* the newest CUDA that the driver supports: "13.0" */
+    char *toolkit;            /* "13.0.88" */
+    char *host_compiler;      /* "gcc 12.2.0" */
+    char *os;                 /* "Debian GNU/Linux 12, Linux 6.1.0 x86_64" */
+    json_t *properties;       /* object: the device's figures, such as "multiprocessors": 132 */
+    json_t *variables;        /* object: those set of the variables that affect builds and runs */
+    json_t *unknown;          /* object: the name of a field or property, and the reason */
+} Environment;
+
+typedef struct {
+    char *id;    /* globally unique: "20261225-030000-9f2c41d07ab3" */
+    char *night; /* the date in its transcripts' names */
+    RunKind kind;
+    gint64 started; /* by the machine's clock */
+    gint64 order;   /* `started`, or later where the clock went back; the id breaks ties */
+    char *commit;   /* of the course, with "+changes" where the tree differs; NULL outside git */
+    Environment environment;
+} Run;
+
+/* Makes one result the baseline of its lesson on its model. */
+typedef struct {
+    char *lesson;
+    char *model;
+    char *run;     /* the id of the run that holds the result */
+    bool accepted; /* by a person; otherwise adopted, as the first passing result */
+    gint64 at;     /* by the machine's clock */
+    gint64 order;  /* as in Run */
+    char *by;      /* NULL for an adoption, as is `reason` */
+    char *reason;
+} Decision;
+
+/* NULL strings and empty objects. Runs are shared by their results, and so counted. */
+Run *run_new(void);
+Run *run_ref(Run *run);
+void run_unref(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_unref)
+
+/* The model as people see it: "host" reads "host (no GPU)". Borrowed. */
+const char *model_label(const char *model);
+
+void decision_free(Decision *decision);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decision, decision_free)
+
+/* The index of `name` in a NULL-terminated table such as run_kind_names, or -1. */
+int name_index(const char *const *names, const char *name);
+
+#endif

@@ -1,0 +1,99 @@
+#include "model/sample.h"
+
+#include "base/text.h"
+
+const char *const status_names[] = {"passed", "failed",  "crashed", "timeout", "build-failed",
+                                    "built",  "skipped", "missing", NULL};
+const char *const trace_state_names[] = {"absent", "incomplete", "complete", NULL};
+
+/* Power cap, hardware slowdown, the two thermal reasons and the power brake; not "idle". */
+enum { THROTTLE_SLOWS = 0x4 | 0x8 | 0x20 | 0x40 | 0x80 };
+
+bool status_is_failure(Status status) {
+    return status == STATUS_FAILED || status == STATUS_CRASHED || status == STATUS_TIMEOUT ||
+           status == STATUS_BUILD_FAILED;
+}
+
+Sample *sample_new(void) {
+    Sample *sample = g_new0(Sample, 1);
+    sample->before = sample->after = CARD_STATE_UNKNOWN;
+    return sample;
+}
+
+void sample_free(Sample *sample) {
+    outcome_clear(&sample->outcome);
+    g_free(sample->reason);
+    g_clear_pointer(&sample->trace, trace_free);
+    g_free(sample);
+}
+
+GPtrArray *samples_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)sample_free);
+}
+
+static bool is_disturbed(const CardState *state) {
+    return state->other_processes > 0 ||
+           (state->throttle != UNKNOWN && (state->throttle & THROTTLE_SLOWS));
+}
+
+bool sample_is_disturbed(const Sample *sample) {
+    return is_disturbed(&sample->before) || is_disturbed(&sample->after);
+}
+
+static void kernel_free(void *data) {
+    Kernel *kernel = data;
+    g_free(kernel->name);
+    g_free(kernel);
+}
+
+static void copy_free(void *data) {
+    Copy *copy = data;
+    g_free(copy->digest);
+    g_free(copy->after);
+    g_free(copy);
+}
+
+static void call_error_free(void *data) {
+    CallError *failure = data;
+    g_free(failure->call);
+    g_free(failure);
+}
+
+Trace *trace_new(void) {
+    Trace *trace = g_new(Trace, 1);
+    *trace = (Trace){.state = TRACE_COMPLETE,
+                     .kernels = g_ptr_array_new_with_free_func(kernel_free),
+                     .copies = g_ptr_array_new_with_free_func(copy_free),
+                     .errors = g_ptr_array_new_with_free_func(call_error_free)};
+    return trace;
+}
+
+void trace_free(Trace *trace) {
+    g_free(trace->reason);
+    g_ptr_array_unref(trace->kernels);
+    g_ptr_array_unref(trace->copies);
+    g_ptr_array_unref(trace->errors);
+    g_free(trace);
+}
+
+char *kernel_key(const Kernel *kernel) {
+    const int *grid = kernel->grid, *block = kernel->block;
+    return g_strdup_printf("%s %dx%dx%d %dx%dx%d", kernel->name, grid[0], grid[1], grid[2],
+                           block[0], block[1], block[2]);
+}
+
+static char *shape_text(const int shape[3]) {
+    if (shape[2] != 1)
+        return g_strdup_printf("%dx%dx%d", shape[0], shape[1], shape[2]);
+    if (shape[1] != 1)
+        return g_strdup_printf("%dx%d", shape[0], shape[1]);
+    return g_strdup_printf("%d", shape[0]);
+}
+
+char *kernel_label(const Kernel *kernel) {
+    g_autofree char *name = text_kernel_name(kernel->name);
+    g_autofree char *short_name = text_excerpt(name, 70);
+    g_autofree char *grid = shape_text(kernel->grid);
+    g_autofree char *block = shape_text(kernel->block);
+    return g_strdup_printf("%s<<<%s, %s>>>", short_name, grid, block);
+}

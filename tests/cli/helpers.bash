@@ -1,0 +1,43 @@
+# Shared by the black-box tests. Each test gets an empty course, and a cache and TMPDIR of its own.
+# shellcheck shell=bash
+bats_require_minimum_version 1.5.0
+
+setup_course() {
+    REPO=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+    GPUREC=${GPUREC:-$REPO/build/gpurec}
+    COURSE=$BATS_TEST_TMPDIR/course
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache TMPDIR=$BATS_TEST_TMPDIR/tmp
+    export GPUREC_REPEAT_AT_ONCE=1
+    mkdir -p "$COURSE" "$TMPDIR"
+    cd "$COURSE" || return
+}
+
+# script_lesson NAME SCRIPT [MORE_JSON]: a lesson that runs SCRIPT with sh.
+script_lesson() {
+    mkdir -p "$COURSE/$1"
+    printf '%s\n' "$2" >"$COURSE/$1/play.sh"
+    printf '{"run": ["sh", "play.sh"]%s}\n' "${3:+, $3}" >"$COURSE/$1/lesson.json"
+}
+
+# night EXIT_CODE [FLAG...]: records the course on the host; $output is the JSON.
+night() {
+    run "-$1" --separate-stderr "$GPUREC" run "$COURSE" --device host --json "${@:2}"
+}
+
+# holds EXPRESSION: the jq expression is true of $output.
+# shellcheck disable=SC2154
+holds() {
+    jq -e "$1" <<<"$output" >/dev/null || {
+        printf 'not true: %s\nof: %s\n' "$1" "$output"
+        return 1
+    }
+}
+
+# matches_schema NAME: $output is valid under schemas/NAME.schema.json.
+matches_schema() {
+    /usr/bin/python3 -m jsonschema "$REPO/schemas/$1.schema.json" <<<"$output"
+}
+
+need_nvcc() {
+    command -v "${GPUREC_NVCC:-nvcc}" >/dev/null || skip "no nvcc"
+}
