@@ -86,11 +86,19 @@ static void *flush_periodically(void *unused) {
     return unused;
 }
 
-CUptiResult kernels_start(void) {
+/* Most lessons launch few kernels, and each buffer that CUPTI sets up delays their start. */
+static void size_buffers(void) {
+    size_t size = sizeof(size_t), bytes = BUFFER_BYTES, count = 1;
+    cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_SIZE, &size, &bytes);
+    cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_PRE_ALLOCATE_VALUE, &size, &count);
     /* calloc's pages cost nothing until they are used; CUPTI would touch them all. */
     uint8_t zeroed = 1;
-    cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER,
-                              &(size_t){sizeof zeroed}, &zeroed);
+    size = sizeof zeroed;
+    cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &zeroed);
+}
+
+CUptiResult kernels_start(void) {
+    size_buffers();
     CUptiResult status = cuptiActivityRegisterCallbacks(lend_buffer, take_buffer);
     if (status == CUPTI_SUCCESS)
         status = cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
