@@ -150,8 +150,11 @@ def all_checks():
     yield "an edited graph", partial(exact, "graphs", "edited", fill=4)
     yield "a graph that overwrites a copy", partial(incomplete, "graphs", "overwriting")
     yield "a kernel's name, shape and duration", shapes
-    yield "other ways to launch", partial(exact, "kernels", "launchers", fill=2, count_call=1)
-    yield "work during exit", partial(exact, "kernels", "late")
+    yield (
+        "other ways to launch",
+        partial(exact, "kernels", "launchers", fill=2, count_call=1),
+    )
+    yield "a call during exit", partial(exact, "kernels", "late")
     yield "a million launches", million
     yield "a crash", crash
     yield "a fork", partial(exact, "kernels", "forked", fill=2)
