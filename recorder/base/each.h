@@ -7,7 +7,7 @@
 /* EACH (Sample, sample, samples) {...} visits a GPtrArray that holds no NULL. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
 #define EACH(Type, item, array)                                                                    \
-    for (Type * item, **item##_at = (Type **)(array)->pdata;                                       \
+    for (__typeof__(Type) *item, **item##_at = (Type **)(array)->pdata;                            \
          item##_at && item##_at < (Type **)(array)->pdata + (array)->len && (item = *item##_at);   \
          item##_at++)
 
