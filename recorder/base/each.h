@@ -7,8 +7,8 @@
 /* EACH (Sample, sample, samples) {...} visits a GPtrArray that holds no NULL. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
 #define EACH(Type, item, array)                                                                    \
-    for (__typeof__(Type) *item, **item##_at = (Type **)(array)->pdata;                            \
-         item##_at && item##_at < (Type **)(array)->pdata + (array)->len && (item = *item##_at);   \
+    for (__typeof__(Type) *item, **item##_at = (void *)(array)->pdata;                             \
+         item##_at && (void **)item##_at < (array)->pdata + (array)->len && (item = *item##_at);   \
          item##_at++)
 
 /* The same for a GArray, by pointer to each element. */
