@@ -1,6 +1,6 @@
 // Day 9: why do sums differ?
 //
-// Adds the same million floats forwards, backwards, as a tree and with compensation, and measures
+// Adds the same 131,072 floats forwards, backwards, as a tree and with compensation, and measures
 // each result against the exact sum in units in the last place (ULPs). Then it computes a * a + c
 // with one rounding and with two. Every order here is fixed, so each run prints the same bits.
 //
@@ -12,7 +12,7 @@
 #include "../../kernels/buffer.cuh"
 #include "../../kernels/inputs.cuh"
 
-constexpr int count = 1 << 20;
+constexpr int count = 1 << 17;
 constexpr int tree_threads = 256;
 
 __global__ void sum_in_order(const float *in, int n, bool backwards, float *total) {
@@ -66,18 +66,18 @@ double ulps_off(float value, double exact) {
 
 void compare_sums() {
     const std::vector<float> values = seeded_fractions(count, 1);
-    double exact = 0; // Under 2^20, in steps of 2^-24: 44 bits, which a double holds exactly.
+    double exact = 0; // Under 2^17, in steps of 2^-24: 41 bits, which a double holds exactly.
     float on_host = 0;
     for (float value : values) {
         exact += value;
         on_host += value;
     }
     DeviceBuffer<float> in(values), total(1);
-    std::printf("%d floats in [0, 1)\n%-12s %14.5f\n", count, "exact", exact);
+    std::printf("%d floats in [0, 1)\n%-12s %14.6f\n", count, "exact", exact);
     const auto report = [&](const char *name) {
         CUDA_CHECK_LAUNCH();
         const float sum = total.download()[0];
-        std::printf("%-12s %14.5f %+6.0f ULPs\n", name, sum, ulps_off(sum, exact));
+        std::printf("%-12s %14.6f %+6.0f ULPs\n", name, sum, ulps_off(sum, exact));
         return sum;
     };
 

@@ -56,7 +56,7 @@ void sweep_strides(int reads) {
             read_strided<<<1, threads>>>(sums.data(), stride, reads);
             CUDA_CHECK_LAUNCH();
         };
-        const double ms = time_ms(launch, 3);
+        const double ms = time_ms(launch, 2);
         std::vector<unsigned> want(threads);
         for (int thread = 0; thread < threads; thread++)
             want[thread] = (thread % banks * stride + 1) * reads;

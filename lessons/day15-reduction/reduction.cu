@@ -12,6 +12,7 @@
 #include "../../kernels/reduce.cuh"
 #include "../../kernels/reference.cuh"
 #include "../../kernels/timing.cuh"
+#include "../../kernels/warp.cuh"
 
 constexpr int threads = 512;
 
