@@ -17,6 +17,10 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*_
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
 # Goals that follow `setup` on the command line wait for it, under -j too.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+# What `make setup` fetched, if anything. Lazy as well.
+export GPUREC_NVCC ?= $(realpath .toolkit/bin/nvcc)
+export NVCC ?= $(or $(GPUREC_NVCC),nvcc)
+export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 .PHONY: all help setup portable clean FORCE
 .SECONDARY:

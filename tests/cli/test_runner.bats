@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+# tests/run must never call a broken test passed.
+load helpers
+
+setup() {
+    setup_course
+}
+
+# program NAME SCRIPT
+program() {
+    printf '#!/bin/sh\n%s\n' "$2" >"$1"
+    chmod +x "$1"
+}
+
+@test "passes and skips are added up" {
+    program one 'echo 1..2; echo ok 1; echo "ok 2 b # SKIP no nvcc"'
+    program two 'echo 1..1; echo ok 1 c'
+    run -0 "$REPO/tests/run" ./one ./two
+    [ "${lines[-1]}" = "2 passed, 0 failed, 1 skipped" ]
+    [[ $output == *"skipped: b: no nvcc"* ]]
+}
+
+@test "a failure, a crash, an early end, silence, a hang and a missing program each fail" {
+    program fails 'echo 1..1; echo not ok 1'
+    program crashes 'echo 1..1; echo ok 1; kill -SEGV $$'
+    program stops 'echo 1..2; echo ok 1'
+    program silent true
+    program hangs 'exec sleep 60'
+    TEST_SECONDS=2 run -1 "$REPO/tests/run" ./fails ./crashes ./stops ./silent ./hangs ./absent
+    [ "${lines[-1]}" = "2 passed, 6 failed" ]
+}
+
+@test "a sanitizer's report fails a test that ignores the exit code" {
+    gcc -x c - -x none "$REPO/tests/sanitizer_reports.c" -w -fsanitize=address,undefined \
+        -static-libasan -static-libubsan -o faulty <<'END'
+#include <stdlib.h>
+int main(int argc, char **argv) {
+    if (*argv[1] == 'u') return 2147483647 + argc;
+    for (int i = 0; i < 9; i++) argv[0] = malloc(1);
+    return *argv[1] == 'a' ? argv[0][1] : 0;
+}
+END
+    for fault in "a:heap-buffer-overflow" "u:signed integer overflow" "l:memory leaks"; do
+        program careless "./faulty ${fault%:*} 2>/dev/null; echo 1..1; echo ok 1"
+        run -1 "$REPO/tests/run" ./careless
+        [[ $output == *"${fault#*:}"* ]]
+    done
+}
