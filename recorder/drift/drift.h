@@ -15,6 +15,18 @@ typedef struct {
  * baseline is the same, and known if it failed. */
 void drift_judge(Result *tonight, const Precedent *precedent);
 
+/* Whether its times mean something: it passed, and not under emulation. */
+bool drift_judges_times(const Result *result);
+
+/* Fills in the result's timings from its samples. */
+void drift_summarize_times(Result *result);
+
+/* The kinds of samples that a duel must have to settle this result's times. */
+typedef struct {
+    bool traced, plain;
+} DuelNeed;
+DuelNeed drift_duel_need(const Result *tonight, const Result *baseline);
+
 /* Something beside the lesson's behaviour that differs between two results. */
 typedef struct {
     const char *what; /* "source", "flags", "toolkit", "host compiler", "variables", "driver",

@@ -1,0 +1,121 @@
+#include "base/each.h"
+#include "drift/rules.h"
+
+Level level_of_wavering(const Case *trial, bool old_build_wavers) {
+    return trial->rebuilt && !old_build_wavers ? LEVEL_DRIFT : LEVEL_UNSURE;
+}
+
+static bool has_passing_round(const Result *result) {
+    bool plain = false, traced = !result_trace(result);
+    EACH (const Sample, sample, result->samples)
+        *(sample->trace ? &traced : &plain) |= sample->status == STATUS_PASSED;
+    return plain && traced;
+}
+
+static bool failed_inspection(const Result *result) {
+    return result->status == STATUS_FAILED && result->inspections->len && has_passing_round(result);
+}
+
+/* Returns whether the two results ended alike enough for their outputs to be compared. */
+static bool judge_status(const Case *trial) {
+    const Result *baseline = trial->baseline, *tonight = trial->tonight;
+    if (baseline->status == tonight->status)
+        return true;
+    /* An accepted failure that comes and goes, or that only --sanitize finds, may stay away. */
+    bool expected = tonight->status == STATUS_PASSED && status_is_failure(baseline->status) &&
+                    !trial->rebuilt && has_passing_round(baseline) &&
+                    !(failed_inspection(baseline) && tonight->inspections->len);
+    findings_add(trial->findings, KIND_STATUS, expected ? LEVEL_NOTE : LEVEL_DRIFT, "%s -> %s%s%s",
+                 status_names[baseline->status], status_names[tonight->status],
+                 expected || tonight->reason ? ": " : "",
+                 expected          ? "the accepted failure doesn't show in every run"
+                 : tonight->reason ? tonight->reason
+                                   : "");
+    return !expected && baseline->samples->len && tonight->samples->len;
+}
+
+static bool has_complete_trace(const Result *result) {
+    EACH (const Sample, sample, result->samples)
+        if (sample->trace && sample->trace->state == TRACE_COMPLETE)
+            return true;
+    return false;
+}
+
+/* A night that sees less than the last one must not close the drift that the last one found. */
+static void carry_open_drift(const Case *trial) {
+    const Result *previous = trial->previous;
+    if (!previous || g_strcmp0(previous->baseline_run, trial->baseline->run->id) ||
+        g_strcmp0(previous->build_key, trial->tonight->build_key))
+        return;
+    EACH (const Finding, finding, previous->findings) {
+        bool needs_trace = finding->kind == KIND_RESULT || finding->kind == KIND_LAUNCH;
+        if (needs_trace && finding->level == LEVEL_DRIFT)
+            findings_add(trial->findings, finding->kind, LEVEL_DRIFT, "%s", finding->summary);
+    }
+}
+
+static void judge_coverage(const Case *trial) {
+    bool then = has_complete_trace(trial->baseline), now = has_complete_trace(trial->tonight);
+    const Trace *trace = result_trace(trial->tonight);
+    if (then && !now) {
+        carry_open_drift(trial);
+        if (trace && trial->tonight->status == STATUS_PASSED)
+            findings_add(trial->findings, KIND_RESULT, LEVEL_UNSURE,
+                         "results and launches are not compared: the trace is %s (%s)",
+                         trace_state_names[trace->state], trace->reason);
+    } else if (now && !then && (trace->kernels->len || trace->copies->len)) {
+        findings_add(trial->findings, KIND_RESULT, LEVEL_UNSURE,
+                     "the baseline has no complete trace; accept this result to watch its results "
+                     "and kernels");
+    }
+}
+
+static void judge_behaviour(const Case *trial) {
+    const Result *tonight = trial->tonight, *baseline = trial->baseline;
+    bool comparable = judge_status(trial);
+    /* What a lesson has printed when it is stopped is a matter of chance. */
+    const Sample *shown = result_shown_sample(tonight);
+    bool stopped = shown && (shown->outcome.ending == ENDING_TIMED_OUT ||
+                             shown->outcome.ending == ENDING_FLOODED);
+    if (comparable && shown && baseline->samples->len && !stopped) {
+        judge_output(trial);
+        judge_coverage(trial);
+        judge_copies(trial);
+        judge_launches(trial);
+        judge_timing(trial);
+    }
+    if (tonight->status != STATUS_BUILD_FAILED && baseline->status != STATUS_BUILD_FAILED)
+        judge_build(trial);
+    else if (tonight->status == baseline->status && g_strcmp0(tonight->reason, baseline->reason))
+        findings_add(trial->findings, KIND_BUILD, LEVEL_DRIFT, "it fails for another reason: %s",
+                     tonight->reason ? tonight->reason : "unknown");
+}
+
+void drift_judge(Result *tonight, const Precedent *precedent) {
+    const Result *baseline = precedent->baseline;
+    g_ptr_array_set_size(tonight->findings, 0);
+    g_clear_pointer(&tonight->baseline_run, g_free);
+    tonight->verdict = VERDICT_NEW;
+    tonight->known = false;
+    if (!baseline)
+        return;
+    tonight->baseline_run = g_strdup(baseline->run->id);
+    bool own_duel = tonight->duel_key && !g_strcmp0(tonight->duel_key, baseline->build_key);
+    Case trial = {baseline,
+                  tonight,
+                  precedent->previous,
+                  own_duel ? tonight : precedent->duel,
+                  g_strcmp0(baseline->build_key, tonight->build_key) != 0,
+                  tonight->findings};
+    if (!g_str_equal(baseline->run->id, tonight->run->id) ||
+        !g_str_equal(baseline->lesson, tonight->lesson))
+        judge_behaviour(&trial);
+
+    Level level = LEVEL_NOTE;
+    EACH (const Finding, finding, tonight->findings)
+        level = MAX(level, finding->level);
+    tonight->verdict = level == LEVEL_DRIFT    ? VERDICT_DRIFT
+                       : level == LEVEL_UNSURE ? VERDICT_UNSURE
+                                               : VERDICT_SAME;
+    tonight->known = status_is_failure(tonight->status) && level != LEVEL_DRIFT;
+}

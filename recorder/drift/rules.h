@@ -1,0 +1,33 @@
+/* What the rules of each kind of drift share. Private to this folder. */
+#ifndef GPUREC_DRIFT_RULES_H
+#define GPUREC_DRIFT_RULES_H
+
+#include "drift/drift.h"
+#include "drift/template.h"
+
+enum { MOST_FINDINGS_OF_A_KIND = 3 };
+
+/* All borrowed. */
+typedef struct {
+    const Result *baseline, *tonight;
+    const Result *previous; /* or NULL */
+    const Result *duel;     /* tonight, an earlier result, or NULL */
+    bool rebuilt;           /* sources, flags or compilers differ from the baseline's */
+    GPtrArray *findings;
+} Case;
+
+/* Each adds its findings to the case. */
+void judge_output(const Case *trial);
+void judge_copies(const Case *trial);
+void judge_launches(const Case *trial);
+void judge_build(const Case *trial);
+void judge_timing(const Case *trial);
+
+/* How much a difference weighs that only some of tonight's repeats show. After a rebuild it is
+ * drift, unless the old build, run tonight, shows one too. */
+Level level_of_wavering(const Case *trial, bool old_build_wavers);
+
+/* For each token before, its partner after, or -1. The caller frees it. */
+int *pair_tokens(const Pairing *pairing, const Leeway *leeway);
+
+#endif
