@@ -24,6 +24,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 /* Additions go between these two, and happen together or not at all. */
 bool store_begin(Store *store, GError **error);
 bool store_commit(Store *store, GError **error);
+/* Drops the open transaction, if any. A failed commit has done so already. */
+void store_rollback(Store *store);
+/* Until store_rollback, reads see one state and skip locking the file anew. Writers must wait. */
+bool store_begin_reading(Store *store, GError **error);
 
 /* `now`, or just after the latest run and decision where the clock has gone back. */
 bool store_next_order(Store *store, gint64 now, gint64 *order, GError **error);
@@ -56,7 +60,8 @@ typedef struct {
 /* Every Cell of `model`, or of all models for NULL, sorted by lesson and then model. */
 GPtrArray *store_cells(Store *store, const char *model, GError **error);
 
-/* A result in brief: cheap enough to read tens of thousands in a second. */
+/* A result in brief: cheap enough to read tens of thousands in a second. Its texts and Timings
+ * are shared with its neighbours: copy what must outlive the array, and change nothing. */
 typedef struct {
     Run *run;
     Status status;

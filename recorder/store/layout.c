@@ -1,0 +1,209 @@
+#include "store/layout.h"
+
+#include "store/validity.h"
+
+/* Sizes from which a field is stored by hash. What stays in a result's body is deflated against an
+ * earlier one, which works only while a body fits into deflate's window of 32 KiB. */
+enum { SHARE_NAME = 160, SHARE_PART = 1024, SHARE_OUTPUT = 12 * 1024 };
+
+/* The last microsecond of the year 9999, and the greatest integer that any JSON reader keeps. */
+#define LAST_MOMENT G_GINT64_CONSTANT(253402300799999999)
+#define GREATEST_COUNT (G_GINT64_CONSTANT(1) << 53)
+
+// clang-format off
+#define REQUIRED(Type, member, layout) {#member, offsetof(Type, member), layout, false, 0}
+#define OPTIONAL(Type, member, layout) {#member, offsetof(Type, member), layout, true, 0}
+#define SHARED(Type, member, layout, from) {#member, offsetof(Type, member), layout, true, from}
+#define FIELDS(...) (const Field[]){__VA_ARGS__, {0}}
+#define STRUCT(...) {FORM_STRUCT, .fields = FIELDS(__VA_ARGS__)}
+#define RECORD(Type, ...) {FORM_RECORD, .size = sizeof(Type), .fields = FIELDS(__VA_ARGS__)}
+#define LIST(layout) &(const Layout){FORM_LIST, .item = (layout)}
+#define ONE_OF(table) &(const Layout){FORM_ENUM, .names = (table)}
+#define TEXT_THAT(test, what) {FORM_TEXT, .allows = (test), .expected = (what)}
+#define CONSTRUCTOR(name, make) static void *name(void) { return make(); }
+
+CONSTRUCTOR(create_recipe, recipe_new)
+CONSTRUCTOR(create_build, build_new)
+CONSTRUCTOR(create_sample, sample_new)
+CONSTRUCTOR(create_trace, trace_new)
+
+static const char *const ending_names[] = {
+    "exited", "signaled", "timed-out", "flooded", "unstarted", NULL};
+
+const Layout hash_layout = TEXT_THAT(valid_hash, "a SHA-256 in hexadecimal");
+const Layout content_layout = {.form = FORM_BYTES};
+
+static const Layout
+    text = {.form = FORM_TEXT},
+    flag = {.form = FORM_FLAG},
+    real = {.form = FORM_REAL},
+    shape = {.form = FORM_SHAPE},
+    codes = {.form = FORM_CODES},
+    words = {.form = FORM_WORDS},
+    command = {FORM_WORDS, .allows = valid_command, .expected = "a command"},
+    facts = {FORM_FACTS, .allows = valid_facts, .expected = "an object of plain values"},
+    notes = {FORM_FACTS, .allows = valid_notes, .expected = "an object of texts"},
+    code = {FORM_INT, .least = G_MININT, .most = G_MAXINT},
+    count = {FORM_INT, .least = UNKNOWN, .most = G_MAXINT},
+    amount = {FORM_INT64, .least = UNKNOWN, .most = GREATEST_COUNT},
+    moment = {FORM_INT64, .least = 0, .most = LAST_MOMENT},
+    line = TEXT_THAT(valid_line, "one line of text"),
+    run_id = TEXT_THAT(valid_run_id, "a run's id"),
+    night = TEXT_THAT(valid_night, "a date (YYYY-MM-DD)"),
+    path = TEXT_THAT(valid_path, "a path inside the course"),
+    folder = TEXT_THAT(valid_folder, "a folder inside the course");
+
+static const Layout source_file = RECORD(SourceFile,
+    REQUIRED(SourceFile, path, &path),
+    REQUIRED(SourceFile, hash, &hash_layout),
+    OPTIONAL(SourceFile, executable, &flag));
+
+static const Layout recipe = {FORM_RECORD, .create = create_recipe, .fields = FIELDS(
+    REQUIRED(Recipe, identity, &hash_layout),
+    REQUIRED(Recipe, folder, &folder),
+    OPTIONAL(Recipe, files, LIST(&source_file)),
+    OPTIONAL(Recipe, build, LIST(&command)),
+    OPTIONAL(Recipe, run, &words),
+    OPTIONAL(Recipe, cuda, &flag))};
+
+/* A Result always has rules, so there is never one to create. */
+static const Layout rules = {FORM_RECORD, .allows = valid_rules,
+    .expected = "rules with no negative time-out or tolerance", .fields = FIELDS(
+    REQUIRED(Rules, timeout_seconds, &real),
+    REQUIRED(Rules, tolerance, &real),
+    OPTIONAL(Rules, ignore, &words),
+    OPTIONAL(Rules, expect_failure, &flag),
+    OPTIONAL(Rules, expect_errors, &codes),
+    OPTIONAL(Rules, expect_text, &words),
+    OPTIONAL(Rules, expect_findings, &words),
+    REQUIRED(Rules, min_compute, &count),
+    OPTIONAL(Rules, skip, &text))};
+
+static const Layout kernel_usage = RECORD(KernelUsage,
+    REQUIRED(KernelUsage, name, &text),
+    OPTIONAL(KernelUsage, registers, &count),
+    OPTIONAL(KernelUsage, spill_bytes, &count));
+
+static const Layout build = {FORM_RECORD, .create = create_build, .fields = FIELDS(
+    OPTIONAL(Build, commands, LIST(&command)),
+    OPTIONAL(Build, retargeted, &text),
+    OPTIONAL(Build, log, &text),
+    OPTIONAL(Build, usage, LIST(&kernel_usage)),
+    OPTIONAL(Build, warnings, LIST(&text)))};
+
+static const Layout kernel = RECORD(Kernel,
+    {"name", offsetof(Kernel, name), &text, false, SHARE_NAME},
+    REQUIRED(Kernel, grid, &shape),
+    REQUIRED(Kernel, block, &shape),
+    OPTIONAL(Kernel, registers, &count),
+    REQUIRED(Kernel, launches, &amount),
+    OPTIONAL(Kernel, median_ns, &amount));
+
+static const Layout copy = RECORD(Copy,
+    REQUIRED(Copy, bytes, &amount),
+    REQUIRED(Copy, digest, &text),
+    OPTIONAL(Copy, after, &text));
+
+static const Layout call_error = RECORD(CallError,
+    REQUIRED(CallError, call, &text),
+    REQUIRED(CallError, code, &code));
+
+static const Layout trace = {FORM_RECORD, .create = create_trace, .fields = FIELDS(
+    REQUIRED(Trace, state, ONE_OF(trace_state_names)),
+    OPTIONAL(Trace, reason, &text),
+    OPTIONAL(Trace, kernels, LIST(&kernel)),
+    SHARED(Trace, copies, LIST(&copy), SHARE_PART),
+    OPTIONAL(Trace, errors, LIST(&call_error)))};
+
+static const Layout card_state = STRUCT(
+    OPTIONAL(CardState, sm_mhz, &count),
+    OPTIONAL(CardState, memory_mhz, &count),
+    OPTIONAL(CardState, celsius, &count),
+    OPTIONAL(CardState, throttle, &count),
+    OPTIONAL(CardState, other_processes, &count));
+
+static const Layout sample = {FORM_RECORD, .create = create_sample, .fields = FIELDS(
+    REQUIRED(Sample, status, ONE_OF(status_names)),
+    OPTIONAL(Sample, reason, &text),
+    {"ending", offsetof(Sample, outcome.ending), ONE_OF(ending_names), false, 0},
+    {"code", offsetof(Sample, outcome.code), &code, false, 0},
+    {"wall_ns", offsetof(Sample, outcome.wall_ns), &amount, false, 0},
+    OPTIONAL(Sample, before, &card_state),
+    OPTIONAL(Sample, after, &card_state),
+    {"output", offsetof(Sample, outcome.output), &content_layout, false, SHARE_OUTPUT},
+    OPTIONAL(Sample, trace, &trace))};
+
+static const Layout inspection = RECORD(Inspection,
+    REQUIRED(Inspection, tool, &line),
+    OPTIONAL(Inspection, findings, &count),
+    OPTIONAL(Inspection, report, &text));
+
+static const Layout finding = RECORD(Finding,
+    REQUIRED(Finding, kind, ONE_OF(kind_names)),
+    REQUIRED(Finding, level, ONE_OF(level_names)),
+    REQUIRED(Finding, summary, &line),
+    OPTIONAL(Finding, subject, &text));
+
+#define SERIES_FIELDS                                                                              \
+    REQUIRED(Timing, key, &text), REQUIRED(Timing, label, &text), REQUIRED(Timing, unit, &text),   \
+    OPTIONAL(Timing, printed, &flag)
+static const Layout series = RECORD(Timing, SERIES_FIELDS);
+static const Layout timing = RECORD(Timing, SERIES_FIELDS, REQUIRED(Timing, value, &real));
+const Layout series_layout = {FORM_LIST, .item = &series};
+
+const Layout result_layout = STRUCT(
+    REQUIRED(Result, lesson, &folder),
+    REQUIRED(Result, status, ONE_OF(status_names)),
+    REQUIRED(Result, verdict, ONE_OF(verdict_names)),
+    OPTIONAL(Result, known, &flag),
+    OPTIONAL(Result, reason, &text),
+    OPTIONAL(Result, baseline_run, &run_id),
+    OPTIONAL(Result, findings, LIST(&finding)),
+    OPTIONAL(Result, transcript, &path),
+    SHARED(Result, recipe, &recipe, SHARE_PART),
+    REQUIRED(Result, rules, &rules),
+    OPTIONAL(Result, build_key, &line),
+    SHARED(Result, build, &build, SHARE_PART),
+    OPTIONAL(Result, samples, LIST(&sample)),
+    OPTIONAL(Result, inspections, LIST(&inspection)),
+    OPTIONAL(Result, duel_key, &line),
+    OPTIONAL(Result, duel_old, LIST(&sample)),
+    OPTIONAL(Result, duel_new, LIST(&sample)),
+    OPTIONAL(Result, timings, LIST(&timing)));
+
+const Layout environment_layout = STRUCT(
+    REQUIRED(Environment, model, &line),
+    OPTIONAL(Environment, card, &text),
+    OPTIONAL(Environment, compute_capability, &text),
+    OPTIONAL(Environment, driver, &text),
+    OPTIONAL(Environment, driver_cuda, &text),
+    OPTIONAL(Environment, toolkit, &text),
+    OPTIONAL(Environment, host_compiler, &text),
+    OPTIONAL(Environment, os, &text),
+    OPTIONAL(Environment, properties, &facts),
+    OPTIONAL(Environment, variables, &notes),
+    OPTIONAL(Environment, unknown, &notes));
+
+const Layout run_layout = STRUCT(
+    REQUIRED(Run, id, &run_id),
+    REQUIRED(Run, night, &night),
+    REQUIRED(Run, kind, ONE_OF(run_kind_names)),
+    REQUIRED(Run, started, &moment),
+    REQUIRED(Run, order, &moment),
+    OPTIONAL(Run, commit, &line),
+    REQUIRED(Run, environment, &environment_layout));
+
+const Layout decision_layout = STRUCT(
+    REQUIRED(Decision, lesson, &folder),
+    REQUIRED(Decision, model, &line),
+    REQUIRED(Decision, run, &run_id),
+    OPTIONAL(Decision, accepted, &flag),
+    REQUIRED(Decision, at, &moment),
+    REQUIRED(Decision, order, &moment),
+    OPTIONAL(Decision, by, &text),
+    OPTIONAL(Decision, reason, &text));
+// clang-format on
+
+void *layout_create(const Layout *layout) {
+    return layout->create ? layout->create() : g_malloc0(layout->size);
+}

@@ -1,0 +1,58 @@
+/* The model's structs described as data. The database's packed form and the bundles' JSON are both
+ * driven by these tables, so a field that is listed here is kept by both. */
+#ifndef GPUREC_STORE_LAYOUT_H
+#define GPUREC_STORE_LAYOUT_H
+
+#include "model/result.h"
+
+typedef enum {
+    FORM_TEXT,   /* char *, or NULL */
+    FORM_BYTES,  /* GBytes *, or NULL */
+    FORM_WORDS,  /* GStrv, or NULL */
+    FORM_INT,    /* int */
+    FORM_INT64,  /* gint64 */
+    FORM_REAL,   /* double */
+    FORM_FLAG,   /* bool */
+    FORM_ENUM,   /* an index into `names` */
+    FORM_SHAPE,  /* int[3] */
+    FORM_CODES,  /* GArray * of int */
+    FORM_FACTS,  /* json_t *, an object; not in the packed form */
+    FORM_STRUCT, /* `fields`, in place */
+    FORM_RECORD, /* a pointer to `fields`, or NULL */
+    FORM_LIST,   /* GPtrArray * of `item` */
+} Form;
+
+typedef struct Layout Layout;
+
+/* The packed form goes by position: add a field at the end of its table, and never remove one. */
+typedef struct {
+    const char *name;
+    size_t offset;
+    const Layout *layout;
+    bool optional;     /* JSON leaves it out where it is NULL, empty, false or UNKNOWN */
+    size_t share_from; /* packed at this size or more, it is stored once by hash; 0: never */
+} Field;
+
+struct Layout {
+    Form form;
+    const Field *fields;   /* ends with a NULL name */
+    size_t size;           /* of a record that starts as zeros... */
+    void *(*create)(void); /* ...or its constructor */
+    const Layout *item;
+    const char *const *names;
+    /* What a bundle may hold: a number's range, or a test of a text or a record. */
+    gint64 least, most;
+    bool (*allows)(const void *value);
+    const char *expected; /* for the message: "a date" */
+};
+
+/* Each of these is a FORM_STRUCT. A Result's run is not one of its fields. */
+extern const Layout environment_layout, run_layout, result_layout, decision_layout;
+/* A list of Timings without their values. */
+extern const Layout series_layout;
+extern const Layout hash_layout, content_layout;
+
+/* A new, empty FORM_RECORD. */
+void *layout_create(const Layout *layout);
+
+#endif

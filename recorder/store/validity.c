@@ -1,0 +1,135 @@
+#include "store/validity.h"
+
+#include "base/each.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { HASH_LENGTH = 64 };
+
+/* In `pattern`, 9 stands for a digit and f for a hexadecimal one. */
+static bool fits(const char *text, const char *pattern) {
+    for (; *pattern; text++, pattern++) {
+        bool digit = g_ascii_isdigit(*text), letter = *text >= 'a' && *text <= 'f';
+        if (*pattern == '9' ? !digit : *pattern == 'f' ? !digit && !letter : *text != *pattern)
+            return false;
+    }
+    return !*text;
+}
+
+bool valid_hash(const void *text) {
+    return strlen(text) == HASH_LENGTH && strspn(text, "0123456789abcdef") == HASH_LENGTH;
+}
+
+bool valid_line(const void *text) {
+    for (const char *at = text; *at; at++)
+        if (g_ascii_iscntrl(*at))
+            return false;
+    return *(const char *)text;
+}
+
+bool valid_run_id(const void *text) {
+    return fits(text, "99999999-999999-ffffffffffff");
+}
+
+bool valid_night(const void *value) {
+    const char *text = value;
+    return fits(text, "9999-99-99") &&
+           g_date_valid_dmy(g_ascii_strtoull(text + 8, NULL, 10),
+                            g_ascii_strtoull(text + 5, NULL, 10), g_ascii_strtoull(text, NULL, 10));
+}
+
+bool valid_path(const void *text) {
+    if (strlen(text) >= PATH_MAX)
+        return false;
+    for (const char *part = text;; part++) {
+        size_t length = strcspn(part, "/");
+        if (length <= 2 && strspn(part, ".") == length)
+            return false;
+        part += length;
+        if (!*part)
+            return true;
+    }
+}
+
+bool valid_folder(const void *text) {
+    return g_str_equal(text, ".") || valid_path(text);
+}
+
+bool valid_command(const void *words) {
+    return *(char *const *)words;
+}
+
+bool valid_facts(const void *object) {
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)object, name, value)
+        if (json_is_object(value))
+            return false;
+    return true;
+}
+
+bool valid_notes(const void *object) {
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)object, name, value)
+        if (!json_is_string(value))
+            return false;
+    return true;
+}
+
+bool valid_rules(const void *value) {
+    const Rules *rules = value;
+    return rules->timeout_seconds >= 0 && rules->tolerance >= 0;
+}
+
+const char *run_fault(const Run *run) {
+    const char *model = run->environment.model;
+    RunKind kind = g_str_equal(model, "host")              ? RUN_HOST
+                   : g_str_has_prefix(model, "build-only") ? RUN_BUILD
+                                                           : RUN_GPU;
+    return kind == run->kind ? NULL : "the run's kind does not fit its model";
+}
+
+static bool is_transcript_of(const char *path, const Run *run) {
+    g_autofree char *rooted = g_strconcat("/", path, NULL);
+    g_autofree char *name = g_strdup_printf("/run-%s.txt", run->night);
+    return strstr(rooted, "/evidence/") && g_str_has_suffix(rooted, name);
+}
+
+static bool files_are_sorted(const Recipe *recipe) {
+    const char *last = "";
+    EACH (const SourceFile, file, recipe->files) {
+        if (strcmp(last, file->path) >= 0)
+            return false;
+        last = file->path;
+    }
+    return true;
+}
+
+const char *result_fault(const Result *result) {
+    const Sample *first = result->samples->len ? result->samples->pdata[0] : NULL;
+    if (result->transcript && !is_transcript_of(result->transcript, result->run))
+        return "the transcript is not evidence/run-DATE.txt of the run's night";
+    if (result->recipe && !files_are_sorted(result->recipe))
+        return "the recipe's files are out of order, or one is there twice";
+    if (first && !result->recipe)
+        return "the lesson ran, but has no recipe";
+    if (first && (!result->recipe->run || !result->recipe->run[0]))
+        return "the lesson ran, but has no command";
+    if (first && first->trace)
+        return "the first sample is not a plain one";
+    if (!first && result->status == STATUS_PASSED)
+        return "the lesson passed without running";
+    if (result->known && !status_is_failure(result->status))
+        return "only a failure can be known";
+    if (!result->duel_key && (result->duel_old->len || result->duel_new->len))
+        return "the duel has no duel_key";
+    return NULL;
+}
+
+const char *decision_fault(const Decision *decision) {
+    return decision->accepted && (!decision->by || !decision->reason)
+               ? "an acceptance needs a name and a reason"
+               : NULL;
+}
