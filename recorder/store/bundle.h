@@ -1,0 +1,36 @@
+/* Bundles: runs, with their sources and decisions, as checksummed JSON Lines. docs/database.md
+ * gives the format. A bundle that is cut, altered, newer, too large or invalid is an input error
+ * that names the file. Whatever a function returns belongs to the caller. */
+#ifndef GPUREC_STORE_BUNDLE_H
+#define GPUREC_STORE_BUNDLE_H
+
+#include "store/store.h"
+
+typedef struct {
+    gint64 runs, results, decisions;
+} BundleCounts;
+
+/* The results that any of the first four fields choose, or all where none is set. Each comes with
+ * its run, its sources and the decisions that name it. */
+typedef struct {
+    bool baselines;          /* all that an empty database needs to reach the same verdicts */
+    bool latest;             /* the latest result of each cell */
+    const char *const *runs; /* ids, as store_find_run takes them */
+    const char *since;       /* a date: the nights from then on, and what was decided since */
+    const char *model;       /* keeps only the models that `matches` this glob; NULL keeps all */
+    bool (*matches)(const char *glob, const char *model); /* model_matches */
+} Selection;
+
+/* Replaces `path` all at once. The same facts give the same bytes. `counts` may be NULL. */
+bool bundle_export(Store *store, const Selection *selection, const char *path, BundleCounts *counts,
+                   GError **error);
+
+/* Checks the whole bundle, with no database, and returns its Runs, oldest first. */
+GPtrArray *bundle_runs(const char *path, GError **error);
+
+/* Adds what the store lacks, and adds that to `added`. The caller has begun a transaction, and
+ * rolls it back on failure. `seen`, unless NULL, borrows each result in turn, new or not. */
+bool bundle_import(Store *store, const char *path, BundleCounts *added,
+                   void (*seen)(const Result *result, void *data), void *data, GError **error);
+
+#endif
