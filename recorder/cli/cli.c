@@ -55,7 +55,7 @@ const char *cli_database(const Call *call) {
 }
 
 bool cli_open(Call *call, const char *path, StoreMode mode, GError **error) {
-    call->course = course_open(path ? path : ".", error);
+    call->course = course_open(path, error);
     if (call->course)
         call->store = store_open(cli_database(call), mode, error);
     return call->store;

@@ -37,7 +37,14 @@ typedef struct Lesson {
     struct LessonSettings *settings;
 } Lesson;
 
-/* Reads the settings only. A bad path or settings file is an input error. */
+/* A source or a folder that is part of no lesson. */
+typedef struct {
+    char *path; /* from the lessons folder */
+    char *reason;
+} Leftover;
+
+/* Reads the settings only. A bad path or settings file is an input error. A NULL path is the
+ * current folder, as part of the course that has been recorded above it, if there is one. */
 Course *course_open(const char *path, GError **error);
 void course_free(Course *course);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
@@ -45,6 +52,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
 /* The Lessons in scope whose names match `only` (a glob, or NULL), sorted by name; maybe none.
  * A bad lesson.json is an input error. A build with no pinned target says -arch=native. */
 GPtrArray *course_lessons(const Course *course, const char *only, GError **error);
+
+/* The same, and where `leftovers` is not NULL, every Leftover in scope. The caller frees both. */
+GPtrArray *course_survey(const Course *course, const char *only, GPtrArray **leftovers,
+                         GError **error);
 
 /* Whether course_lessons would list a lesson of this name, if it existed. */
 bool course_covers(const Course *course, const char *only, const char *name);

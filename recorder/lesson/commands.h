@@ -1,0 +1,22 @@
+/* Commands as people write them. Whatever is returned belongs to the caller. */
+#ifndef GPUREC_LESSON_COMMANDS_H
+#define GPUREC_LESSON_COMMANDS_H
+
+#include "base/error.h"
+
+/* One GStrv for each part between `&&`. A line with other shell syntax is one `sh -c` command. */
+GPtrArray *commands_parse(const char *line, GError **error);
+
+/* The same, but always one command. */
+GStrv command_parse(const char *line, GError **error);
+
+GStrv command_for_shell(const char *line);
+bool command_is_nvcc(char *const *argv);
+
+/* The words (char *) of every command, with the line of a `sh -c` split up too. */
+GPtrArray *commands_words(const GPtrArray *commands);
+
+/* The values (char *) that `words` give an option: "-I a", "-Ia", "-I=a", "--include-path a". */
+GPtrArray *option_values(const GPtrArray *words, const char *short_name, const char *long_name);
+
+#endif

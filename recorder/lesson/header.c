@@ -1,0 +1,323 @@
+#include "lesson/header.h"
+
+#include "base/each.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { STAMP_WIDTH = 80, BOM_SIZE = 3 };
+
+/* A line of the opening comment. */
+typedef struct {
+    char *body;     /* without comment marks and surrounding space */
+    size_t margin;  /* the bytes before the body */
+    bool comment;   /* false for an empty line between two comments */
+    bool removable; /* it neither opens nor closes a block comment */
+    bool open;      /* the comment goes on after it */
+    bool stamp;     /* part of a stamp, or of what sets stamps off */
+} Remark;
+
+static size_t bom_size(GBytes *text) {
+    gsize size = 0;
+    const char *data = g_bytes_get_data(text, &size);
+    return size >= BOM_SIZE && memcmp(data, "\xef\xbb\xbf", BOM_SIZE) == 0 ? BOM_SIZE : 0;
+}
+
+GArray *text_lines(GBytes *text) {
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(TextLine));
+    gsize size = 0;
+    const char *data = g_bytes_get_data(text, &size);
+    for (size_t at = bom_size(text); at < size;) {
+        const char *newline = memchr(data + at, '\n', size - at);
+        TextLine line = {.start = data + at};
+        line.length = newline ? (size_t)(newline - line.start) : size - at;
+        line.size = line.length + (newline != NULL);
+        while (newline && line.length && line.start[line.length - 1] == '\r')
+            line.length--;
+        g_array_append_val(lines, line);
+        at += line.size;
+    }
+    return lines;
+}
+
+const char *text_line_ending(const GArray *lines) {
+    const TextLine *first = lines->len ? &g_array_index(lines, TextLine, 0) : NULL;
+    return first && first->size > first->length + 1 ? "\r\n" : "\n";
+}
+
+static Remark *remark_at(const GArray *remarks, guint index) {
+    return index < remarks->len ? &g_array_index(remarks, Remark, index) : NULL;
+}
+
+static bool is_stamp_line(const GArray *remarks, guint index) {
+    return remarks && index < remarks->len && remark_at(remarks, index)->stamp;
+}
+
+static GBytes *join_lines(const GArray *lines, const GArray *remarks) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < lines->len; i++) {
+        const TextLine *line = &g_array_index(lines, TextLine, i);
+        if (is_stamp_line(remarks, i))
+            continue;
+        g_string_append_len(text, line->start, (gssize)line->length);
+        if (line->size > line->length)
+            g_string_append_c(text, '\n');
+    }
+    return g_string_free_to_bytes(text);
+}
+
+GBytes *text_normalized(GBytes *text) {
+    g_autoptr(GArray) lines = text_lines(text);
+    return join_lines(lines, NULL);
+}
+
+static void remark_clear(gpointer remark) {
+    g_free(((Remark *)remark)->body);
+}
+
+/* Stops at the first line that holds code. */
+static GArray *read_remarks(const GArray *lines) {
+    GArray *remarks = g_array_new(FALSE, FALSE, sizeof(Remark));
+    g_array_set_clear_func(remarks, remark_clear);
+    bool in_block = false, spliced = false;
+    EACH_VALUE (TextLine, line, lines) {
+        g_autofree char *text = g_strchomp(g_strndup(line->start, line->length));
+        char *body = text + strspn(text, " \t");
+        bool slashes = !in_block && (spliced || g_str_has_prefix(body, "//"));
+        bool opens = !in_block && !slashes && g_str_has_prefix(body, "/*");
+        Remark remark = {.comment = in_block || slashes || opens};
+        if (!remark.comment && *body)
+            break;
+        body += opens ? 2 : 0;
+        char *close = slashes ? NULL : strstr(body, "*/");
+        if (close && close[2])
+            break;
+        if (close)
+            *close = '\0';
+        bool splices = slashes && g_str_has_suffix(body, "\\");
+        remark.removable = remark.comment && !opens && !close && !spliced && !splices;
+        in_block = (in_block || opens) && !close;
+        spliced = splices;
+        remark.open = in_block || spliced || line->size == line->length;
+        body += strspn(body, slashes ? "/!" : "*!");
+        body += strspn(body, " \t");
+        remark.margin = (size_t)(body - text);
+        remark.body = g_strchomp(g_strdup(body));
+        g_array_append_val(remarks, remark);
+    }
+    return remarks;
+}
+
+static bool is_spacer(const Remark *remark) {
+    return remark && remark->removable && !*remark->body;
+}
+
+/* What follows "NAME:", or NULL. */
+static const char *directive_value(const Remark *remark, const char *name) {
+    if (g_ascii_strncasecmp(remark->body, name, strlen(name)) != 0)
+        return NULL;
+    const char *rest = remark->body + strlen(name);
+    rest += strspn(rest, " \t");
+    return *rest == ':' ? rest + 1 + strspn(rest + 1, " \t") : NULL;
+}
+
+static bool is_directive(const Remark *remark) {
+    return directive_value(remark, "Build") || directive_value(remark, "Run");
+}
+
+static bool starts_stamp(const Remark *remark) {
+    static GRegex *start;
+    return remark && remark->removable &&
+           g_regex_match(text_regex(&start, "^Verified\\s+\\d{4}-\\d\\d-\\d\\d(\\s+on\\b|$)"),
+                         remark->body, 0, NULL);
+}
+
+/* A stamp ends with its transcript's name; one typed without it ends with its first sentence. */
+static guint stamp_end(const GArray *remarks, guint first) {
+    guint sentence_end = 0, at = first;
+    bool name_follows = false;
+    for (const Remark *line; (line = remark_at(remarks, at)); at++) {
+        if (!line->removable || !*line->body || is_directive(line) ||
+            (at > first && starts_stamp(line)))
+            break;
+        bool ends_on_label = g_str_has_suffix(line->body, "Transcript:");
+        if (name_follows || (strstr(line->body, "Transcript:") && !ends_on_label))
+            return at + 1;
+        name_follows = ends_on_label;
+        if (!sentence_end && g_str_has_suffix(line->body, "."))
+            sentence_end = at + 1;
+    }
+    return sentence_end ? sentence_end : at;
+}
+
+static char *stamp_text(const GArray *remarks, guint first, guint end) {
+    GString *text = g_string_new(NULL);
+    for (guint i = first; i < end; i++) {
+        g_auto(GStrv) words = g_strsplit_set(remark_at(remarks, i)->body, " \t", -1);
+        for (char **word = words; *word; word++)
+            if (**word)
+                g_string_append_printf(text, "%s%s", text->len ? " " : "", *word);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* Marks each run of stamps with the empty comment line before it, or after it at the very top. */
+static GPtrArray *mark_stamps(GArray *remarks) {
+    GPtrArray *stamps = g_ptr_array_new_with_free_func(g_free);
+    for (guint at = 0; at < remarks->len; at++) {
+        if (!starts_stamp(remark_at(remarks, at)))
+            continue;
+        guint first = at, end = at;
+        for (; starts_stamp(remark_at(remarks, at));
+             at = end + is_spacer(remark_at(remarks, end))) {
+            end = stamp_end(remarks, at);
+            g_ptr_array_add(stamps, stamp_text(remarks, at, end));
+        }
+        if (first == 0)
+            end += is_spacer(remark_at(remarks, end));
+        else
+            first -= is_spacer(remark_at(remarks, first - 1));
+        for (guint i = first; i < end; i++)
+            remark_at(remarks, i)->stamp = true;
+        at = end - 1;
+    }
+    return stamps;
+}
+
+static bool continues_command(const GString *command, const Remark *next) {
+    static GRegex *more;
+    return next && *next->body && !next->stamp && !is_directive(next) &&
+           (!command->len || g_str_has_suffix(command->str, "\\") ||
+            g_str_has_suffix(command->str, "&&") ||
+            g_regex_match(text_regex(&more, "^(--?[A-Za-z]|&&)"), next->body, 0, NULL));
+}
+
+static char *read_command(const GArray *remarks, guint at, const char *value) {
+    GString *command = g_string_new(value);
+    while (continues_command(command, remark_at(remarks, ++at))) {
+        if (g_str_has_suffix(command->str, "\\"))
+            g_string_truncate(command, command->len - 1);
+        g_string_append_printf(command, " %s", remark_at(remarks, at)->body);
+    }
+    return g_strstrip(g_string_free(command, FALSE));
+}
+
+/* "run: twice, to warm up" is prose. */
+static bool looks_like_command(const char *text) {
+    static GRegex *start;
+    return g_regex_match(text_regex(&start, "^(\\S*/|\\w+=|(nvcc|make|sh|bash|mpirun)(\\s|$))"),
+                         text, 0, NULL);
+}
+
+static void read_directives(Header *header, const GArray *remarks) {
+    g_autoptr(GString) build = g_string_new(NULL);
+    for (guint i = 0; i < remarks->len; i++) {
+        const Remark *remark = remark_at(remarks, i);
+        const char *value = directive_value(remark, "Build");
+        g_autofree char *command = value ? read_command(remarks, i, value) : NULL;
+        if (command && *command &&
+            (g_str_has_prefix(remark->body, "Build") || looks_like_command(command)))
+            g_string_append_printf(build, "%s%s", build->len ? " && " : "", command);
+    }
+    header->build = build->len ? g_strdup(build->str) : NULL;
+    for (guint i = 0; i < remarks->len && !header->run; i++) {
+        const Remark *remark = remark_at(remarks, i);
+        const char *value = directive_value(remark, "Run");
+        g_autofree char *command = value ? read_command(remarks, i, value) : NULL;
+        if (command && *command &&
+            ((header->build && g_str_has_prefix(remark->body, "Run")) ||
+             looks_like_command(command)))
+            header->run = g_steal_pointer(&command);
+    }
+}
+
+Header *header_read(GBytes *source) {
+    g_autoptr(GArray) lines = text_lines(source);
+    g_autoptr(GArray) remarks = read_remarks(lines);
+    Header *header = g_new0(Header, 1);
+    header->stamps = mark_stamps(remarks);
+    header->canonical = join_lines(lines, remarks);
+    for (guint i = 0; i < remarks->len; i++)
+        if (is_stamp_line(remarks, i) && header->stamp_lines++ == 0)
+            header->stamp_after_line = (int)i;
+    read_directives(header, remarks);
+    return header;
+}
+
+void header_free(Header *header) {
+    g_bytes_unref(header->canonical);
+    g_free(header->build);
+    g_free(header->run);
+    g_ptr_array_unref(header->stamps);
+    g_free(header);
+}
+
+/* The line that stamps go before: where they were, else after the comment that has the commands,
+ * else after the first comment. */
+static guint stamp_place(const GArray *remarks) {
+    guint place = 0;
+    bool wanted = true;
+    for (guint i = 0; i < remarks->len; i++) {
+        const Remark *remark = remark_at(remarks, i), *next = remark_at(remarks, i + 1);
+        if (remark->stamp)
+            return i;
+        wanted = wanted || is_directive(remark);
+        if (wanted && remark->comment && !remark->open && !(next && next->comment)) {
+            place = i + 1;
+            wanted = false;
+        }
+    }
+    return place;
+}
+
+/* Stamps inside a block comment keep its margin. */
+static char *stamp_margin(const GArray *lines, const GArray *remarks) {
+    for (guint i = 0; i < remarks->len; i++)
+        if (is_stamp_line(remarks, i) && *remark_at(remarks, i)->body)
+            return g_strndup(g_array_index(lines, TextLine, i).start,
+                             remark_at(remarks, i)->margin);
+    return g_strdup("// ");
+}
+
+static void append_stamp(GString *text, const char *stamp, const char *margin, const char *ending) {
+    const char *transcript = strstr(stamp, "Transcript: ");
+    size_t column = 0;
+    for (const char *word = stamp; *word; word += strspn(word, " ")) {
+        size_t length = word == transcript ? strlen(word) : strcspn(word, " ");
+        if (column && column + 1 + length > STAMP_WIDTH) {
+            g_string_append(text, ending);
+            column = 0;
+        }
+        const char *before = column ? " " : margin;
+        g_string_append_printf(text, "%s%.*s", before, (int)length, word);
+        column += strlen(before) + length;
+        word += length;
+    }
+    g_string_append(text, ending);
+}
+
+GBytes *header_restamp(GBytes *source, const GPtrArray *stamps) {
+    g_autoptr(GArray) lines = text_lines(source);
+    g_autoptr(GArray) remarks = read_remarks(lines);
+    g_ptr_array_unref(mark_stamps(remarks));
+    const char *ending = text_line_ending(lines);
+    g_autofree char *margin = stamp_margin(lines, remarks);
+    g_autofree char *spacer = g_strchomp(g_strdup(margin));
+    guint place = stamp_place(remarks);
+
+    GString *text = g_string_new_len(g_bytes_get_data(source, NULL), (gssize)bom_size(source));
+    for (guint i = 0; i <= lines->len; i++) {
+        for (guint n = 0; i == place && n < stamps->len; n++) {
+            if (place > 0)
+                g_string_append_printf(text, "%s%s", spacer, ending);
+            append_stamp(text, stamps->pdata[n], margin, ending);
+            if (place == 0)
+                g_string_append_printf(text, "%s%s", spacer, ending);
+        }
+        if (i < lines->len && !is_stamp_line(remarks, i)) {
+            const TextLine *line = &g_array_index(lines, TextLine, i);
+            g_string_append_len(text, line->start, (gssize)line->size);
+        }
+    }
+    return g_string_free_to_bytes(text);
+}

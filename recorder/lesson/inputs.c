@@ -1,0 +1,199 @@
+/* Which files a lesson takes along. Building, running or editing it by hand adds none. */
+#include "lesson/draft.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "lesson/commands.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char never_inputs[] = "md markdown";
+static const char compiled[] = "o obj a so lib dll exe pdb exp ilk pyc gch";
+/* Kinds that sit beside lessons more often than lessons read them. */
+static const char inputs_only_if_named[] =
+    "png jpg jpeg gif svg webp mp4 mov pdf doc docx ppt pptx xls xlsx vsd excalidraw drawio ipynb "
+    "html css zip gz tgz xz 7z log out bak orig rej swp tmp d ii ptx cubin fatbin sass "
+    "nsys-rep ncu-rep qdrep qdstrm nvvp nvprof sqlite db db-journal jsonl sln vcxproj filters user";
+
+typedef struct {
+    Draft *draft;
+    GHashTable *chosen;
+    GPtrArray *outputs; /* char *: what the build writes */
+} Chooser;
+
+static bool is_compiled(const Node *file) {
+    char magic[4] = "";
+    FILE *stream = fopen(file->path, "rbe");
+    if (stream) {
+        if (fread(magic, 1, sizeof magic, stream) != sizeof magic)
+            *magic = '\0';
+        fclose(stream);
+    }
+    return memcmp(magic, "\177ELF", sizeof magic) == 0 || node_has_extension(file, compiled);
+}
+
+static bool is_build_output(const Chooser *chooser, const Node *file) {
+    EACH (char, output, chooser->outputs)
+        if (node_find(chooser->draft->folder, output) == file)
+            return true;
+    return false;
+}
+
+static bool choose(Chooser *chooser, Node *file) {
+    if (is_build_output(chooser, file) || !g_hash_table_add(chooser->chosen, file))
+        return false;
+    g_ptr_array_add(chooser->draft->inputs, file);
+    return true;
+}
+
+/* A file that a literal or a script reaches by its path, anywhere in the repository. */
+static Node *find_reached(const Draft *draft, const char *path) {
+    Node *file = strpbrk(path, "./") ? node_find_file(draft->folder, path) : NULL;
+    return file && !node_is_within(file, draft->folder) &&
+                   node_is_within(file, tree_repository(file->tree)) &&
+                   !node_has_extension(file, never_inputs) && !is_compiled(file)
+               ? file
+               : NULL;
+}
+
+static void choose_script(Chooser *chooser, Node *script) {
+    static GRegex *upward;
+    if (!choose(chooser, script))
+        return;
+    draft_note_spelling(chooser->draft, node_text(script));
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(text_regex(&upward, "\\.\\./[\\w./+-]+"), node_text(script), 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *path = g_match_info_fetch(match, 0);
+        Node *file = find_reached(chooser->draft, path);
+        if (file && node_is_source(file))
+            program_add_source(chooser->draft->program, file);
+        else if (file)
+            choose_script(chooser, file);
+    }
+}
+
+static void choose_named_by(Chooser *chooser, const GPtrArray *commands, bool takes_binaries) {
+    g_autoptr(GPtrArray) words = commands_words(commands);
+    EACH (char, word, words) {
+        const char *equals = strchr(word, '=');
+        Node *file = node_find_file(chooser->draft->folder, equals ? equals + 1 : word);
+        if (!file || node_has_extension(file, never_inputs))
+            continue;
+        if (node_is_script(file) || node_has_extension(file, "py"))
+            choose_script(chooser, file);
+        else if (takes_binaries || !is_compiled(file))
+            choose(chooser, file);
+    }
+}
+
+static void choose_named_by_commands(Chooser *chooser) {
+    Draft *draft = chooser->draft;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    g_ptr_array_add(runs, g_strdupv(draft->run));
+    const char *glob;
+    json_t *overrides;
+    json_object_foreach (json_object_get(draft->lesson->settings->document, "models"), glob,
+                         overrides)
+        g_ptr_array_add(runs, settings_strings(json_object_get(overrides, "run")));
+    choose_named_by(chooser, runs, draft->build->len == 0);
+    choose_named_by(chooser, draft->build, false);
+}
+
+/* Whether the program's only use of this name is to open it for writing. */
+static bool is_only_written(const Draft *draft, const Node *file) {
+    if (!g_hash_table_contains(draft->spelt, file->name) || !g_utf8_validate(file->name, -1, NULL))
+        return false;
+    g_autofree char *name = g_regex_escape_string(file->name, -1);
+    g_autofree char *pattern = g_strdup_printf(
+        "(ofstream[\\s\\w]*[({]\\s*\"%s\"|\"%s\"\\s*,\\s*\"w[bt]?\")|%s", name, name, name);
+    g_autoptr(GRegex) use = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    bool written = false;
+    EACH (Node, source, draft->program->sources) {
+        g_autoptr(GMatchInfo) match = NULL;
+        g_regex_match(use, node_text(source), 0, &match);
+        for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+            if (g_match_info_get_match_count(match) < 2)
+                return false;
+            written = true;
+        }
+    }
+    return written;
+}
+
+static bool is_clutter(const Node *file) {
+    static GRegex *names;
+    return g_regex_match(text_regex(&names,
+                                    "(?i)^[.#]|~$|^(core(\\.\\d+)?|gpurec\\.json|junit\\.xml|"
+                                    "thumbs\\.db|(licen[cs]e|readme)(\\.\\w+)?|"
+                                    "run-\\d{4}-\\d\\d-\\d\\d\\.txt)$"),
+                         file->name, 0, NULL) ||
+           node_has_extension(file, inputs_only_if_named);
+}
+
+static bool is_data(const Draft *draft, const Node *file) {
+    if (node_has_extension(file, never_inputs) ||
+        (is_clutter(file) && !g_hash_table_contains(draft->spelt, file->name)))
+        return false;
+    return !is_compiled(file) && !is_only_written(draft, file);
+}
+
+static bool is_own_source(const Draft *draft, Node *source) {
+    if (g_ptr_array_find((GPtrArray *)draft->mains, source, NULL))
+        return source == draft->main || (draft->opaque && draft->alone);
+    return g_hash_table_contains(draft->spelt, source->name) ||
+           (*source->name != '.' && (draft->alone || draft->opaque));
+}
+
+/* Large data that nothing names is more likely a download than an input. */
+static void choose_data(Chooser *chooser) {
+    Draft *draft = chooser->draft;
+    g_autoptr(GPtrArray) data = g_ptr_array_new();
+    gint64 size = 0;
+    EACH (Node, file, draft->files) {
+        if (!node_is_source(file) && is_data(draft, file)) {
+            g_ptr_array_add(data, file);
+            size += file->size;
+        }
+    }
+    bool too_much = draft->main && (size > LESSON_SIZE_LIMIT || data->len > LESSON_FILE_LIMIT);
+    if (too_much)
+        reasons_add(draft->lesson->reasons,
+                    "only the data files that it names go along: all of them are over the limit");
+    EACH (Node, file, data)
+        if (!too_much || g_hash_table_contains(draft->spelt, file->name) ||
+            g_str_equal(file->name, "lesson.json"))
+            choose(chooser, file);
+}
+
+void draft_choose_inputs(Draft *draft) {
+    g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) words = commands_words(draft->build);
+    g_autoptr(GPtrArray) outputs = option_values(words, "-o", "--output-file");
+    Chooser chooser = {draft, chosen, outputs};
+
+    choose_named_by_commands(&chooser);
+    EACH (Node, file, draft->files)
+        if ((draft->opaque || !draft->main) && node_is_script(file))
+            choose_script(&chooser, file);
+    draft_note_program_spelling(draft);
+    EACH (Node, file, draft->files) {
+        if (!node_is_source(file) || !is_own_source(draft, file))
+            continue;
+        /* What make, a script or NVRTC compiles needs its headers too. */
+        if (draft->opaque || !draft->main || g_hash_table_contains(draft->spelt, file->name))
+            program_add_source(draft->program, file);
+        choose(&chooser, file);
+    }
+    EACH (Node, source, draft->program->sources) {
+        choose(&chooser, source);
+        EACH (char, literal, node_scan(source)->strings) {
+            Node *file = g_str_has_prefix(literal, "../") ? find_reached(draft, literal) : NULL;
+            if (file && !is_only_written(draft, file) && choose(&chooser, file))
+                reasons_add(draft->lesson->reasons, "%s goes along: %s names it", literal,
+                            source->name);
+        }
+    }
+    choose_data(&chooser);
+}

@@ -1,0 +1,40 @@
+/* The sources that make up one program. The nodes stay the tree's. */
+#ifndef GPUREC_LESSON_PROGRAM_H
+#define GPUREC_LESSON_PROGRAM_H
+
+#include "lesson/tree.h"
+
+typedef struct {
+    GPtrArray *units;        /* Node: compiled, the one with main first */
+    GPtrArray *sources;      /* Node: the units, and all of the course's that they include */
+    GPtrArray *include_path; /* Node: folders */
+    GPtrArray *foreign;      /* Include: those that the course does not have */
+    GPtrArray *reasons;      /* char * */
+    bool searches;           /* for headers anywhere in the repository, adding to the path */
+} Program;
+
+Program *program_new(bool searches);
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* Both follow the file's includes. */
+void program_add_source(Program *program, Node *source);
+void program_add_unit(Program *program, Node *unit);
+
+bool program_has(const Program *program, const Node *source);
+
+/* Whether a source has one of these identifiers, which are separated by spaces. */
+bool program_mentions(const Program *program, const char *words);
+
+/* The first foreign header that the expression matches, or NULL. Borrowed. */
+const Include *program_foreign(const Program *program, GRegex *names);
+
+bool program_uses_cuda(const Program *program);
+
+/* Whether the source holds kernels, device functions or launches. */
+bool source_has_device_code(Node *source);
+
+/* Adds a reason, unless it is there already. */
+void reasons_add(GPtrArray *reasons, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

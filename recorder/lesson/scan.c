@@ -1,0 +1,199 @@
+#include "lesson/scan.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { LONGEST_WORD = 127, LONGEST_RAW_DELIMITER = 16 };
+
+typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
+
+/* An open #if. Each field takes in those that enclose it. */
+typedef struct {
+    bool dead, conditional;
+    bool settled; /* no later branch can be taken */
+} Branch;
+
+typedef struct {
+    Scan *scan;
+    GString *code;
+    GArray *branches;
+} Scanner;
+
+static Branch *innermost(const Scanner *scanner) {
+    return &g_array_index(scanner->branches, Branch, scanner->branches->len - 1);
+}
+
+/* Knows constants and the macros that name an operating system. */
+static Truth evaluate(const char *condition) {
+    static GRegex *never, *always;
+    if (g_regex_match(text_regex(&never, "^(?:[\\s()|]|defined|0\\b|"
+                                         "_*(?:WIN(?:32|64)|MSC_VER|APPLE|MACOSX|QNX)_*\\b)++$"),
+                      condition, 0, NULL))
+        return TRUTH_FALSE;
+    return g_regex_match(text_regex(&always, "^[\\s(]*(1|(defined[\\s(]*)?__linux__)[\\s)]*$"),
+                         condition, 0, NULL)
+               ? TRUTH_TRUE
+               : TRUTH_UNKNOWN;
+}
+
+static void enter_branch(Branch *branch, Truth truth, bool guard) {
+    branch->dead = branch->settled || truth == TRUTH_FALSE;
+    branch->settled |= truth == TRUTH_TRUE;
+    branch->conditional |= truth == TRUTH_UNKNOWN && !guard;
+}
+
+static void add_include(Scanner *scanner, const char *operand) {
+    const char *end = *operand == '"' || *operand == '<' ? strpbrk(operand + 1, "\">") : NULL;
+    if (!end)
+        return;
+    Include *include = g_new(Include, 1);
+    *include = (Include){g_strndup(operand + 1, (gsize)(end - operand - 1)), *operand == '"',
+                         innermost(scanner)->conditional};
+    g_ptr_array_add(scanner->scan->includes, include);
+}
+
+/* Whether the rest of the line is to be read for words and literals. */
+static bool read_directive(Scanner *scanner, const char *line) {
+    line += strspn(line, " \t");
+    size_t length = strspn(line, G_CSET_a_2_z);
+    g_autofree char *name = g_strndup(line, length);
+    g_autofree char *operand = g_strstrip(g_strndup(line + length, strcspn(line + length, "\n")));
+    Branch *branch = innermost(scanner);
+    bool nested = scanner->branches->len > 1;
+    if (g_str_equal(name, "include")) {
+        if (!branch->dead)
+            add_include(scanner, operand);
+        return false;
+    }
+    operand[strcspn(operand, "/")] = '\0';
+    if (g_str_has_prefix(name, "if")) {
+        Branch inner = {.conditional = branch->conditional, .settled = branch->dead};
+        Truth truth = evaluate(operand);
+        bool negated = g_str_equal(name, "ifndef");
+        if (negated && truth != TRUTH_UNKNOWN)
+            truth = truth == TRUTH_TRUE ? TRUTH_FALSE : TRUTH_TRUE;
+        enter_branch(&inner, truth, negated || *operand == '!');
+        g_array_append_val(scanner->branches, inner);
+        g_string_append_c(scanner->code, MARK_IF);
+    } else if (nested && g_str_has_prefix(name, "el")) {
+        enter_branch(branch, g_str_equal(name, "else") ? TRUTH_TRUE : evaluate(operand), false);
+        if (!branch->dead)
+            g_string_append_c(scanner->code, MARK_ELSE);
+    } else if (nested && g_str_equal(name, "endif")) {
+        g_array_set_size(scanner->branches, scanner->branches->len - 1);
+        g_string_append_c(scanner->code, MARK_ENDIF);
+    } else if (!branch->dead && g_str_equal(name, "pragma") && g_str_has_prefix(operand, "omp")) {
+        scanner->scan->uses_openmp = true;
+    }
+    return true;
+}
+
+static const char *after(const char *text, const char *closer) {
+    const char *found = strstr(text, closer);
+    return found ? found + strlen(closer) : text + strlen(text);
+}
+
+static const char *skip_comment(const char *at) {
+    if (at[1] == '*')
+        return after(at + 2, "*/");
+    while (*at && (*at != '\n' || at[-1] == '\\'))
+        at++;
+    return at;
+}
+
+/* An unclosed literal ends with its line. */
+static const char *skip_literal(const char *at, bool raw) {
+    size_t delimiter = raw ? strcspn(at + 1, "(\n\"") : 0;
+    if (raw && delimiter <= LONGEST_RAW_DELIMITER && at[1 + delimiter] == '(') {
+        g_autofree char *closer = g_strdup_printf(")%.*s\"", (int)delimiter, at + 1);
+        return after(at + 1, closer);
+    }
+    char quote = *at++;
+    while (*at && *at != quote && *at != '\n')
+        at += *at == '\\' && at[1] ? 2 : 1;
+    return at + (*at == quote);
+}
+
+static const char *skip_word(const char *at) {
+    bool number = g_ascii_isdigit(*at);
+    while (is_word_byte(*at) || (number && *at == '\'' && is_word_byte(at[1])))
+        at++;
+    return at;
+}
+
+static void add_word(Scan *scan, const char *start, size_t length) {
+    char word[LONGEST_WORD + 1];
+    if (length > LONGEST_WORD || g_ascii_isdigit(*start))
+        return;
+    memcpy(word, start, length);
+    word[length] = '\0';
+    if (!g_hash_table_contains(scan->words, word))
+        g_hash_table_add(scan->words, g_strdup(word));
+}
+
+static void read_tokens(Scanner *scanner, const char *text) {
+    bool line_start = true, in_directive = false, wanted = true;
+    for (const char *at = text, *next; *at; at = next) {
+        next = at + 1;
+        if (*at == '\n') {
+            line_start = wanted = true;
+            in_directive = false;
+        } else if (*at == '#' && line_start) {
+            in_directive = true;
+            wanted = read_directive(scanner, next);
+        }
+        bool alive = wanted && !innermost(scanner)->dead;
+        const char *stand_in = (guchar)*at < ' ' && *at != '\n' ? " " : NULL;
+        if (*at == '\\' && at[1] == '\n') {
+            next++;
+            stand_in = "";
+        } else if (*at == '/' && (at[1] == '/' || at[1] == '*')) {
+            next = skip_comment(at);
+            stand_in = " ";
+        } else if (*at == '"' || *at == '\'') {
+            next = skip_literal(at, *at == '"' && at > text && at[-1] == 'R');
+            stand_in = "\"\"";
+            if (alive && *at == '"' && next - at > 2)
+                g_ptr_array_add(scanner->scan->strings, g_strndup(at + 1, (gsize)(next - at - 2)));
+        } else if (is_word_byte(*at)) {
+            next = skip_word(at);
+            if (alive)
+                add_word(scanner->scan, at, (size_t)(next - at));
+        }
+        line_start = line_start && (g_ascii_isspace(*at) || (stand_in && *stand_in == ' '));
+        if (alive && !in_directive)
+            g_string_append_len(scanner->code, stand_in ? stand_in : at, stand_in ? -1 : next - at);
+    }
+}
+
+static void include_free(gpointer include) {
+    g_free(((Include *)include)->name);
+    g_free(include);
+}
+
+Scan *scan_source(const char *text) {
+    static GRegex *main_definition;
+    Scan *scan = g_new(Scan, 1);
+    *scan = (Scan){.includes = g_ptr_array_new_with_free_func(include_free),
+                   .strings = g_ptr_array_new_with_free_func(g_free),
+                   .words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_autoptr(GArray) branches = g_array_new(FALSE, TRUE, sizeof(Branch));
+    g_array_set_size(branches, 1);
+    Scanner scanner = {scan, g_string_new(NULL), branches};
+    read_tokens(&scanner, text);
+    scan->code = g_string_free(scanner.code, FALSE);
+    scan->has_main =
+        g_hash_table_contains(scan->words, "main") &&
+        g_regex_match(text_regex(&main_definition, "(?<![\\w.:>])main\\s*\\([^;{}]{0,400}+\\{"),
+                      scan->code, 0, NULL);
+    return scan;
+}
+
+void scan_free(Scan *scan) {
+    g_free(scan->code);
+    g_ptr_array_unref(scan->includes);
+    g_ptr_array_unref(scan->strings);
+    g_hash_table_unref(scan->words);
+    g_free(scan);
+}

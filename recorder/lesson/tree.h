@@ -1,0 +1,77 @@
+/* The files around a course. Each is listed, read and scanned at most once, and only when asked
+ * for. The tree owns its nodes and all that they hold. */
+#ifndef GPUREC_LESSON_TREE_H
+#define GPUREC_LESSON_TREE_H
+
+#include "lesson/header.h"
+#include "lesson/scan.h"
+#include "model/recipe.h"
+
+enum {
+    LESSON_MIB_LIMIT = 64,
+    LESSON_SIZE_LIMIT = LESSON_MIB_LIMIT << 20,
+    LESSON_FILE_LIMIT = 10000
+};
+
+typedef struct Tree Tree;
+
+typedef struct Node {
+    Tree *tree;
+    struct Node *parent; /* NULL for "/" */
+    char *path;          /* absolute */
+    const char *name;
+    bool folder, executable;
+    bool link, behind_link;
+    gint64 size;
+    char *unreadable; /* why listing or reading it failed, or NULL */
+
+    GPtrArray *children; /* these four are filled in by the functions below */
+    GBytes *content;
+    Header *header;
+    Scan *scan;
+} Node;
+
+/* `root` is the course's: absolute, and free of links. */
+Tree *tree_new(const char *root);
+void tree_free(Tree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
+
+Node *tree_root(const Tree *tree);
+
+/* The repository that encloses the root, or else the root. */
+Node *tree_repository(Tree *tree);
+
+/* The repository's headers and sources of this name; NULL where there are none. */
+const GPtrArray *tree_files_named(Tree *tree, const char *name);
+
+/* The file or folder at a relative path, or NULL. */
+Node *node_find(Node *folder, const char *path);
+Node *node_find_file(Node *folder, const char *path);
+
+/* Sorted by name. Folders that tools make are left out, as are links that could form a loop. */
+const GPtrArray *node_children(Node *folder);
+
+/* What is built: sources and scripts come with LF, no BOM and no stamp. An uncounted NUL follows.
+ * Empty where `unreadable` gets set. */
+GBytes *node_content(Node *file);
+const char *node_text(Node *file);
+const Header *node_header(Node *source);
+const Scan *node_scan(Node *source);
+
+/* Whether its name ends in one of these extensions ("cu cuh"), in any letter case. */
+bool node_has_extension(const Node *file, const char *extensions);
+bool node_is_unit(const Node *file);   /* compiled on its own */
+bool node_is_source(const Node *file); /* a unit or a header */
+bool node_is_script(const Node *file); /* for a shell or for make */
+
+/* Whether `node` is `folder` or lies below it. */
+bool node_is_within(const Node *node, const Node *folder);
+
+/* The caller frees these. A path may hold "..", and is "." for the folder itself. */
+char *node_path_from(const Node *node, const Node *folder);
+char *node_stem(const Node *file);
+
+/* Whether `word` is in a list that is separated by spaces. */
+bool word_listed(const char *list, const char *word);
+
+#endif
