@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "lesson/link.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,9 @@ typedef struct {
     GHashTable *used;    /* Node: those that some lesson compiles or includes */
     GHashTable *excuses; /* a Node, and why it is no lesson */
 } Search;
+
+/* Whose a folder is. In one that is not open, only a lesson.json starts a lesson. */
+typedef enum { CLAIM_OPEN, CLAIM_LESSON_ABOVE, CLAIM_OTHERS } Claim;
 
 /* A folder that may hold lessons. */
 typedef struct {
@@ -125,6 +129,7 @@ static void add_lesson(Search *search, const Site *site, Node *main, bool alone)
     }
     draft_plan(&draft);
     g_strfreev(draft.run);
+    g_free(draft.output);
     EACH (Node, source, program->sources)
         g_hash_table_add(search->used, source);
     g_ptr_array_add(search->lessons, lesson);
@@ -145,15 +150,34 @@ static bool is_cuda_program(Search *search, const Site *site, Node *unit) {
         return false;
     g_autoptr(Program) program = program_new(true);
     program_add_unit(program, unit);
-    (void)site;
+    program_link(program, site->files);
     const Include *rival = program_foreign(program, text_regex(&hip, "^(hip|rocblas)/"));
     bool for_amd = rival && !rival->conditional;
     excuse(search, unit, for_amd ? "a HIP program" : "a program that does not use CUDA");
     return !for_amd && program_uses_cuda(program);
 }
 
+/* The src/ of a folder that is laid out as one small project, or NULL. */
+static Node *project_sources(Node *folder) {
+    Node *sources = node_find(folder, "src");
+    if (!sources || !sources->folder)
+        return NULL;
+    EACH (Node, file, node_children(folder))
+        if (node_is_unit(file))
+            return NULL;
+    int mains = 0;
+    EACH (Node, file, node_children(sources)) {
+        if (file->folder || word_listed("lesson.json Makefile makefile", file->name) ||
+            (node_is_unit(file) && node_header(file)->build))
+            return NULL;
+        mains += node_is_unit(file) && node_scan(file)->has_main;
+    }
+    return mains == 1 ? sources : NULL;
+}
+
 static void find_mains(Search *search, Site *site) {
-    EACH (Node, file, node_children(site->folder))
+    Node *sources = project_sources(site->folder);
+    EACH (Node, file, node_children(sources ? sources : site->folder))
         if (node_is_unit(file) && is_cuda_program(search, site, file))
             g_ptr_array_add(site->mains, file);
 }
@@ -199,26 +223,33 @@ static bool holds_others_code(Search *search, Node *folder) {
     return true;
 }
 
-/* Adds the lessons in and below `folder`, and to `spare` the files that are none of theirs. In a
- * `claimed` folder, which belongs to a lesson above, only a lesson.json starts another. */
-static bool visit(Search *search, Node *folder, bool claimed, GPtrArray *spare, GError **error) {
+static Claim claim_of(Search *search, Node *folder, Claim outer, const json_t *outer_settings) {
+    if (outer == CLAIM_OTHERS || holds_others_code(search, folder))
+        return CLAIM_OTHERS;
+    if (json_object_get(outer_settings, "build") ||
+        (g_str_equal(folder->name, "src") && project_sources(folder->parent)))
+        return CLAIM_LESSON_ABOVE;
+    return outer;
+}
+
+/* Adds the lessons in and below `folder`, and to `spare` the files that are none of theirs. */
+static bool visit(Search *search, Node *folder, Claim claim, GPtrArray *spare, GError **error) {
     bool in_scope = node_is_within(folder, search->scope);
     const Node *file = node_find_file(folder, "lesson.json");
     g_autoptr(json_t) settings = file ? settings_read(SETTINGS_LESSON, file->path, error) : NULL;
     if (file && !settings)
         return false;
-    claimed = claimed && !file;
+    if (file && !folder->behind_link)
+        claim = CLAIM_OPEN;
 
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     EACH (Node, child, node_children(folder)) {
         if (!child->folder) {
             g_ptr_array_add(files, child);
-            if (in_scope && node_is_unit(child))
+            if (in_scope && claim != CLAIM_OTHERS && node_is_unit(child))
                 g_ptr_array_add(search->sources, child);
         } else if (in_scope || node_is_within(search->scope, child)) {
-            bool owned = holds_others_code(search, child);
-            if (!visit(search, child, claimed || owned || json_object_get(settings, "build"), files,
-                       error))
+            if (!visit(search, child, claim_of(search, child, claim, settings), files, error))
                 return false;
         }
     }
@@ -228,7 +259,7 @@ static bool visit(Search *search, Node *folder, bool claimed, GPtrArray *spare, 
     }
     g_autoptr(GPtrArray) mains = g_ptr_array_new();
     Site site = {folder, settings, files, mains};
-    if (!in_scope || claimed || !add_lessons(search, &site))
+    if (!in_scope || claim != CLAIM_OPEN || !add_lessons(search, &site))
         g_ptr_array_extend(spare, files, NULL, NULL);
     return true;
 }
@@ -247,7 +278,7 @@ static GPtrArray *list_leftovers(const Search *search) {
         if (g_hash_table_contains(search->used, source))
             continue;
         if (!reason && node_scan(source)->has_main)
-            continue;
+            reason = "a program that the lesson.json above it does not build";
         Leftover *leftover = g_new(Leftover, 1);
         *leftover = (Leftover){valid_path(source, search->top),
                                g_strdup(reason ? reason : "no main, and no program uses it")};
@@ -277,7 +308,7 @@ GPtrArray *course_survey(const Course *course, const char *only, GPtrArray **lef
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) excuses = g_hash_table_new(NULL, NULL);
     Search search = {course, top, scope, lessons, sources, used, excuses};
-    if (!visit(&search, top, false, spare, error))
+    if (!visit(&search, top, CLAIM_OPEN, spare, error))
         return NULL;
     if (leftovers)
         *leftovers = list_leftovers(&search);

@@ -25,6 +25,7 @@ typedef struct {
     Program *program;
     GPtrArray *build; /* GStrv */
     GStrv run;
+    char *output;      /* the program that an inferred build writes */
     bool opaque;       /* make or a shell builds it, so that any source may be an input */
     GHashTable *spelt; /* the names that its includes, literals and written commands hold */
     GPtrArray *inputs; /* Node: all that go into its recipe */
@@ -36,8 +37,11 @@ void draft_plan(Draft *draft);
 /* The first problem stays. Returns false. */
 bool draft_refuse(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* infer.c: works out a build for `main`, whose program is named `output`. */
-void draft_infer_build(Draft *draft, const char *output);
+/* infer.c: works out a build for `main`. A Makefile may change `output`. */
+void draft_infer_build(Draft *draft);
+
+/* needs.c: notes arguments, a second GPU, a display or a newer card that `main` calls for. */
+void draft_note_needs(Draft *draft);
 
 /* inputs.c: chooses the files, once the commands are known. */
 void draft_choose_inputs(Draft *draft);

@@ -146,6 +146,8 @@ static char *output_name(const Draft *draft) {
 static void run_what_was_built(Draft *draft) {
     g_autoptr(GPtrArray) words = commands_words(draft->build);
     g_autoptr(GPtrArray) outputs = option_values(words, "-o", "--output-file");
+    if (draft->output)
+        g_ptr_array_add(outputs, g_strdup(draft->output));
     if (!outputs->len && (draft->opaque || !draft->build->len)) {
         draft_refuse(draft, "its build does not say which program it makes; "
                             "add a Run line, or \"run\" to lesson.json");
@@ -167,10 +169,11 @@ void draft_plan(Draft *draft) {
     if (written) {
         follow_written_build(draft);
     } else if (draft->main) {
-        g_autofree char *output = output_name(draft);
-        draft->program->searches = true;
-        draft_infer_build(draft, output);
+        draft->output = output_name(draft);
+        draft_infer_build(draft);
     }
+    if (draft->main)
+        draft_note_needs(draft);
     if (!draft->run)
         run_what_was_built(draft);
     add_shared_flags(draft, flags);

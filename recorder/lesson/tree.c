@@ -27,6 +27,7 @@ static void node_free(gpointer data) {
     g_clear_pointer(&node->content, g_bytes_unref);
     g_clear_pointer(&node->header, header_free);
     g_clear_pointer(&node->scan, scan_free);
+    g_clear_pointer(&node->symbols, symbols_free);
     g_free(node->unreadable);
     g_free(node->path);
     g_free(node);
@@ -208,6 +209,12 @@ const Scan *node_scan(Node *source) {
     if (!source->scan)
         source->scan = scan_source(node_text(source));
     return source->scan;
+}
+
+const Symbols *node_symbols(Node *source) {
+    if (!source->symbols)
+        source->symbols = symbols_read(node_scan(source));
+    return source->symbols;
 }
 
 bool node_has_extension(const Node *file, const char *extensions) {

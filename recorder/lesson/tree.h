@@ -4,7 +4,7 @@
 #define GPUREC_LESSON_TREE_H
 
 #include "lesson/header.h"
-#include "lesson/scan.h"
+#include "lesson/symbols.h"
 #include "model/recipe.h"
 
 enum {
@@ -25,10 +25,11 @@ typedef struct Node {
     gint64 size;
     char *unreadable; /* why listing or reading it failed, or NULL */
 
-    GPtrArray *children; /* these four are filled in by the functions below */
+    GPtrArray *children; /* these five are filled in by the functions below */
     GBytes *content;
     Header *header;
     Scan *scan;
+    Symbols *symbols;
 } Node;
 
 /* `root` is the course's: absolute, and free of links. */
@@ -57,6 +58,7 @@ GBytes *node_content(Node *file);
 const char *node_text(Node *file);
 const Header *node_header(Node *source);
 const Scan *node_scan(Node *source);
+const Symbols *node_symbols(Node *source);
 
 /* Whether its name ends in one of these extensions ("cu cuh"), in any letter case. */
 bool node_has_extension(const Node *file, const char *extensions);

@@ -1,0 +1,27 @@
+/* What a source declares and defines outside its functions and classes. */
+#ifndef GPUREC_LESSON_SYMBOLS_H
+#define GPUREC_LESSON_SYMBOLS_H
+
+#include "lesson/scan.h"
+
+typedef struct {
+    char *name;  /* a method goes by the name of its class */
+    char *key;   /* "Class::name/2": tells most overloads apart */
+    bool method; /* defined as Class::name */
+    bool local;  /* no other unit can link to it */
+    bool device; /* a device function or variable; not a kernel */
+} Definition;
+
+/* Owns its fields. */
+typedef struct {
+    GPtrArray *definitions; /* Definition */
+    GHashTable *declared;   /* the names of prototypes and extern variables */
+    bool launches_from_device;
+    bool std_in_device_code;
+} Symbols;
+
+Symbols *symbols_read(const Scan *scan);
+void symbols_free(Symbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
+
+#endif
