@@ -42,6 +42,14 @@ char *text_of_bytes(GBytes *bytes) {
     return text_printable(data, (gssize)size);
 }
 
+char *text_line(const char *text) {
+    g_autofree char *printable = text_printable(text, -1);
+    GString *line = g_string_new(printable);
+    g_string_replace(line, "\n", "\\x0a", 0);
+    g_string_replace(line, "\t", "\\x09", 0);
+    return g_string_free(line, FALSE);
+}
+
 char *text_excerpt(const char *text, int width) {
     g_autofree char *line = g_strstrip(g_strdelimit(text_printable(text, -1), "\n\t", ' '));
     if (g_utf8_strlen(line, -1) <= width)

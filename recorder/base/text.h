@@ -10,6 +10,9 @@
 char *text_printable(const char *bytes, gssize size);
 char *text_of_bytes(GBytes *bytes);
 
+/* Printable, with tabs and newlines as \xNN too: a name, whole and on one line. */
+char *text_line(const char *text);
+
 /* Printable, on one line, without surrounding space, and cut to `width` characters with "...". */
 char *text_excerpt(const char *text, int width);
 

@@ -1,0 +1,74 @@
+#include "app/accept.h"
+#include "base/each.h"
+#include "base/text.h"
+#include "cli/reading.h"
+#include "render/overview_json.h"
+#include "render/overview_text.h"
+
+static bool check_call(const Call *call, bool all, const char *reason, const char *by,
+                       GError **error) {
+    if (all == (call->operands[0] != NULL))
+        return fail_input(error, "name the lessons to accept, or give --all%s",
+                          all ? ", but not both" : "");
+    if (accept_is_blank(reason))
+        return fail_input(error, "say why with --reason TEXT; it is logged with the acceptance");
+    return !by || !accept_is_blank(by) || fail_input(error, "--by needs a name");
+}
+
+/* Naming a lesson takes more than --all does: an unsure result, say, or a skip. */
+static bool is_wanted(const Standing *standing, bool all) {
+    return state_is_open(standing->state) ||
+           (!all && standing->acceptable && !standing->is_baseline);
+}
+
+int cmd_accept(int argc, char **argv) {
+    g_autofree char *course = NULL, *model = NULL, *reason = NULL, *by = NULL;
+    gboolean all = FALSE;
+    const GOptionEntry options[] = {
+        {"reason", 0, 0, G_OPTION_ARG_FILENAME, &reason, "Why the result is right", "TEXT"},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "All that waits for a decision", NULL},
+        MODEL_OPTION(&model),
+        BY_OPTION(&by),
+        COURSE_OPTION(&course),
+        {0}};
+    const Syntax syntax = {"(LESSON... | --all) --reason TEXT", 0, -1, true, options};
+    g_auto(Call) call = {0};
+    g_autoptr(GError) error = NULL;
+    Desk desk;
+    if (!cli_parse(&call, &syntax, argc, argv, &error) ||
+        !check_call(&call, all, reason, by, &error) ||
+        !reading_open_record(&call, course, STORE_WRITE, &desk, &error))
+        return cli_fail(error);
+    g_autoptr(GPtrArray) cells = desk_cells(&desk, call.operands, model, &error);
+    g_autoptr(GPtrArray) standings = cells ? standings_load(&desk, cells, LOAD_OPEN, &error) : NULL;
+    if (!standings)
+        return cli_fail(error);
+
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    EACH (Standing, standing, standings)
+        if (is_wanted(standing, all))
+            g_ptr_array_add(wanted, standing);
+    g_autofree char *author = accept_author(&desk, by);
+    if (wanted->len && !accept_standings(&desk, wanted, author, reason, &error))
+        return cli_fail(error);
+
+    if (call.json) {
+        json_t *accepted = json_array();
+        EACH (const Standing, standing, wanted)
+            json_array_append_new(accepted, standing_brief_json(standing));
+        cli_print_json(json_pack("{ss so}", "by", author, "accepted", accepted));
+        return EXIT_QUIET;
+    }
+    EACH (const Standing, standing, standings) {
+        g_autofree char *name = text_line(standing->result->lesson);
+        if (is_wanted(standing, all))
+            print_accepted(standing);
+        else if (!all)
+            say("There is nothing to accept for %s on %s: its latest result %s the baseline.\n",
+                name, model_label(standing_model(standing)),
+                standing->is_baseline ? "is" : "agrees with");
+    }
+    if (!wanted->len && (all || !standings->len))
+        say("There is nothing to accept.\n");
+    return EXIT_QUIET;
+}

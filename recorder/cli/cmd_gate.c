@@ -1,0 +1,27 @@
+#include "app/gate.h"
+#include "cli/reading.h"
+#include "render/overview_json.h"
+#include "render/overview_text.h"
+
+int cmd_gate(int argc, char **argv) {
+    g_auto(Call) call = {0};
+    g_autoptr(GError) error = NULL;
+    Desk desk;
+    if (!cli_parse(&call, &(Syntax){"[PATH]", 0, 1, true, NULL}, argc, argv, &error) ||
+        !reading_open_course(&call, call.operands[0], &desk, &error))
+        return cli_fail(error);
+    g_autoptr(GPtrArray) lessons = course_lessons(call.course, NULL, &error);
+    if (!lessons || (!lessons->len && !fail_input(&error, "not ready: no lessons found in %s",
+                                                  desk.path ? desk.path : call.course->folder)))
+        return cli_fail(error);
+    g_autoptr(GPtrArray) cells = desk_cells(&desk, NULL, NULL, &error);
+    g_autoptr(GPtrArray) standings = cells ? standings_load(&desk, cells, LOAD_OPEN, &error) : NULL;
+    g_autoptr(Gate) gate = standings ? gate_check(&desk, lessons, standings, &error) : NULL;
+    if (!gate)
+        return cli_fail(error);
+    if (call.json)
+        cli_print_json(gate_json(gate));
+    else
+        print_gate(gate);
+    return gate->obstacles->len ? EXIT_DRIFT : EXIT_QUIET;
+}

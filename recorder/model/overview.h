@@ -1,0 +1,132 @@
+/* What the record says today: the one model behind diff, review, gate, history and the report.
+ * A cell is one lesson on one model. Structs own their fields unless they say otherwise. */
+#ifndef GPUREC_MODEL_OVERVIEW_H
+#define GPUREC_MODEL_OVERVIEW_H
+
+#include "model/result.h"
+
+/* A status and a verdict in one word, the most urgent first. */
+typedef enum {
+    STATE_FAILING,
+    STATE_MISSING,
+    STATE_DRIFT,
+    STATE_UNSURE,
+    STATE_KNOWN, /* an accepted failure */
+    STATE_SKIPPED,
+    STATE_BUILT,
+    STATE_NEW,
+    STATE_SAME,
+    STATE_RETIRED, /* gone, and accepted as gone */
+} State;
+extern const char *const state_names[];
+
+State state_of(Status status, Verdict verdict, bool known);
+/* It waits for a person. */
+bool state_is_open(State state);
+
+/* Where one cell stands, or how any result compares with another. */
+typedef struct {
+    Result *result;    /* judged against the baseline of today, not that of its night */
+    Result *baseline;  /* NULL where there is none, or nothing to compare */
+    bool is_baseline;  /* `result` is the cell's baseline */
+    bool has_baseline; /* the cell has one, loaded or not */
+    bool acceptable;   /* `result` holds the repeats that a baseline needs */
+    State state;
+    GPtrArray *causes; /* Cause: what else differs from the baseline */
+
+    /* NULL unless the state is open. */
+    char *since;   /* the night on which it opened: "2026-12-25", "2026-10-27 or earlier" */
+    char *trigger; /* the likeliest thing that changed on that night; may be NULL even so */
+    char *command; /* settles it */
+
+    char *outdated; /* set by the gate: why `result` says nothing about today's lesson */
+} Standing;
+
+/* Takes `result`. */
+Standing *standing_new(Result *result);
+void standing_free(Standing *standing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standing, standing_free)
+GPtrArray *standings_new(void);
+
+const char *standing_model(const Standing *standing);
+/* Its gravest finding, else why it did not pass, else its status. Borrowed. */
+const char *standing_headline(const Standing *standing);
+ExitCode standings_exit_code(const GPtrArray *standings);
+
+/* GPU models on which a lesson does the same. */
+typedef struct {
+    GPtrArray *models;    /* char * */
+    Standing *difference; /* from the lesson's first camp; NULL in that one */
+} Camp;
+
+typedef struct {
+    char *lesson;
+    GPtrArray *camps; /* Camp; one where all models agree */
+} Comparison;
+
+typedef struct {
+    const char *kind;     /* one of those in schemas/gate.schema.json */
+    char *lesson, *model; /* either may be NULL */
+    char *summary;
+    char *command; /* clears it; NULL where it takes an edit */
+} Obstacle;
+
+typedef struct {
+    guint lessons;
+    GPtrArray *models;    /* char *: those that count */
+    GPtrArray *obstacles; /* Obstacle; none means ready */
+    GPtrArray *remarks;   /* Standing, borrowed: unsure, known or skipped, and no obstacle */
+} Gate;
+
+/* Open cells with one cause. */
+typedef struct {
+    char *title;          /* "14 lessons, since the toolkit went from 12.6 to 13.0" */
+    GPtrArray *standings; /* Standing, borrowed */
+    GPtrArray *commands;  /* char *: together they settle these cells and no others */
+} Group;
+
+typedef struct {
+    char *course; /* its name */
+    gint64 written;
+    GPtrArray *standings; /* Standing */
+    GPtrArray *lessons;   /* char *: the matrix's rows, the most urgent first */
+    GPtrArray *models;    /* Run, borrowed: the latest of each model, GPUs first */
+    Standing **matrix;    /* borrowed, row by row; NULL where nothing was recorded */
+    GPtrArray *groups;    /* Group, the largest first */
+    Gate *gate;
+} Overview;
+
+Standing *overview_cell(const Overview *overview, guint row, guint column);
+/* How many cells are in this state. */
+guint overview_count(const Overview *overview, State state);
+/* "3 results need a decision". The caller frees it. */
+char *overview_headline(const Overview *overview);
+
+/* One result in a cell's past, as it was judged on its night. */
+typedef struct {
+    const Run *run; /* borrowed from the timeline's `glimpses`, as are `identity` and `timings` */
+    const char *identity;
+    const GPtrArray *timings;
+    Status status;
+    Verdict verdict;
+    State state;
+    bool is_baseline; /* today */
+    char marks[4];    /* S, T and D, where the source, toolkit and driver changed */
+    char *changes;    /* the same in words, or NULL */
+} Moment;
+
+typedef struct {
+    char *model;
+    GPtrArray *moments;   /* Moment, oldest first */
+    GPtrArray *decisions; /* Decision, oldest first */
+    GPtrArray *glimpses;
+} Timeline;
+
+/* The moment's value in one series, or NULL. Borrowed. */
+const Timing *moment_timing(const Moment *moment, const char *key);
+
+/* A Timing (borrowed) for each series of the latest night that has any: first those that
+ * `findings` (may be NULL) are about, then kernels from the longest down, then printed values. */
+GPtrArray *timeline_series(const Timeline *timeline, const GPtrArray *findings);
+
+#endif

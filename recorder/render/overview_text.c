@@ -1,0 +1,245 @@
+#include "render/overview_text.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "drift/drift.h"
+#include "render/diff_view.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { ROWS_SHOWN = 60 };
+
+typedef struct {
+    char sign;
+    const char *colour, *open, *close;
+} SideStyle;
+
+static const SideStyle unchanged = {' ', "", "", ""}, removed = {'-', "\033[1;31m", "[-", "-]"},
+                       added = {'+', "\033[1;32m", "{+", "+}"};
+static const char bold[] = "\033[1m", faint[] = "\033[2m", plain[] = "\033[0m";
+
+static const char *paint(const char *escape) {
+    const char *refusal = g_getenv("NO_COLOR");
+    bool wanted = !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return wanted && isatty(STDOUT_FILENO) ? escape : "";
+}
+
+/* One line, whatever the names in it hold. */
+G_GNUC_PRINTF(2, 3) static void line(const char *escape, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = text_line(raw);
+    printf("%s%s%s\n", escape ? paint(escape) : "", text, escape ? paint(plain) : "");
+}
+
+static void write_piece(GString *out, const char *text, const Span *span, const void *data) {
+    const SideStyle *style = data;
+    if (!span)
+        g_string_append(out, text);
+    else if (span->mask)
+        g_string_append_printf(out, "%s%s%s", paint(faint), text, paint(plain));
+    else
+        g_string_append_printf(out, "%s%s%s%s%s", paint(style->colour), style->open, text,
+                               style->close, paint(plain));
+}
+
+static void print_side(const DiffSide *side, const SideStyle *style) {
+    if (!side->number)
+        return;
+    g_autoptr(GString) text = g_string_new(NULL);
+    diff_side_write(text, side, write_piece, style);
+    printf("  %c %4u | %s\n", style->sign, side->number, text->str);
+}
+
+static void print_output(const Standing *standing, bool whole) {
+    /* With no baseline nothing has changed, and the output is all that there is to decide on. */
+    bool alone = !standing->baseline && state_is_open(standing->state);
+    g_autoptr(DiffView) view =
+        diff_view_new(standing, whole || alone, whole ? G_MAXUINT : ROWS_SHOWN);
+    EACH_VALUE (const ShownRow, shown, view->shown) {
+        const DiffRow *row = shown->row;
+        if (shown->skipped)
+            line(faint, "     ... |");
+        if (row->kind == ROW_SAME) {
+            print_side(row->after.number ? &row->after : &row->before, &unchanged);
+        } else {
+            print_side(&row->before, &removed);
+            print_side(&row->after, &added);
+        }
+    }
+    if (view->left_out)
+        line(NULL, "     ... | %u more line%s; `diff --full` shows all", view->left_out,
+             text_plural(view->left_out));
+    EACH_VALUE (const Masking, masking, view->maskings) {
+        g_autofree char *text = masking_text(masking);
+        line(NULL, "  masked: %s", text);
+    }
+}
+
+char *finding_text(const Finding *finding) {
+    return finding->level == LEVEL_DRIFT
+               ? g_strdup_printf("%s: %s", kind_names[finding->kind], finding->summary)
+               : g_strdup_printf("%s (%s): %s", kind_names[finding->kind],
+                                 level_names[finding->level], finding->summary);
+}
+
+static void print_details(const Standing *standing, bool whole) {
+    const Result *result = standing->result;
+    EACH (const Finding, finding, result->findings) {
+        g_autofree char *text = finding_text(finding);
+        line(NULL, "  %s", text);
+    }
+    if (result->reason && !result->findings->len)
+        line(NULL, "  %s: %s", status_names[result->status], result->reason);
+
+    g_autofree char *diagnostics = result_diagnostics(result);
+    g_auto(GStrv) lines = g_strsplit(diagnostics ? diagnostics : "", "\n", -1);
+    for (char **text = lines; *text; text++)
+        say("         | %s\n", *text);
+    if (result->samples->len)
+        print_output(standing, whole);
+}
+
+void print_standing(const Standing *standing, bool whole) {
+    const Run *run = standing->result->run;
+    line(bold, "%s on %s: %s%s%s", standing->result->lesson, model_label(standing_model(standing)),
+         state_names[standing->state], standing->since ? " since " : "",
+         standing->since ? standing->since : "");
+    if (standing->baseline)
+        line(faint, "  run %s (%s) against %s (%s)", run->id, run->night,
+             standing->baseline->run->id, standing->baseline->run->night);
+    else
+        line(faint, "  run %s (%s), %s", run->id, run->night,
+             standing->is_baseline ? "which is the baseline" : "with no baseline");
+    print_details(standing, whole);
+
+    bool trigger_listed = !standing->trigger;
+    EACH (const Cause, cause, standing->causes) {
+        bool is_trigger = g_strcmp0(cause->summary, standing->trigger) == 0;
+        trigger_listed |= is_trigger;
+        line(NULL, "  also changed: %s%s", cause->summary,
+             is_trigger && standing->causes->len > 1 ? " (on the night that this began)" : "");
+    }
+    if (!trigger_listed)
+        line(NULL, "  on the night that this began: %s", standing->trigger);
+    if (standing->baseline && !standing->causes->len && standing->state != STATE_MISSING)
+        line(NULL, "  unchanged: source, flags, toolkit, driver and card");
+}
+
+void print_tally(const GPtrArray *standings) {
+    g_autoptr(GString) tally = g_string_new(NULL);
+    for (State state = 0; state_names[state]; state++) {
+        guint count = 0;
+        EACH (const Standing, standing, standings)
+            count += standing->state == state;
+        if (count)
+            g_string_append_printf(tally, "%s %u %s", tally->len ? "," : ":", count,
+                                   state_names[state]);
+    }
+    line(NULL, "%u result%s%s.", standings->len, text_plural(standings->len), tally->str);
+}
+
+static char *joined(const GPtrArray *names) {
+    GString *text = g_string_new(NULL);
+    EACH (const char, name, names)
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", name);
+    return g_string_free(text, FALSE);
+}
+
+void print_comparisons(const GPtrArray *comparisons, bool whole) {
+    guint split = 0;
+    EACH (const Comparison, comparison, comparisons) {
+        split += comparison->camps->len > 1;
+        g_autofree char *first = joined(((Camp *)comparison->camps->pdata[0])->models);
+        EACH (const Camp, camp, comparison->camps) {
+            if (!camp->difference)
+                continue;
+            g_autofree char *models = joined(camp->models);
+            line(bold, "%s: %s (-) against %s (+)", comparison->lesson, first, models);
+            print_details(camp->difference, whole);
+            EACH (const Cause, cause, camp->difference->causes)
+                if (!g_str_equal(cause->what, "GPU model") && !g_str_equal(cause->what, "card"))
+                    line(NULL, "  also differs: %s", cause->summary);
+            putchar('\n');
+        }
+    }
+    if (comparisons->len)
+        line(NULL, "The GPU models disagree on %u of %u lesson%s.", split, comparisons->len,
+             text_plural(comparisons->len));
+    else
+        line(NULL, "Nothing to compare: no lesson has been recorded on two GPU models.");
+}
+
+char *obstacle_text(const Obstacle *obstacle) {
+    if (obstacle->lesson && obstacle->model)
+        return g_strdup_printf("%s on %s: %s", obstacle->lesson, obstacle->model,
+                               obstacle->summary);
+    const char *subject = obstacle->lesson ? obstacle->lesson : obstacle->model;
+    return subject ? g_strdup_printf("%s: %s", subject, obstacle->summary)
+                   : g_strdup(obstacle->summary);
+}
+
+void print_gate(const Gate *gate) {
+    EACH (const Obstacle, obstacle, gate->obstacles) {
+        g_autofree char *text = obstacle_text(obstacle);
+        line(bold, "%s", text);
+        if (obstacle->command)
+            line(NULL, "  $ %s", obstacle->command);
+    }
+    EACH (const Standing, remark, gate->remarks)
+        line(NULL, "No obstacle: %s on %s is %s: %s", remark->result->lesson,
+             standing_model(remark),
+             remark->state == STATE_KNOWN ? "a known failure" : state_names[remark->state],
+             standing_headline(remark));
+    if (gate->obstacles->len || gate->remarks->len)
+        putchar('\n');
+    g_autofree char *models = joined(gate->models);
+    if (gate->obstacles->len)
+        line(bold, "Not ready: %u obstacle%s.", gate->obstacles->len,
+             text_plural(gate->obstacles->len));
+    else
+        line(bold, "Ready: %u lesson%s on %s.", gate->lessons, text_plural(gate->lessons), models);
+}
+
+char *timing_text(const Timing *timing, double value) {
+    return g_strcmp0(timing->unit, "ns") == 0
+               ? text_duration(value)
+               : g_strdup_printf("%.4g %s", value, timing->unit ? timing->unit : "");
+}
+
+char *decision_text(const Decision *decision) {
+    return decision->accepted
+               ? g_strdup_printf("accepted by %s: %s", decision->by, decision->reason)
+               : g_strdup("adopted as the first passing result");
+}
+
+void print_timeline(const char *lesson, const Timeline *timeline) {
+    g_autoptr(GPtrArray) series = timeline_series(timeline, NULL);
+    const Timing *chief = series->len ? series->pdata[0] : NULL;
+    line(bold, "%s on %s", lesson, model_label(timeline->model));
+    if (chief)
+        line(faint, "  timed: %s", chief->label);
+    EACH (const Moment, moment, timeline->moments) {
+        const Timing *timing = chief ? moment_timing(moment, chief->key) : NULL;
+        g_autofree char *time = timing ? timing_text(timing, timing->value) : g_strdup("");
+        g_autofree char *row = g_strdup_printf(
+            "  %s  %s  %-12s %-6s %*s  %s%s", moment->run->night, moment->run->id,
+            status_names[moment->status],
+            moment->state == STATE_KNOWN ? "known" : verdict_names[moment->verdict], chief ? 10 : 0,
+            time, moment->is_baseline ? "(baseline) " : "", moment->changes ? moment->changes : "");
+        line(NULL, "%s", g_strchomp(row));
+    }
+    EACH (const Decision, decision, timeline->decisions) {
+        g_autofree char *when = text_moment(decision->at), *text = decision_text(decision);
+        line(NULL, "  %s: run %s %s", when, decision->run, text);
+    }
+}
+
+void print_accepted(const Standing *standing) {
+    line(NULL, "Accepted %s on %s (%s, run %s)%s.", standing->result->lesson,
+         model_label(standing_model(standing)), status_names[standing->result->status],
+         standing->result->run->id, standing->state == STATE_MISSING ? ": it is retired" : "");
+}

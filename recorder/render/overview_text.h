@@ -1,0 +1,32 @@
+/* The overview's parts on stdout, for people. Colour only adds to marks that are there anyway. */
+#ifndef GPUREC_RENDER_OVERVIEW_TEXT_H
+#define GPUREC_RENDER_OVERVIEW_TEXT_H
+
+#include "model/overview.h"
+
+/* Findings, changed lines (with `whole`, all lines), masks and causes. */
+void print_standing(const Standing *standing, bool whole);
+
+/* "12 results: 1 drift, 11 same" */
+void print_tally(const GPtrArray *standings);
+
+void print_comparisons(const GPtrArray *comparisons, bool whole);
+void print_gate(const Gate *gate);
+void print_timeline(const char *lesson, const Timeline *timeline);
+
+/* "Accepted day04 on NVIDIA H200 (drift, run ID)." */
+void print_accepted(const Standing *standing);
+
+/* "day04 on NVIDIA H200: it has not been recorded there". The caller frees it. */
+char *obstacle_text(const Obstacle *obstacle);
+
+/* "output: line 4: 208 -> 0", "timing (unsure): ...". The caller frees it. */
+char *finding_text(const Finding *finding);
+
+/* A timing's value with its unit. The caller frees it. */
+char *timing_text(const Timing *timing, double value);
+
+/* "accepted by Ada: new toolkit", "adopted as the first passing result". The caller frees it. */
+char *decision_text(const Decision *decision);
+
+#endif

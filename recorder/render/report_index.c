@@ -1,0 +1,158 @@
+#include "base/each.h"
+#include "base/text.h"
+#include "render/overview_text.h"
+#include "render/report_parts.h"
+
+/* Longer lists fold, so that the matrix stays in sight. */
+enum { ITEMS_UNFOLDED = 4, COMMANDS_UNFOLDED = 1, OBSTACLES_LISTED = 30 };
+
+static void write_header(GString *out, const Overview *overview) {
+    g_autofree char *headline = overview_headline(overview);
+    guint obstacles = overview->gate->obstacles->len;
+    markup(out, "<header><p class=\"above\">%s: %u lesson%s on %u model%s</p>\n<h1>%s</h1>\n",
+           overview->course, overview->lessons->len, text_plural(overview->lessons->len),
+           overview->models->len, text_plural(overview->models->len), headline);
+    markup(out, "<p class=\"tally\"><a href=\"#release\">");
+    if (obstacles)
+        markup(out, "Not ready for release: %u obstacle%s</a>", obstacles, text_plural(obstacles));
+    else
+        markup(out, "Ready for release</a>");
+    for (State state = 0; state < STATE_RETIRED; state++) {
+        guint count = overview_count(overview, state);
+        if (count)
+            markup(out,
+                   " <span class=\"badge %s\"><span aria-hidden=\"true\">%s</span> %u %s</span>",
+                   state_names[state], state_sign(state), count, state_names[state]);
+    }
+    markup(out, "</p></header>\n");
+}
+
+static void write_item(GString *out, const Standing *standing) {
+    guint more = MAX(standing->result->findings->len, 1) - 1;
+    markup(out, "<li>");
+    html_badge(out, standing->state);
+    markup(out, " ");
+    html_cell_link(out, standing, true);
+    markup(out, "%s on %s</a> <small>since %s</small><samp>%s", standing->result->lesson,
+           model_label(standing_model(standing)), standing->since, standing_headline(standing));
+    if (more)
+        markup(out, " <small>and %u more</small>", more);
+    markup(out, "</samp></li>\n");
+}
+
+static void write_group(GString *out, const Group *group) {
+    guint count = group->standings->len;
+    bool folded = count > ITEMS_UNFOLDED + 1;
+    markup(out, "<article><h3>%s</h3>\n<ul class=\"items\">\n", group->title);
+    for (guint i = 0; i < count; i++) {
+        if (folded && i == ITEMS_UNFOLDED)
+            markup(out, "</ul><details><summary>%u more</summary><ul class=\"items\">\n",
+                   count - i);
+        write_item(out, group->standings->pdata[i]);
+    }
+    markup(out, folded ? "</ul></details>\n" : "</ul>\n");
+
+    folded = group->commands->len > COMMANDS_UNFOLDED;
+    if (folded)
+        markup(out, "<details><summary>Commands that settle these</summary>\n");
+    EACH (const char, command, group->commands)
+        html_command(out, command);
+    markup(out, folded ? "</details></article>\n" : "</article>\n");
+}
+
+static void write_cell(GString *out, const Standing *standing) {
+    if (!standing) {
+        markup(out, "<td><small>no record</small></td>");
+        return;
+    }
+    markup(out, "<td>");
+    html_cell_link(out, standing, true);
+    html_badge(out, standing->state);
+    markup(out, "</a>");
+    if (standing->outdated)
+        markup(out, "<small class=\"outdated\" title=\"%s\">out of date</small>",
+               standing->outdated);
+    markup(out, "</td>");
+}
+
+static void write_matrix(GString *out, const Overview *overview) {
+    markup(out,
+           "<section id=\"matrix\"><h2>Lessons by model</h2>\n"
+           "<div class=\"scroll\" tabindex=\"0\" role=\"region\" aria-label=\"Lessons by model\">"
+           "<table class=\"matrix\"><thead><tr><th scope=\"col\">Lesson</th>");
+    EACH (const Run, run, overview->models)
+        markup(out, "<th scope=\"col\">%s<small>%s</small></th>",
+               model_label(run->environment.model), run->night);
+    markup(out, "</tr></thead><tbody>\n");
+    for (guint row = 0; row < overview->lessons->len; row++) {
+        markup(out, "<tr><th scope=\"row\">%s</th>", (char *)overview->lessons->pdata[row]);
+        for (guint column = 0; column < overview->models->len; column++)
+            write_cell(out, overview_cell(overview, row, column));
+        markup(out, "</tr>\n");
+    }
+    markup(out, "</tbody></table></div></section>\n");
+}
+
+/* Open cells are obstacles too, and are not listed twice. */
+static void write_release(GString *out, const Gate *gate) {
+    markup(out, "<section id=\"release\"><h2>Release: %s</h2>\n<ul class=\"items\">\n",
+           gate->obstacles->len ? "not ready" : "ready");
+    guint open = 0, others = 0;
+    EACH (const Obstacle, obstacle, gate->obstacles) {
+        if (name_index(state_names, obstacle->kind) >= 0) {
+            open++;
+        } else if (++others <= OBSTACLES_LISTED) {
+            g_autofree char *text = obstacle_text(obstacle);
+            markup(out, "<li>%s", text);
+            if (obstacle->command)
+                html_command(out, obstacle->command);
+            markup(out, "</li>\n");
+        }
+    }
+    if (others > OBSTACLES_LISTED)
+        markup(out, "<li>%u more like these; <code>gpurec gate</code> lists them all.</li>\n",
+               others - OBSTACLES_LISTED);
+    if (open)
+        markup(out, "<li><a href=\"#decisions\">%u open result%s</a> on required models.</li>\n",
+               open, text_plural(open));
+    if (!gate->obstacles->len)
+        markup(out, "<li>Every lesson has current evidence on each required model, and none of it "
+                    "waits for a decision.</li>\n");
+    markup(out, "</ul></section>\n");
+}
+
+static void write_models(GString *out, const GPtrArray *models) {
+    markup(out, "<section><h2>Latest runs</h2><div class=\"scroll\" tabindex=\"0\" role=\"region\" "
+                "aria-label=\"Latest runs\"><table class=\"figures\"><thead><tr><th>Model</th>"
+                "<th>Night</th><th>Driver</th><th>Toolkit</th><th>Run</th></tr></thead><tbody>\n");
+    EACH (const Run, run, models) {
+        const Environment *environment = &run->environment;
+        markup(out,
+               "<tr><th scope=\"row\">%s</th><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n",
+               model_label(environment->model), run->night,
+               environment->driver ? environment->driver : "–",
+               environment->toolkit ? environment->toolkit : "–", run->id);
+    }
+    markup(out, "</tbody></table></div></section>\n");
+}
+
+char *report_index_html(const Overview *overview) {
+    g_autofree char *headline = overview_headline(overview);
+    g_autofree char *title = g_strdup_printf("%s: %s", overview->course, headline);
+    GString *out = page_begin(title);
+    write_header(out, overview);
+    markup(out, "<main><div class=\"glance\">\n");
+    if (overview->groups->len) {
+        markup(out, "<section id=\"decisions\"><h2>To decide, by cause</h2>\n");
+        EACH (const Group, group, overview->groups)
+            write_group(out, group);
+        markup(out, "</section>\n");
+    }
+    write_matrix(out, overview);
+    markup(out, "</div>\n");
+    write_release(out, overview->gate);
+    if (overview->models->len)
+        write_models(out, overview->models);
+    markup(out, "</main>\n");
+    return page_end(out, overview);
+}
