@@ -30,11 +30,9 @@ CONSTRUCTOR(create_trace, trace_new)
 static const char *const ending_names[] = {
     "exited", "signaled", "timed-out", "flooded", "unstarted", NULL};
 
-const Layout hash_layout = TEXT_THAT(valid_hash, "a SHA-256 in hexadecimal");
-const Layout content_layout = {.form = FORM_BYTES};
-
 static const Layout
     text = {.form = FORM_TEXT},
+    bytes = {.form = FORM_BYTES},
     flag = {.form = FORM_FLAG},
     real = {.form = FORM_REAL},
     shape = {.form = FORM_SHAPE},
@@ -47,19 +45,24 @@ static const Layout
     count = {FORM_INT, .least = UNKNOWN, .most = G_MAXINT},
     amount = {FORM_INT64, .least = UNKNOWN, .most = GREATEST_COUNT},
     moment = {FORM_INT64, .least = 0, .most = LAST_MOMENT},
+    hash = TEXT_THAT(valid_hash, "a SHA-256 in hexadecimal"),
     line = TEXT_THAT(valid_line, "one line of text"),
     run_id = TEXT_THAT(valid_run_id, "a run's id"),
     night = TEXT_THAT(valid_night, "a date (YYYY-MM-DD)"),
     path = TEXT_THAT(valid_path, "a path inside the course"),
     folder = TEXT_THAT(valid_folder, "a folder inside the course");
 
+const Layout source_layout = STRUCT(
+    REQUIRED(SourceFile, hash, &hash),
+    REQUIRED(SourceFile, content, &bytes));
+
 static const Layout source_file = RECORD(SourceFile,
     REQUIRED(SourceFile, path, &path),
-    REQUIRED(SourceFile, hash, &hash_layout),
+    REQUIRED(SourceFile, hash, &hash),
     OPTIONAL(SourceFile, executable, &flag));
 
 static const Layout recipe = {FORM_RECORD, .create = create_recipe, .fields = FIELDS(
-    REQUIRED(Recipe, identity, &hash_layout),
+    REQUIRED(Recipe, identity, &hash),
     REQUIRED(Recipe, folder, &folder),
     OPTIONAL(Recipe, files, LIST(&source_file)),
     OPTIONAL(Recipe, build, LIST(&command)),
@@ -130,7 +133,7 @@ static const Layout sample = {FORM_RECORD, .create = create_sample, .fields = FI
     {"wall_ns", offsetof(Sample, outcome.wall_ns), &amount, false, 0},
     OPTIONAL(Sample, before, &card_state),
     OPTIONAL(Sample, after, &card_state),
-    {"output", offsetof(Sample, outcome.output), &content_layout, false, SHARE_OUTPUT},
+    {"output", offsetof(Sample, outcome.output), &bytes, false, SHARE_OUTPUT},
     OPTIONAL(Sample, trace, &trace))};
 
 static const Layout inspection = RECORD(Inspection,

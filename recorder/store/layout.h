@@ -50,7 +50,8 @@ struct Layout {
 extern const Layout environment_layout, run_layout, result_layout, decision_layout;
 /* A list of Timings without their values. */
 extern const Layout series_layout;
-extern const Layout hash_layout, content_layout;
+/* A SourceFile's hash and content alone. */
+extern const Layout source_layout;
 
 /* A new, empty FORM_RECORD. */
 void *layout_create(const Layout *layout);

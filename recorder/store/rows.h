@@ -11,6 +11,9 @@ bool runs_add(Store *store, const Run *run, gint64 *key, GError **error);
 Run *runs_get(Store *store, gint64 key, GError **error);
 Result *results_get(Store *store, gint64 key, GError **error);
 
+/* The Decisions that name this result, oldest first. */
+GPtrArray *decisions_about(Store *store, const Result *result, GError **error);
+
 /* Appends the Timings, without values, that the content of this hash names. */
 bool results_read_series(Store *store, const char *hash, GPtrArray *timings, GError **error);
 

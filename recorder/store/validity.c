@@ -97,11 +97,20 @@ static bool is_transcript_of(const char *path, const Run *run) {
     return strstr(rooted, "/evidence/") && g_str_has_suffix(rooted, name);
 }
 
-static bool files_are_sorted(const Recipe *recipe) {
+/* Whether they are sorted, and can all be laid out in one folder. */
+static bool files_fit_together(const Recipe *recipe) {
+    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
     const char *last = "";
     EACH (const SourceFile, file, recipe->files) {
         if (strcmp(last, file->path) >= 0)
             return false;
+        g_autofree char *folder = g_strdup(file->path);
+        for (char *slash; (slash = strrchr(folder, '/'));) {
+            *slash = '\0';
+            if (g_hash_table_contains(paths, folder))
+                return false;
+        }
+        g_hash_table_add(paths, file->path);
         last = file->path;
     }
     return true;
@@ -111,8 +120,8 @@ const char *result_fault(const Result *result) {
     const Sample *first = result->samples->len ? result->samples->pdata[0] : NULL;
     if (result->transcript && !is_transcript_of(result->transcript, result->run))
         return "the transcript is not evidence/run-DATE.txt of the run's night";
-    if (result->recipe && !files_are_sorted(result->recipe))
-        return "the recipe's files are out of order, or one is there twice";
+    if (result->recipe && !files_fit_together(result->recipe))
+        return "a file of the recipe is out of order, there twice, or the folder of another";
     if (first && !result->recipe)
         return "the lesson ran, but has no recipe";
     if (first && (!result->recipe->run || !result->recipe->run[0]))
@@ -128,8 +137,14 @@ const char *result_fault(const Result *result) {
     return NULL;
 }
 
-const char *decision_fault(const Decision *decision) {
-    return decision->accepted && (!decision->by || !decision->reason)
-               ? "an acceptance needs a name and a reason"
-               : NULL;
+const char *decision_fault(const Decision *decision, const Result *named) {
+    if (!named || !g_str_equal(decision->run, named->run->id) ||
+        !g_str_equal(decision->lesson, named->lesson) ||
+        !g_str_equal(decision->model, named->run->environment.model))
+        return "the decision does not follow the result that it names";
+    if (decision->accepted && (!decision->by || !decision->reason))
+        return "an acceptance needs a name and a reason";
+    if (!decision->accepted && status_is_failure(named->status))
+        return "a failure can be accepted, but never adopted";
+    return NULL;
 }

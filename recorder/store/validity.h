@@ -20,6 +20,6 @@ bool valid_rules(const void *rules);
 /* What is wrong between fields that are each valid, or NULL. Never freed. */
 const char *run_fault(const Run *run);
 const char *result_fault(const Result *result);
-const char *decision_fault(const Decision *decision);
+const char *decision_fault(const Decision *decision, const Result *named); /* or NULL */
 
 #endif

@@ -1,0 +1,132 @@
+/* Writing a bundle: each run, then for each of its results the sources not yet written, the result
+ * and the decisions that name it. */
+#include "base/each.h"
+#include "store/bundle.h"
+#include "store/contents.h"
+#include "store/lines.h"
+#include "store/record_json.h"
+#include "store/rows.h"
+#include "store/validity.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    Store *store;
+    LineWriter *writer;
+    GHashTable *sources; /* the hashes written */
+    Run *run;            /* the last written */
+    BundleCounts counts;
+} Export;
+
+static void export_clear(Export *export) {
+    g_clear_pointer(&export->writer, line_writer_free);
+    g_hash_table_unref(export->sources);
+    g_clear_pointer(&export->run, run_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Export, export_clear)
+
+/* The whole ids, as a JSON array. */
+static char *find_runs(Store *store, const char *const *ids, GError **error) {
+    json_auto_t *found = json_array();
+    for (; ids && *ids; ids++) {
+        g_autoptr(Run) run = store_find_run(store, *ids, error);
+        if (!run)
+            return NULL;
+        json_array_append_new(found, json_string(run->id));
+    }
+    return record_json_text(json_incref(found));
+}
+
+/* Only the keys: facts never change, so the rest can be read without keeping a night waiting. */
+static GArray *select_results(Store *store, const Selection *selection, GError **error) {
+    g_autofree char *runs = find_runs(store, selection->runs, error);
+    if (!runs)
+        return NULL;
+    bool latest = selection->latest || selection->baselines;
+    bool all = !latest && !selection->since && !(selection->runs && *selection->runs);
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_auto(Query) query = db_query(store, "selection", "iiitt", (gint64)all, (gint64)latest,
+                                   (gint64)selection->baselines, runs, selection->since);
+    while (query_row(&query)) {
+        gint64 key = query_int(&query, 0);
+        if (!selection->model || selection->matches(selection->model, query_text(&query, 1)))
+            g_array_append_val(keys, key);
+    }
+    return query_end(&query, error) ? g_steal_pointer(&keys) : NULL;
+}
+
+static bool write_run(Export *export, Run *run, GError **error) {
+    if (export->run && g_str_equal(export->run->id, run->id))
+        return true;
+    g_clear_pointer(&export->run, run_unref);
+    export->run = run_ref(run);
+    export->counts.runs++;
+    return line_writer_add(export->writer, "run", record_to_json(&run_layout, run), error);
+}
+
+static bool write_sources(Export *export, const Recipe *recipe, GError **error) {
+    EACH (const SourceFile, file, recipe->files) {
+        if (!g_hash_table_add(export->sources, g_strdup(file->hash)))
+            continue;
+        g_autoptr(GBytes) content = contents_get(export->store, file->hash, error);
+        if (!content)
+            return false;
+        SourceFile source = {.hash = file->hash, .content = content};
+        if (!line_writer_add(export->writer, "source", record_to_json(&source_layout, &source),
+                             error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_decisions(Export *export, const Result *result, GError **error) {
+    g_autoptr(GPtrArray) decisions = decisions_about(export->store, result, error);
+    if (!decisions)
+        return false;
+    EACH (const Decision, decision, decisions)
+        if (!line_writer_add(export->writer, "decision", record_to_json(&decision_layout, decision),
+                             error))
+            return false;
+    export->counts.decisions += decisions->len;
+    return true;
+}
+
+static bool write_result(Export *export, gint64 key, GError **error) {
+    g_autoptr(Result) result = results_get(export->store, key, error);
+    export->counts.results++;
+    return result && write_run(export, result->run, error) &&
+           (!result->recipe || write_sources(export, result->recipe, error)) &&
+           line_writer_add(export->writer, "result", record_to_json(&result_layout, result),
+                           error) &&
+           write_decisions(export, result, error);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool bundle_export(Store *store, const Selection *selection, const char *path, BundleCounts *counts,
+                   GError **error) {
+    if (selection->since && !valid_night(selection->since))
+        return fail_input(error, "\"%s\" is not a date (YYYY-MM-DD)", selection->since);
+    if (is_same_file(path, store->path))
+        return fail_input(error, "%s is the database itself; give the bundle another name", path);
+    g_autoptr(GArray) keys = select_results(store, selection, error);
+    g_auto(Export) export = {.store = store,
+                             .writer = keys ? line_writer_new(path, error) : NULL,
+                             .sources =
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    if (!export.writer)
+        return false;
+    EACH_VALUE (gint64, key, keys) {
+        if (process_interrupt())
+            return fail_machine(error, "interrupted; %s is unchanged", path);
+        if (!write_result(&export, *key, error))
+            return false;
+    }
+    if (counts)
+        *counts = export.counts;
+    return line_writer_finish(export.writer, error);
+}

@@ -1,0 +1,98 @@
+#include "store/lines.h"
+
+#include "store/record_json.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct LineWriter {
+    char *path;
+    char *draft; /* NULL once there is nothing to remove */
+    FILE *file;
+    GChecksum *sum;
+    gint64 size;
+};
+
+static bool cannot_write(const LineWriter *writer, GError **error) {
+    return fail_machine(error, "cannot write %s: %s", writer->path, g_strerror(errno));
+}
+
+static bool add_line(LineWriter *writer, json_t *json, GError **error) {
+    g_autofree char *line = record_json_text(json);
+    size_t size = strlen(line);
+    line[size++] = '\n';
+    writer->size += (gint64)size;
+    if (size > (size_t)BUNDLE_LINE_MIB_LIMIT << 20)
+        return fail_input(error, "%s would hold a record of over %d MiB", writer->path,
+                          BUNDLE_LINE_MIB_LIMIT);
+    if (writer->size > (gint64)BUNDLE_GIB_LIMIT << 30)
+        return fail_input(error,
+                          "%s would be over %d GiB, the limit for a bundle; export less at a time "
+                          "with --since, --run or --model",
+                          writer->path, BUNDLE_GIB_LIMIT);
+    g_checksum_update(writer->sum, (const guchar *)line, (gssize)size);
+    return fwrite(line, 1, size, writer->file) == size || cannot_write(writer, error);
+}
+
+static bool open_draft(LineWriter *writer, GError **error) {
+    struct stat old;
+    bool exists = stat(writer->path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return fail_input(error, "%s is not a plain file, so it can't hold a bundle", writer->path);
+    g_autofree char *folder = g_path_get_dirname(writer->path);
+    g_autofree char *draft = g_build_filename(folder, ".bundle-XXXXXX", NULL);
+    int descriptor = g_mkdir_with_parents(folder, 0777) != 0
+                         ? -1
+                         : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC,
+                                          exists ? (int)(old.st_mode & 0777) : 0666);
+    if (descriptor < 0)
+        return cannot_write(writer, error);
+    writer->draft = g_steal_pointer(&draft);
+    writer->file = fdopen(descriptor, "w");
+    return writer->file || cannot_write(writer, error);
+}
+
+LineWriter *line_writer_new(const char *path, GError **error) {
+    g_autoptr(LineWriter) writer = g_new0(LineWriter, 1);
+    /* A link stays, and what it leads to is replaced. */
+    writer->path = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    if (!writer->path)
+        writer->path = g_strdup(path);
+    writer->sum = g_checksum_new(G_CHECKSUM_SHA256);
+    if (!open_draft(writer, error) ||
+        !add_line(writer, json_pack("{sssi}", "format", "gpurec-bundle", "version", BUNDLE_VERSION),
+                  error))
+        return NULL;
+    return g_steal_pointer(&writer);
+}
+
+bool line_writer_add(LineWriter *writer, const char *kind, json_t *record, GError **error) {
+    return add_line(writer, json_pack("{so}", kind, record), error);
+}
+
+bool line_writer_finish(LineWriter *writer, GError **error) {
+    g_autoptr(GChecksum) sum = g_checksum_copy(writer->sum);
+    if (!add_line(writer, json_pack("{ss}", "sha256", g_checksum_get_string(sum)), error))
+        return false;
+    if (fflush(writer->file) != 0 || fsync(fileno(writer->file)) != 0 ||
+        rename(writer->draft, writer->path) != 0)
+        return cannot_write(writer, error);
+    g_clear_pointer(&writer->draft, g_free);
+    return true;
+}
+
+void line_writer_free(LineWriter *writer) {
+    if (writer->file)
+        fclose(writer->file);
+    if (writer->draft)
+        unlink(writer->draft);
+    g_checksum_free(writer->sum);
+    g_free(writer->draft);
+    g_free(writer->path);
+    g_free(writer);
+}
