@@ -36,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Merge, merge_free)
 /* One sentence with no newline. The caller frees it. */
 char *baseline_move_text(const BaselineMove *move);
 
+/* "2 runs, 42 results and 1 decision". The caller frees it. */
+char *bundle_counts_text(const BundleCounts *counts);
+
 /* As schemas/import.schema.json describes it. A new reference. */
 json_t *merge_json(const Merge *merge);
 

@@ -30,6 +30,7 @@ static char *exported(Store *store, Selection selection) {
 
 static BundleCounts import(Store *store, const char *text, gssize size, GError **error) {
     BundleCounts added = {0};
+    unlink(bundle_path);
     g_assert_true(g_file_set_contents_full(bundle_path, text, size, 0, 0600, NULL));
     g_assert_true(store_begin(store, NULL));
     if (bundle_import(store, bundle_path, &added, NULL, NULL, error))
