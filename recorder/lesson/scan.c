@@ -172,8 +172,22 @@ static void include_free(gpointer include) {
     g_free(include);
 }
 
+/* A shader that a macro turns into a string has a "void main" inside parentheses. */
+static bool defines_main(const char *code) {
+    static GRegex *definition;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(text_regex(&definition, "(void\\s+)?(?<![\\w.:>])main\\s*\\([^;{}]{0,400}+\\{"), code, 0, &match);
+    for (int at = 0, depth = 0, start = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        for (g_match_info_fetch_pos(match, 0, &start, NULL); at < start; at++)
+            depth += (code[at] == '(') - (code[at] == ')');
+        if (depth <= 0 || code[start] != 'v')
+            return true;
+    }
+    return false;
+}
+
 Scan *scan_source(const char *text) {
-    static GRegex *main_definition;
+    
     Scan *scan = g_new(Scan, 1);
     *scan = (Scan){.includes = g_ptr_array_new_with_free_func(include_free),
                    .strings = g_ptr_array_new_with_free_func(g_free),
@@ -183,10 +197,7 @@ Scan *scan_source(const char *text) {
     Scanner scanner = {scan, g_string_new(NULL), branches};
     read_tokens(&scanner, text);
     scan->code = g_string_free(scanner.code, FALSE);
-    scan->has_main =
-        g_hash_table_contains(scan->words, "main") &&
-        g_regex_match(text_regex(&main_definition, "(?<![\\w.:>])main\\s*\\([^;{}]{0,400}+\\{"),
-                      scan->code, 0, NULL);
+    scan->has_main = g_hash_table_contains(scan->words, "main") && defines_main(scan->code);
     return scan;
 }
 
