@@ -103,7 +103,8 @@ GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *st
     return g_steal_pointer(&places);
 }
 
-GPtrArray *docs_stale(const Course *course, const GPtrArray *lessons, Store *store, GError **error) {
+GPtrArray *docs_stale(const Course *course, const GPtrArray *lessons, Store *store,
+                      GError **error) {
     g_autoptr(GPtrArray) places = docs_update(course, lessons, store, DOCS_CHECK, error);
     if (!places)
         return NULL;

@@ -20,7 +20,7 @@ typedef struct {
     const Course *course;
     Store *store;
     bool refresh;
-    const char *path;  /* from the course's root */
+    const char *path; /* from the course's root */
     GBytes *content;
     GPtrArray *places; /* StalePlace: those of every page so far */
     bool marked;       /* it has a Build line, a stamp or a region */

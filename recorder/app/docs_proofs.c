@@ -29,7 +29,8 @@ static bool load_latest_current(const Lesson *lesson, const char *model, Store *
     if (!*result || ((*result)->recipe && is_current(lesson, (*result)->recipe->identity)))
         return true;
     g_clear_pointer(result, result_free);
-    g_autoptr(GPtrArray) history = store_history(store, lesson->name, model, NIGHTS_SEARCHED, error);
+    g_autoptr(GPtrArray) history =
+        store_history(store, lesson->name, model, NIGHTS_SEARCHED, error);
     for (guint i = history ? history->len : 0; i-- > 0;) {
         const Glimpse *glimpse = history->pdata[i];
         if (is_current(lesson, glimpse->identity))
@@ -75,8 +76,8 @@ void subject_free(Subject *subject) {
 static char *harmless(const char *fact) {
     static GRegex *risky;
     g_autofree char *line = text_excerpt(fact, FACT_WIDTH);
-    return g_strstrip(g_regex_replace_literal(text_regex(&risky, "[ *\\\\<>`:]+"), line, -1, 0, " ",
-                                              0, NULL));
+    return g_strstrip(
+        g_regex_replace_literal(text_regex(&risky, "[ *\\\\<>`:]+"), line, -1, 0, " ", 0, NULL));
 }
 
 char *model_with_article(const char *model) {
@@ -156,9 +157,13 @@ GBytes *page_with_stamps(Page *page, const Subject *subject, GError **error) {
         g_ptr_array_add(wanted, kept ? kept : stamp_for(subject->lesson, run));
     }
     EACH (char, stamp, header->stamps) {
-stamp[strcspn(stamp, "(,")] = '\0';
-page_note(page, line, "stamp", true, page->refresh ? "\"%s\" is not from the latest passing night" : "no passing run of this source with no open drift stands behind \"%s\"", g_strchomp(stamp));
-}
+        stamp[strcspn(stamp, "(,")] = '\0';
+        page_note(page, line, "stamp", true,
+                  page->refresh
+                      ? "\"%s\" is not from the latest passing night"
+                      : "no passing run of this source with no open drift stands behind \"%s\"",
+                  g_strchomp(stamp));
+    }
     return page->places->len == places_before ? g_bytes_ref(page->content)
                                               : header_restamp(page->content, wanted);
 }

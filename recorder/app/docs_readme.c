@@ -14,13 +14,15 @@ static int line_of(const Region *region) {
     return (int)region->opener + 1;
 }
 
-static void require(Page *page, Region *region, const char *kind, char *wanted, const char *reason) {
+static void require(Page *page, Region *region, const char *kind, char *wanted,
+                    const char *reason) {
     if (g_str_equal(region->text, wanted)) {
         g_free(wanted);
         return;
     }
     region->replacement = wanted;
-    page_note(page, line_of(region), kind, true, "%s", *region->text ? reason : "the region is empty");
+    page_note(page, line_of(region), kind, true, "%s",
+              *region->text ? reason : "the region is empty");
 }
 
 /* Where a folder holds several programs, the marker names one. */
@@ -35,7 +37,8 @@ static const Subject *subject_of(Page *page, const Region *region, const GPtrArr
     }
     g_autofree char *name = g_path_get_basename(((Subject *)subjects->pdata[0])->lesson->name);
     page_note(page, line_of(region), "marker", false,
-              "name one of this folder's programs, as in <!-- gpurec:%s %s -->", region->kind, name);
+              "name one of this folder's programs, as in <!-- gpurec:%s %s -->", region->kind,
+              name);
     return NULL;
 }
 
@@ -98,7 +101,8 @@ static bool quotes_truly(const Region *region, const Proof *proof) {
 }
 
 /* The model that the page quotes already, else the first that a release needs, else the first. */
-static const Proof *proof_to_quote(const Page *page, const Region *region, const GPtrArray *proofs) {
+static const Proof *proof_to_quote(const Page *page, const Region *region,
+                                   const GPtrArray *proofs) {
     EACH (Proof, proof, proofs) {
         g_autofree char *card = model_with_article(proof->latest->run->environment.model);
         g_autofree char *caption = g_strconcat("On ", card, NULL);

@@ -51,7 +51,8 @@ static char *text_between(const GArray *lines, const Region *region) {
 
 GPtrArray *regions_read(GBytes *page) {
     static GRegex *marker;
-    text_regex(&marker, "(?i)^([ \\t]*)<!--\\s*(/?)gpurec\\b\\s*:?\\s*(\\w*)\\s*(.{0,300}?)\\s*-->\\s*$");
+    text_regex(&marker,
+               "(?i)^([ \\t]*)<!--\\s*(/?)gpurec\\b\\s*:?\\s*(\\w*)\\s*(.{0,300}?)\\s*-->\\s*$");
     GPtrArray *regions = g_ptr_array_new_with_free_func(region_free);
     g_autoptr(GArray) lines = text_lines(page);
     Region *open = NULL;

@@ -7,7 +7,7 @@
 
 /* Owns its fields. */
 typedef struct {
-    guint opener, closer; /* indices of the marker lines */
+    guint opener, closer;  /* indices of the marker lines */
     char *kind, *argument; /* "snippet" and "kernel"; the argument may be empty */
     char *indent;
     char *text;        /* what lies between the markers, with LF and without the indent */

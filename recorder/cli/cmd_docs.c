@@ -12,9 +12,9 @@ static json_t *places_json(const GPtrArray *places, DocsMode mode) {
     json_t *stale = json_array(), *mended = json_array();
     EACH (StalePlace, place, places)
         json_array_append_new(stays_stale(place, mode) ? stale : mended,
-                              json_pack("{ss si ss ss sb}", "path", place->path, "line", place->line,
-                                        "kind", place->kind, "reason", place->reason, "mendable",
-                                        place->mendable));
+                              json_pack("{ss si ss ss sb}", "path", place->path, "line",
+                                        place->line, "kind", place->kind, "reason", place->reason,
+                                        "mendable", place->mendable));
     return json_pack("{so so}", "stale", stale, "mended", mended);
 }
 
@@ -35,7 +35,8 @@ static void print_places(const GPtrArray *places, DocsMode mode, guint stale) {
 int cmd_docs(int argc, char **argv) {
     gboolean check = FALSE, refresh = FALSE;
     const GOptionEntry options[] = {
-        {"check", 0, 0, G_OPTION_ARG_NONE, &check, "Write nothing; exit 1 if anything is stale", NULL},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &check, "Write nothing; exit 1 if anything is stale",
+         NULL},
         {"refresh", 0, 0, G_OPTION_ARG_NONE, &refresh,
          "Quote the latest night, even where an earlier one is still true", NULL},
         {0}};

@@ -15,6 +15,8 @@
     "(std[a-z]+|assert|complex|ctype|errno|fcntl|float|getopt|inttypes|limits|malloc|math|memory|" \
     "mpi|omp|pthread|signal|strings?|time|unistd)\\.h$|(sys|linux)/"
 
+enum { STEP_UP = 1000 };
+
 void reasons_add(GPtrArray *reasons, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -49,11 +51,18 @@ bool program_has(const Program *program, const Node *source) {
     return g_ptr_array_find(program->sources, source, NULL);
 }
 
-/* Steps up count for more than steps down, so that a lesson's own subfolders come first. */
-static int distance(const Node *from, const Node *to) {
-    int steps = 0;
+static bool holds_program(Node *folder) {
+    EACH (Node, file, node_children(folder))
+        if (node_is_unit(file) && node_scan(file)->has_main)
+            return true;
+    return false;
+}
+
+/* A lesson's own subfolders come first, and another program's folder last. */
+static int distance(const Node *from, Node *to) {
+    int steps = !node_is_within(from, to) && holds_program(to) ? STEP_UP * STEP_UP : 0;
     for (; !node_is_within(to, from); from = from->parent)
-        steps += 1000;
+        steps += STEP_UP;
     for (; to != from; to = to->parent)
         steps++;
     return steps;

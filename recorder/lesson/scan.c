@@ -176,8 +176,10 @@ static void include_free(gpointer include) {
 static bool defines_main(const char *code) {
     static GRegex *definition;
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(text_regex(&definition, "(void\\s+)?(?<![\\w.:>])main\\s*\\([^;{}]{0,400}+\\{"), code, 0, &match);
-    for (int at = 0, depth = 0, start = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    g_regex_match(text_regex(&definition, "(void\\s+)?(?<![\\w.:>])main\\s*\\([^;{}]{0,400}+\\{"),
+                  code, 0, &match);
+    for (int at = 0, depth = 0, start = 0; g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         for (g_match_info_fetch_pos(match, 0, &start, NULL); at < start; at++)
             depth += (code[at] == '(') - (code[at] == ')');
         if (depth <= 0 || code[start] != 'v')
@@ -187,7 +189,7 @@ static bool defines_main(const char *code) {
 }
 
 Scan *scan_source(const char *text) {
-    
+
     Scan *scan = g_new(Scan, 1);
     *scan = (Scan){.includes = g_ptr_array_new_with_free_func(include_free),
                    .strings = g_ptr_array_new_with_free_func(g_free),
