@@ -93,11 +93,18 @@ static bool is_toolkit_library(const char *flag) {
                                 flag, 0, 0);
 }
 
+/* NVIDIA's own headers would clash with those of the back end. */
+static bool is_toolkit_headers(const char *folder) {
+    g_autofree char *inside = g_build_filename(folder, "crt/host_config.h", NULL);
+    g_autofree char *beside = g_build_filename(folder, "../crt/host_config.h", NULL);
+    return g_file_test(inside, G_FILE_TEST_EXISTS) || g_file_test(beside, G_FILE_TEST_EXISTS);
+}
+
 static void add_list(Job *job, const Option *option, const char *list) {
     g_auto(GStrv) values = g_strsplit_set(list, option->action == BOTH_LIST ? ", " : ",", -1);
     for (char **value = values; *value; value++) {
         g_autofree char *flag = g_strconcat(option->prefix, *value, NULL);
-        if (!**value || is_toolkit_library(flag))
+        if (!**value || is_toolkit_library(flag) || is_toolkit_headers(*value))
             continue;
         if (option->action != LINK_LIST)
             g_ptr_array_add(job->compile_flags, g_strdup(flag));

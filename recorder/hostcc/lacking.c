@@ -4,7 +4,8 @@
 
 /* Each pattern captures the name to show. Names that merely look like CUDA's, such as a mistyped
  * cudaMaloc, match none and so remain compile errors. */
-#define HEADER(names) "(?:error: '?|/include/)((?:" names ")[\\w/.]*?)(?:: No such|' file not|:\\d)"
+#define HEADER(names)                                                                              \
+    "(?:error: '?|/usr/include/)((?:" names ")[\\w/.]*?)(?:: No such|' file not|:\\d)"
 #define NAME(names)                                                                                \
     "(?:error: (?|'(?:::)?((?:" names ")\\w*)' (?:was not|has not|does not|is not)"                \
     "|(?:use of undeclared identifier|unknown type name|no template named) '((?:" names            \
@@ -23,7 +24,7 @@ static const struct {
     {"tensor cores", HEADER("mma\\.h")},
     {"cooperative groups", HEADER("cooperative_groups")},
     {"a CUDA header", HEADER("cuda_(?:fp\\d|bf16|pipeline|profiler|occupancy|awbarrier|gl_|"
-                             "texture|surface)|cuComplex|math_constants|math_functions|"
+                             "texture|surface)|cuComplex|math_functions|"
                              "device_functions|device_atomic|driver_types|builtin_types|"
                              "vector_functions|sm_\\d\\d_|texture_")},
     {"CUDA calls from a C file", "error: (?:#error )?\"CUDA calls from C\"()"},
@@ -44,6 +45,7 @@ static const struct {
           "(?:make_)?cuda(?:Extent|PitchedPtr|Pos)|cudaPointer|cudaProfiler|cudaChooseDevice|"
           "cudaStream(?:Get|Set|Attach|Attr)|cudaGetSymbolSize|cudaSharedmem|cudaThread|"
           "cudaComputeMode|cudaError[A-Z]|cudaHost(?:Register|Get)|cudaFuncSetShared")},
+    {"a constant", NAME("CUDART_")},
     {"an intrinsic",
      NAME(
          "__(?:half|nv_|[fd](?:add|sub|mul|div|maf?|rcp|r?sqrt)_|(?:float|double|u?int|u?ll)2|"

@@ -152,6 +152,9 @@ kernels_pass() {
 
 @test "what the back end lacks is unsupported" {
     is_unsupported "cuBLAS (cublas_v2.h)" build_main '' -include cublas_v2.h -lcublas
+    mkdir -p toolkit/crt
+    touch toolkit/crt/host_config.h toolkit/curand.h
+    is_unsupported "a CUDA library (curand.h)" build_main '' -Itoolkit -include curand.h
     is_unsupported "tensor cores (mma.h)" build_main '' -include mma.h
     is_unsupported "inline PTX" build_main 'asm("exit;");'
     is_unsupported "graphs (cudaGraph_t)" build_main 'cudaGraph_t graph;'

@@ -21,6 +21,9 @@
 
 #define CUDART_VERSION 13000 // the release whose interface this follows
 #define CUDART_CB
+// Helper headers, such as those of NVIDIA's samples, look for these include guards.
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
 
 #ifndef GPUREC_WARP_SIZE
 #define GPUREC_WARP_SIZE 32

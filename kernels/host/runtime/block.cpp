@@ -87,7 +87,7 @@ void pick_thread() {
 }
 
 void resume_picked_thread() {
-    if (running->fiber)
+    if (running->fiber) // NOLINT(clang-analyzer-core.NullDereference): a live thread was picked
         return switch_to(running->fiber);
     Fibers &fibers = lasting<Fibers>();
     if (fibers.idle.empty())

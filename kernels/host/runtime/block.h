@@ -38,6 +38,6 @@ struct Block {
 void release_waiting_threads(Block &block);
 
 // "in kernel K, block (X,Y,Z), thread (X,Y,Z)"
-std::string describe(const Block &block, const Thread &thread);
+std::string describe(const Block &of, const Thread &thread);
 
 } // namespace gpurec_host

@@ -54,6 +54,7 @@ void trap(Site site) {
 
 using namespace gpurec_host;
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): <assert.h> declares it
 extern "C" void gpurec_host_assert_fail(const char *claim, const char *file, unsigned line,
                                         const char *) noexcept {
     std::string fault = format("assert(%s) failed at ", claim) + describe(Site{file, int(line)});

@@ -12,18 +12,23 @@ struct Configuration {
     Site site;
 };
 // A stack, because working out a kernel's arguments may launch another kernel.
-thread_local std::vector<Configuration> configurations;
+// Never destroyed, since a static object's destructor may launch one too.
+thread_local auto &configurations = *new std::vector<Configuration>;
 
 alignas(1024) char shared_memory[max_shared_bytes];
 
 // As on a GPU, what a kernel prints appears when the host next waits for the device.
 struct DeviceOutput {
-    char *text = nullptr;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    FILE *host_stream = nullptr;
+    FILE *stream = fopencookie(this, "w", {nullptr, deliver, nullptr, nullptr});
+    FILE *host_stream = nullptr; // while `stream` stands in for stdout
+    char buffer[1 << 20];
 
+    static ssize_t deliver(void *self, const char *text, size_t size) {
+        FILE *hidden = static_cast<DeviceOutput *>(self)->host_stream;
+        return fwrite(text, 1, size, hidden ? hidden : stdout);
+    }
     DeviceOutput() {
+        setvbuf(stream, buffer, _IOFBF, sizeof buffer);
         atexit(flush_device_output);
     }
     void capture() {
@@ -95,8 +100,6 @@ void flush_device_output() {
     DeviceOutput &output = lasting<DeviceOutput>();
     output.release();
     fflush(output.stream);
-    fwrite(output.text, 1, output.size, stdout);
-    rewind(output.stream);
 }
 
 } // namespace gpurec_host

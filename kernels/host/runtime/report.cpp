@@ -36,7 +36,7 @@ std::string mangled_name(const Kernel &kernel) {
 }
 
 void say(const char *kind, const std::string &text) {
-    fflush(nullptr);
+    fflush(stdout);
     fprintf(stderr, "gpurec host: %s: %s\n", kind, text.c_str());
 }
 

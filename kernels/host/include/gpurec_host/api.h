@@ -49,6 +49,7 @@ enum cudaFuncAttribute {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
     cudaFuncAttributePreferredSharedMemoryCarveout
 };
+enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeProhibited = 2 };
 enum cudaFuncCache {
     cudaFuncCachePreferNone,
     cudaFuncCachePreferShared,
@@ -67,7 +68,7 @@ constexpr int cudaCpuDeviceId = -1;
 namespace gpurec_host {
 
 enum class Memory { device, managed, pinned };
-cudaError_t allocate(const char *call, Memory kind, void **pointer, size_t bytes);
+cudaError_t allocate(const char *name, Memory kind, void **pointer, size_t bytes);
 cudaError_t allocate_rows(void **pointer, size_t *pitch, size_t width, size_t height);
 cudaError_t describe_device(cudaDeviceProp *properties, int device, int warp_size);
 cudaError_t device_attribute(int *value, cudaDeviceAttr attribute, int device, int warp_size);
@@ -106,7 +107,8 @@ template <class T> cudaError_t cudaFuncSetCacheConfig(T *, cudaFuncCache) {
 }
 
 #define GPUREC_ALLOCATOR(name, kind, Hint)                                                         \
-    template <class T> cudaError_t name(T **pointer, size_t bytes, Hint = {}) {                    \
+    template <class T>                                                                             \
+    cudaError_t name(T **pointer, size_t bytes, Hint = {}) /* NOLINT: a type */ {                  \
         return gpurec_host::allocate(#name, gpurec_host::Memory::kind, (void **)pointer, bytes);   \
     }
 GPUREC_ALLOCATOR(cudaMalloc, device, decltype(nullptr))

@@ -74,7 +74,8 @@ struct cudaDeviceProp {
 #undef GPUREC_FIELD
 
     cudaDeviceProp &operator=(const cudaDeviceProp &other) {
-        memmove((void *)this, (const void *)&other, sizeof other);
+        if (this != &other)
+            memcpy((void *)this, (const void *)&other, sizeof other);
         return *this;
     }
 };
