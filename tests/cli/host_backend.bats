@@ -165,6 +165,12 @@ kernels_pass() {
     is_unsupported "cudaLaunchKernel inside a kernel (dynamic parallelism)" ./a.out
 }
 
+@test "the days that need a real GPU say so" {
+    for source in "$REPO"/lessons/day{02,18,20}-*/*.cu; do
+        run -77 host_nvcc "$source"
+    done
+}
+
 @test "a mistake in the source is a compile error on its own line" {
     run -1 build_main $'k<<<1,\n1>>>(\n);\ncudaMaloc();'
     [[ $output == *"main.cu:5:"*cudaMaloc* ]]
