@@ -30,4 +30,7 @@ ROLLBACK;
 SELECT integrity_check FROM pragma_integrity_check(1) WHERE integrity_check != 'ok'
 UNION ALL
 SELECT 'a row of ' || "table" || ' names a missing row of ' || parent FROM pragma_foreign_key_check
+UNION ALL
+SELECT 'a decision about ' || lesson || ' names a missing result' FROM decisions d
+WHERE NOT EXISTS (SELECT 1 FROM history WHERE run = d.run AND lesson = d.lesson AND model = d.model)
 LIMIT 1;

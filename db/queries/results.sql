@@ -37,11 +37,11 @@ WHERE r.id = ?1;
 -- name: find_latest
 SELECT latest FROM cell_states WHERE lesson = ?1 AND model = ?2;
 
+-- NULL where a decision names a result that is not there.
 -- name: find_baseline
-SELECT x.rowid FROM cell_states s
-CROSS JOIN runs r ON r.id = s.baseline_run
-CROSS JOIN results x ON x.run = r.key AND x.cell = s.cell
-WHERE s.lesson = ?1 AND s.model = ?2;
+SELECT (SELECT x.rowid FROM runs r CROSS JOIN results x ON x.run = r.key AND x.cell = s.cell
+        WHERE r.id = s.baseline_run)
+FROM cell_states s WHERE s.lesson = ?1 AND s.model = ?2 AND s.baseline_run IS NOT NULL;
 
 -- name: find_duel
 SELECT x.rowid FROM cells c

@@ -82,8 +82,6 @@ static bool merge_result(Import *import, const Result *result, GError **error) {
     g_autoptr(Result) known = NULL;
     if (!store_result(import->store, result->run->id, result->lesson, &known, error))
         return false;
-    if (import->seen)
-        import->seen(result, import->data);
     if (known)
         return records_equal(&result_layout, known, result) ||
                fail_input(error, "the result of %s in run %s differs from the one already known",
@@ -106,7 +104,11 @@ static bool read_result(Import *import, json_t *record, GError **error) {
     if (last && strcmp(last->lesson, result->lesson) >= 0)
         return fail_input(error, "the result of %s is out of order, or there twice",
                           result->lesson);
-    return !import->store || merge_result(import, result, error);
+    if (import->store && !merge_result(import, result, error))
+        return false;
+    if (import->seen)
+        import->seen(result, import->data);
+    return true;
 }
 
 static bool read_decision(Import *import, json_t *record, GError **error) {

@@ -127,7 +127,7 @@ Result *results_get(Store *store, gint64 key, GError **error) {
     g_auto(Query) query = db_query(store, "result_at", "i", key);
     if (!query_row(&query)) {
         if (query_end(&query, error))
-            db_damaged(store, "a result is missing", error);
+            db_damaged(store, "a baseline or a latest result is missing", error);
         return NULL;
     }
     g_autoptr(Run) run = runs_get(store, query_int(&query, 0), error);

@@ -5,6 +5,7 @@
 #include "store/db.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { APPLICATION_ID = 0x67707572 /* "gpur" */, BUSY_SECONDS = 60, MOST_BUSY_SECONDS = 86400 };
@@ -128,7 +129,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
                      .compressor = compressor_new()};
     /* With a folder in front, names such as ":memory:" and "file:x" mean nothing to SQLite. */
     g_autofree char *file = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
-    if (g_file_test(file, G_FILE_TEST_EXISTS) && !g_file_test(file, G_FILE_TEST_IS_REGULAR)) {
+    struct stat entry;
+    /* SQLite would take a file of one byte for an empty one, and overwrite it. */
+    if (stat(file, &entry) == 0 && (!S_ISREG(entry.st_mode) || entry.st_size == 1)) {
         db_fail(store, SQLITE_NOTADB, error);
         return NULL;
     }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define WORDS(...) g_strdupv((char *[]){__VA_ARGS__, NULL})
-#define ADD(list, Type, ...) g_ptr_array_add(list, g_memdup2(&(Type){__VA_ARGS__}, sizeof(Type)))
 
 Run *made_up_run(const char *model, int day) {
     Run *run = run_new();

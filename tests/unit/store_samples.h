@@ -4,6 +4,8 @@
 
 #include "store/store.h"
 
+#define ADD(list, Type, ...) g_ptr_array_add(list, g_memdup2(&(Type){__VA_ARGS__}, sizeof(Type)))
+
 /* The run of night `day` (1 to 31) on `model`; its order is `day`. */
 Run *made_up_run(const char *model, int day);
 

@@ -1,7 +1,10 @@
+#include "base/each.h"
 #include "base/files.h"
+#include "store/db.h"
 #include "store_samples.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     TempFolder *folder;
@@ -150,6 +153,127 @@ TEST(reading_creates_nothing) {
     g_assert_false(g_file_test(folder, G_FILE_TEST_EXISTS));
 }
 
+static gint64 file_size(const char *path) {
+    g_autoptr(GBytes) file = files_read(path, NULL);
+    return (gint64)g_bytes_get_size(file);
+}
+
+/* Each output has 20 lines with a time, 1.5 KB in all, and each kernel a name of 200 bytes. */
+static Result *quiet_result(Run *run, int lesson, int kernels, GRand *random) {
+    g_autofree char *name = g_strdup_printf("day%02d", lesson);
+    Result *result = made_up_result(run, name);
+    g_ptr_array_set_size(result->duel_old, 0);
+    g_ptr_array_set_size(result->duel_new, 0);
+    g_ptr_array_set_size(result->findings, 0);
+    g_clear_pointer(&result->duel_key, g_free);
+    EACH (Sample, sample, result->samples) {
+        GString *output = g_string_new(NULL);
+        for (int line = 0; line < 20; line++) {
+            double ms = g_rand_int_range(random, 1000, 9999) / 1000.0;
+            g_string_append_printf(
+                output, "variant %2d sums %9d elements to %12.4f, PASS, in %.3f ms a launch\n",
+                line, 4099 * line * lesson, line / 7.0, ms);
+            if (!sample->trace)
+                ADD(result->timings, Timing, g_strdup_printf("printed %d", line),
+                    g_strdup("variant"), g_strdup("ns"), true, ms * 1e6);
+        }
+        g_bytes_unref(sample->outcome.output);
+        sample->outcome.output = g_string_free_to_bytes(output);
+        sample->outcome.wall_ns = g_rand_int_range(random, 300000000, 400000000);
+    }
+    for (int i = 0; i < kernels; i++) {
+        g_autofree char *hash =
+            g_compute_checksum_for_data(G_CHECKSUM_SHA512, (guchar *)&i, sizeof i);
+        char *mangled = g_strdup_printf("_Z%s%.70s", hash, hash + 7);
+        gint64 ns = g_rand_int_range(random, 2000, 2000000);
+        ADD(result_trace(result)->kernels, Kernel, mangled, {i, 1, 1}, {256, 1, 1}, 32, 20, ns);
+        ADD(result->timings, Timing, g_strdup(mangled), g_strdup(mangled), g_strdup("ns"), false,
+            (double)ns);
+    }
+    return result;
+}
+
+static gint64 bytes_per_quiet_result(Fixture *fixture, const char *model, int kernels) {
+    enum { LESSONS = 5, NIGHTS = 12 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    gint64 before = 0;
+    for (int night = 0; night <= NIGHTS; night++) {
+        g_autoptr(Run) run = made_up_run(model, night + 1);
+        g_assert_true(store_begin(fixture->store, NULL));
+        for (int lesson = 0; lesson < LESSONS; lesson++) {
+            g_autoptr(Result) result = quiet_result(run, lesson, kernels, random);
+            g_assert_true(store_add_result(fixture->store, result, NULL));
+        }
+        g_assert_true(store_commit(fixture->store, NULL));
+        before = night ? before : file_size(fixture->path);
+    }
+    gint64 each = (file_size(fixture->path) - before) / LESSONS / NIGHTS;
+    g_test_message("%d kernels: %" G_GINT64_FORMAT " bytes a result", kernels, each);
+    return each;
+}
+
+TEST(a_quiet_result_adds_little) {
+    g_assert_cmpint(bytes_per_quiet_result(fixture, "a", 0), <, 1024);
+    g_assert_cmpint(bytes_per_quiet_result(fixture, "b", 12), <, 1024 + 100 * 12);
+    /* Too many for the dictionary to reach. */
+    g_assert_cmpint(bytes_per_quiet_result(fixture, "c", 500), <, 1024 + 100 * 500);
+}
+
+TEST(a_full_disk_loses_only_the_open_transaction) {
+    Store *store = fixture->store;
+    record_night(store, "H100", 1, "add");
+    sqlite3_exec(store->db, "PRAGMA max_page_count = 1", NULL, NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) run = made_up_run("H100", 2);
+    g_assert_true(store_begin(store, NULL));
+    for (int i = 0; !error; i++) {
+        g_autofree char *lesson = g_strdup_printf("%d", i);
+        g_autoptr(Result) result = made_up_result(run, lesson);
+        store_add_result(store, result, &error);
+    }
+    g_assert_error(error, GPUREC_ERROR, EXIT_MACHINE);
+    g_assert_true(error && strstr(error->message, "is full"));
+    g_assert_false(store_commit(store, NULL));
+    g_autoptr(GPtrArray) cells = store_cells(store, NULL, NULL);
+    g_assert_cmpuint(cells->len, ==, 1);
+    g_assert_true(store_check(store, NULL));
+}
+
+static bool read_everything(Store *store, GError **error) {
+    g_autoptr(GPtrArray) cells = store_cells(store, NULL, error);
+    g_autoptr(GPtrArray) history = cells ? store_history(store, "add", "H100", 9, error) : NULL;
+    g_autoptr(GPtrArray) decisions = history ? store_decisions(store, NULL, NULL, error) : NULL;
+    g_autoptr(Result) baseline = NULL;
+    return decisions && store_baseline(store, "add", "H100", &baseline, error) &&
+           store_check(store, error);
+}
+
+TEST(damage_anywhere_is_bad_input_or_harmless) {
+    record_night(fixture->store, "H100", 1, "add");
+    record_night(fixture->store, "H100", 2, "add");
+    record_decision(fixture->store, "H100", 1, "add", 1, NULL);
+    g_autoptr(GBytes) whole = files_read(fixture->path, NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    const char *clean = g_bytes_get_data(whole, NULL);
+    int size = (int)g_bytes_get_size(whole), refused = 0;
+    g_autofree char *path = g_build_filename(fixture->folder, "damaged.db", NULL);
+    for (int round = 0; round < (g_test_slow() ? 20000 : 200); round++) {
+        g_autofree char *bytes = g_memdup2(clean, size);
+        int at = 0;
+        while (!bytes[at = g_rand_int_range(random, 0, size)])
+            continue;
+        bytes[at] = (char)g_rand_int(random);
+        g_assert_true(g_file_set_contents_full(path, bytes, size, 0, 0600, NULL));
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Store) store = store_open(path, STORE_READ, &error);
+        if (store && read_everything(store, &error))
+            continue;
+        g_assert_error(error, GPUREC_ERROR, EXIT_INPUT);
+        refused++;
+    }
+    g_assert_cmpint(refused, >, 20);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
 #define ADD_TEST(name) g_test_add("/store/" #name, Fixture, NULL, set_up, name, tear_down)
@@ -159,5 +283,8 @@ int main(int argc, char **argv) {
     ADD_TEST(runs_are_found_by_either_end);
     ADD_TEST(closing_drops_an_open_transaction);
     ADD_TEST(reading_creates_nothing);
+    ADD_TEST(a_quiet_result_adds_little);
+    ADD_TEST(a_full_disk_loses_only_the_open_transaction);
+    ADD_TEST(damage_anywhere_is_bad_input_or_harmless);
     return g_test_run();
 }
