@@ -6,7 +6,7 @@
 
 /* Appends the result's section to `root`/`result->transcript`, unless it is there already or the
  * result has no transcript. Bytes already there never change. It refuses a path that is not
- * .../evidence/.../run-DATE.txt inside `root`, or that leads through a link out of it.
+ * .../evidence/.../run-DATE.txt inside `root`, and follows no link from evidence/ on.
  * `appended` may be NULL. */
 bool transcript_append(const char *root, const Result *result, bool *appended, GError **error);
 

@@ -54,12 +54,24 @@ static void carry_open_drift(const Case *trial) {
     }
 }
 
+/* An edit, under a toolkit whose tracer has worked, after which there is nothing to trace. */
+static bool left_the_gpu(const Case *trial) {
+    const Result *baseline = trial->baseline, *tonight = trial->tonight;
+    const Trace *trace = result_trace(tonight);
+    return baseline->recipe && tonight->recipe && trace->state == TRACE_ABSENT &&
+           !g_strcmp0(trace->reason, TRACE_SILENT) &&
+           g_strcmp0(baseline->recipe->identity, tonight->recipe->identity) != 0 &&
+           !g_strcmp0(baseline->run->environment.toolkit, tonight->run->environment.toolkit);
+}
+
 static void judge_coverage(const Case *trial) {
     bool then = has_complete_trace(trial->baseline), now = has_complete_trace(trial->tonight);
     const Trace *trace = result_trace(trial->tonight);
     if (then && !now) {
         carry_open_drift(trial);
-        if (trace && trial->tonight->status == STATUS_PASSED)
+        if (trace && trial->tonight->status == STATUS_PASSED && left_the_gpu(trial))
+            findings_add(trial->findings, KIND_LAUNCH, LEVEL_DRIFT, "it no longer uses the GPU");
+        else if (trace && trial->tonight->status == STATUS_PASSED)
             findings_add(trial->findings, KIND_RESULT, LEVEL_UNSURE,
                          "results and launches are not compared: the trace is %s (%s)",
                          trace_state_names[trace->state], trace->reason);

@@ -21,6 +21,8 @@ bool drift_judges_times(const Result *result);
 /* Fills in the result's timings from its samples. */
 void drift_summarize_times(Result *result);
 
+enum { LEAST_DUEL_VALUES = 8 }; /* undisturbed, from each build */
+
 /* The kinds of samples that a duel must have to settle this result's times. */
 typedef struct {
     bool traced, plain;

@@ -11,7 +11,6 @@ static const double sigmas = 3;
 static const double duel_share = 0.1; /* of the comparisons that may favour the loser */
 static const double duel_kernel_margin = 0.03, duel_margin_ns = 50, duel_printed_margin = 0.25;
 static const double unstable_margin = 0.5;
-enum { LEAST_DUEL_VALUES = 8 };
 
 typedef enum { PACE_UNTESTED, PACE_EQUAL, PACE_SLOWER, PACE_FASTER } Pace;
 

@@ -6,6 +6,8 @@
 #include "model/run.h"
 #include "model/sample.h"
 
+#define SINGLE_QUEUE_VARIABLE "CUDA_DEVICE_MAX_CONNECTIONS"
+
 typedef enum { VERDICT_NEW, VERDICT_SAME, VERDICT_DRIFT, VERDICT_UNSURE } Verdict;
 extern const char *const verdict_names[];
 
@@ -65,6 +67,7 @@ typedef struct {
     Build *build;    /* NULL where nothing was compiled */
     /* Sample, in order of execution. The first is plain, and is the one that transcripts show. */
     GPtrArray *samples;
+    bool single_queue;      /* they ran with SINGLE_QUEUE_VARIABLE set to 1 */
     GPtrArray *inspections; /* Inspection */
 
     /* A duel runs the baseline's build and tonight's by turns on one card. */

@@ -45,6 +45,9 @@ typedef struct {
 typedef enum { TRACE_ABSENT, TRACE_INCOMPLETE, TRACE_COMPLETE } TraceState;
 extern const char *const trace_state_names[];
 
+/* The reason of an absent trace where the tracer was in place. */
+#define TRACE_SILENT "the program did not start CUDA with the tracer"
+
 typedef struct {
     TraceState state;
     char *reason;       /* why it is not complete */

@@ -14,9 +14,9 @@ json_t *names_json(const GPtrArray *names) {
     return array;
 }
 
-static json_t *findings_json(const Result *result, Level level) {
+json_t *findings_json(const GPtrArray *findings, Level level) {
     json_t *array = json_array();
-    EACH (const Finding, finding, result->findings)
+    EACH (const Finding, finding, findings)
         if (finding->level == level)
             json_array_append_new(array, json_pack("{ss ss}", "kind", kind_names[finding->kind],
                                                    "summary", finding->summary));
@@ -29,9 +29,9 @@ json_t *standing_brief_json(const Standing *standing) {
                      standing_model(standing), "run", result->run->id, "night", result->run->night,
                      "status", status_names[result->status], "reason", result->reason, "verdict",
                      verdict_names[result->verdict], "state", state_names[standing->state], "drift",
-                     findings_json(result, LEVEL_DRIFT), "unsure",
-                     findings_json(result, LEVEL_UNSURE), "notes",
-                     findings_json(result, LEVEL_NOTE));
+                     findings_json(result->findings, LEVEL_DRIFT), "unsure",
+                     findings_json(result->findings, LEVEL_UNSURE), "notes",
+                     findings_json(result->findings, LEVEL_NOTE));
 }
 
 static json_t *side_json(const DiffSide *side) {
@@ -83,9 +83,10 @@ json_t *comparison_json(const Comparison *comparison, bool whole) {
     EACH (const Camp, camp, comparison->camps) {
         const Standing *pair = camp->difference;
         json_array_append_new(
-            camps, json_pack("{so so so?}", "models", names_json(camp->models), "differences",
-                             pair ? findings_json(pair->result, LEVEL_DRIFT) : json_array(),
-                             "output", pair ? output_json(pair, whole) : NULL));
+            camps,
+            json_pack("{so so so?}", "models", names_json(camp->models), "differences",
+                      pair ? findings_json(pair->result->findings, LEVEL_DRIFT) : json_array(),
+                      "output", pair ? output_json(pair, whole) : NULL));
     }
     return json_pack("{ss sb so}", "name", comparison->lesson, "agree", comparison->camps->len == 1,
                      "groups", camps);

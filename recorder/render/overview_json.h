@@ -14,6 +14,9 @@ json_t *gate_json(const Gate *gate);
 json_t *overview_json(const Overview *overview, const char *index_path);
 json_t *timeline_json(const char *lesson, const Timeline *timeline);
 
+/* An array of the Findings of one level. */
+json_t *findings_json(const GPtrArray *findings, Level level);
+
 /* An array of strings, from one of char *. */
 json_t *names_json(const GPtrArray *names);
 

@@ -168,6 +168,7 @@ const Layout result_layout = STRUCT(
     OPTIONAL(Result, build_key, &line),
     SHARED(Result, build, &build, SHARE_PART),
     OPTIONAL(Result, samples, LIST(&sample)),
+    OPTIONAL(Result, single_queue, &flag),
     OPTIONAL(Result, inspections, LIST(&inspection)),
     OPTIONAL(Result, duel_key, &line),
     OPTIONAL(Result, duel_old, LIST(&sample)),

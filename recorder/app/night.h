@@ -1,0 +1,26 @@
+/* A night: every lesson built, run, judged and recorded on one device. */
+#ifndef GPUREC_APP_NIGHT_H
+#define GPUREC_APP_NIGHT_H
+
+#include "app/ledger.h"
+#include "app/rig.h"
+
+/* All borrowed. */
+typedef struct {
+    const Course *course;
+    const GPtrArray *lessons; /* Lesson */
+    const char *only;         /* the glob that chose them, or NULL */
+    Store *store;
+    const char *database;
+    const char *transcript_root;
+    Announce announce;
+    void *context;
+} Night;
+
+/* `run` is from rig_select, with its night set. After an error, what was announced is recorded. */
+bool night_record(const Night *night, Rig *rig, Run *run, GError **error);
+
+/* The course's git commit, as Run has it. The caller frees it. */
+char *course_commit(const Course *course);
+
+#endif

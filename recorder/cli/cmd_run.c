@@ -1,0 +1,141 @@
+#include "app/night.h"
+#include "base/each.h"
+#include "base/text.h"
+#include "cli/cli.h"
+#include "drift/drift.h"
+#include "lesson/diagnosis.h"
+#include "render/night_report.h"
+
+typedef struct {
+    char *device, *arch, *only, *nvcc, *night, *evidence, *required_model;
+    gboolean build_only, no_trace, sanitize;
+} Flags;
+
+static void flags_clear(Flags *flags) {
+    g_free(flags->device);
+    g_free(flags->arch);
+    g_free(flags->only);
+    g_free(flags->nvcc);
+    g_free(flags->night);
+    g_free(flags->evidence);
+    g_free(flags->required_model);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
+
+static bool settle_night(Flags *flags, GError **error) {
+    g_autofree char *noon = flags->night ? g_strconcat(flags->night, "T12:00:00Z", NULL) : NULL;
+    g_autoptr(GDateTime) date =
+        noon ? g_date_time_new_from_iso8601(noon, NULL) : g_date_time_new_now_utc();
+    g_autofree char *night = date ? g_date_time_format(date, "%F") : NULL;
+    if (flags->night && g_strcmp0(night, flags->night) != 0)
+        return fail_input(error, "--night takes a date such as 2026-12-25, not \"%s\"",
+                          flags->night);
+    if (!flags->night)
+        flags->night = g_steal_pointer(&night);
+    return true;
+}
+
+static bool parse(Call *call, Flags *flags, int argc, char **argv, GError **error) {
+    const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
+    const GOptionEntry options[] = {
+        {"device", 0, 0, text, &flags->device, "gpu (default), an index, a UUID, all, host or auto",
+         "DEVICE"},
+        {"build-only", 0, 0, flag, &flags->build_only, "Record the builds, and run nothing", NULL},
+        {"arch", 0, 0, text, &flags->arch, "With --build-only, build for this target", "sm_NN"},
+        {"only", 0, 0, text, &flags->only, "Only the lessons with these names", "GLOB"},
+        {"nvcc", 0, 0, text, &flags->nvcc, "Use this toolkit", "PATH"},
+        {"no-trace", 0, 0, flag, &flags->no_trace, "Leave the tracer out", NULL},
+        {"sanitize", 0, 0, flag, &flags->sanitize, "Add a compute-sanitizer pass", NULL},
+        {"night", 0, 0, text, &flags->night, "The date in transcripts' names (default: UTC today)",
+         "YYYY-MM-DD"},
+        {"evidence", 0, 0, text, &flags->evidence, "Write transcripts there, not in the course",
+         "DIR"},
+        {"require-model", 0, 0, text, &flags->required_model, "Run nothing on another GPU model",
+         "GLOB"},
+        {0}};
+    return cli_parse(call, &(Syntax){"[PATH]", 0, 1, true, options}, argc, argv, error) &&
+           settle_night(flags, error) &&
+           (!flags->evidence || *flags->evidence || fail_input(error, "--evidence needs a folder"));
+}
+
+/* With no lesson left there is still something to report, where one had a baseline. */
+static bool check_found(const Call *call, const Flags *flags, const GPtrArray *lessons,
+                        GError **error) {
+    if (lessons->len)
+        return true;
+    g_autoptr(Store) store = store_open(cli_database(call), STORE_READ, error);
+    g_autoptr(GPtrArray) cells = store ? store_cells(store, NULL, error) : NULL;
+    if (!cells)
+        return false;
+    EACH (const Cell, cell, cells) {
+        g_autoptr(Result) baseline = NULL;
+        if (!course_covers(call->course, flags->only, cell->lesson))
+            continue;
+        if (!store_baseline(store, cell->lesson, cell->model, &baseline, error))
+            return false;
+        if (baseline && baseline->status != STATUS_MISSING)
+            return true;
+    }
+    if (flags->only)
+        return fail_input(error, "no lesson's name matches \"%s\"; `gpurec plan` lists them",
+                          flags->only);
+    return fail_input(error,
+                      "no lessons found in %s: a lesson is a CUDA source with a main function, "
+                      "or a folder whose lesson.json has \"run\"",
+                      call->operands[0] ? call->operands[0] : "this folder");
+}
+
+static void announce(const Result *result, const GPtrArray *causes, void *report) {
+    bool broken = result->status == STATUS_BUILD_FAILED && result->build;
+    g_autoptr(Diagnosis) diagnosis = broken ? diagnose_build(result->build->log) : NULL;
+    night_report_add(report, result, causes, diagnosis ? diagnosis->fix : NULL);
+}
+
+static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *lessons, Rig *rig,
+                              guint device, json_t *documents) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) run = rig_select(rig, device, &error);
+    if (run && flags->required_model &&
+        !model_matches(flags->required_model, run->environment.model))
+        fail_machine(&error, "this is %s, and %s was asked for",
+                     model_label(run->environment.model), flags->required_model);
+    if (error ||
+        (!call->store && !(call->store = store_open(cli_database(call), STORE_WRITE, &error))))
+        return cli_fail(error);
+    run->night = g_strdup(flags->night);
+    run->commit = course_commit(call->course);
+    g_autofree char *root =
+        g_canonicalize_filename(flags->evidence ? flags->evidence : call->course->root, NULL);
+    g_autoptr(NightReport) report = night_report_new(run, call->json, flags->evidence);
+    Night night = {call->course,       lessons, flags->only, call->store,
+                   cli_database(call), root,    announce,    report};
+    night_record(&night, rig, run, &error);
+    night_report_summarize(report);
+    json_array_append_new(documents, night_report_json(report, error ? error->message : NULL));
+    return exit_code_worse(night_report_exit_code(report), error ? cli_fail(error) : EXIT_QUIET);
+}
+
+int cmd_run(int argc, char **argv) {
+    g_autoptr(GError) error = NULL;
+    g_auto(Call) call = {0};
+    g_auto(Flags) flags = {0};
+    if (!parse(&call, &flags, argc, argv, &error) ||
+        !(call.course = course_open(call.operands[0], &error)))
+        return cli_fail(error);
+    RigOptions options = {flags.device,     flags.nvcc,     flags.arch,
+                          flags.build_only, flags.no_trace, flags.sanitize};
+    g_autoptr(Rig) rig = rig_start(&options, &error);
+    g_autoptr(GPtrArray) lessons = rig ? course_lessons(call.course, flags.only, &error) : NULL;
+    if (!lessons || !check_found(&call, &flags, lessons, &error) ||
+        !rig_equip(rig, lessons, &error))
+        return cli_fail(error);
+
+    json_auto_t *documents = json_array();
+    ExitCode code = EXIT_QUIET;
+    for (guint device = 0; device < rig_device_count(rig) && !process_interrupt(); device++)
+        code = exit_code_worse(code, record_device(&call, &flags, lessons, rig, device, documents));
+    bool as_array = flags.device && !g_ascii_strcasecmp(flags.device, "all");
+    if (call.json && json_array_size(documents))
+        cli_print_json(json_incref(as_array ? documents : json_array_get(documents, 0)));
+    return code;
+}

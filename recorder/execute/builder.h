@@ -1,0 +1,45 @@
+/* Building recipes, through the cache. A Builder may be used from several threads. */
+#ifndef GPUREC_EXECUTE_BUILDER_H
+#define GPUREC_EXECUTE_BUILDER_H
+
+#include "execute/target.h"
+#include "model/result.h"
+
+/* All borrowed. */
+typedef struct {
+    const char *cache;
+    const char *nvcc; /* NULL where no lesson needs it */
+    bool host;        /* the host back end stands in for nvcc */
+    bool inspected;   /* for a --sanitize pass: with line numbers, or with AddressSanitizer */
+    Targeting targeting;
+    const char *compilers; /* text that changes whenever the compilers or their variables do */
+} Builder;
+
+/* Owns its fields. */
+typedef struct {
+    char *key;
+    Status status; /* built, build-failed, or skipped for what the host back end lacks */
+    char *reason;
+    Build *build; /* NULL for a recipe with no build commands */
+    char *tree;   /* what the build made; NULL unless there were commands and they succeeded */
+} Product;
+
+void product_clear(Product *product);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Product, product_clear)
+
+/* A build that fails is a Product too. An error is the machine's. */
+bool builder_build(const Builder *builder, const Recipe *recipe, Product *product, GError **error);
+
+/* Builds `count` recipes on all cores; a NULL recipe is passed over. `progress` is called on the
+ * caller's thread with the number that are done. */
+bool builder_build_all(const Builder *builder, Recipe *const *recipes, Product *products,
+                       guint count, void (*progress)(guint done, guint count), GError **error);
+
+/* Looks for a build from an earlier night, whatever has changed since, and keeps it from being
+ * pruned. `product` may be NULL; it gets no `build`. */
+bool builder_recall(const Builder *builder, const char *key, Product *product);
+
+/* Writes the recipe's files under `root`. */
+bool recipe_lay_out(const Recipe *recipe, const char *root, GError **error);
+
+#endif

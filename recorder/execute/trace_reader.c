@@ -1,0 +1,252 @@
+#include "execute/trace_reader.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "execute/symbols.h"
+
+#include <jansson.h>
+#include <string.h>
+
+enum { MOST_ERRORS = 64, NAME_WIDTH = 100, REASON_WIDTH = 200 };
+
+typedef struct {
+    gint64 ns, launches;
+} Duration;
+
+typedef struct {
+    Kernel *kernel; /* the trace's */
+    GArray *durations;
+} Tally;
+
+typedef struct {
+    Trace *trace;
+    GHashTable *tallies; /* kernel_key -> Tally */
+    GHashTable *threads; /* "pid thread" -> a Trace that holds its copies */
+    int begins, ends;
+} Reader;
+
+G_GNUC_PRINTF(2, 3) static void fall_short(Reader *reader, const char *format, ...) {
+    if (reader->trace->reason)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    reader->trace->state = TRACE_INCOMPLETE;
+    reader->trace->reason = text_excerpt(reason, REASON_WIDTH);
+}
+
+static void tally_free(void *tally) {
+    g_array_unref(((Tally *)tally)->durations);
+    g_free(tally);
+}
+
+/* A count that may be null or absent. Returns false where it is anything else. */
+static bool read_count(const json_t *value, gint64 most, gint64 *count) {
+    if (!value || json_is_null(value))
+        return true;
+    double number = json_number_value(value);
+    if (!json_is_number(value) || number < 0 || number > (double)most)
+        return false;
+    *count = (gint64)number;
+    return true;
+}
+
+static bool read_shape(const json_t *array, int shape[3]) {
+    for (size_t i = 0; i < 3; i++) {
+        gint64 extent = 1;
+        if (!read_count(json_array_get(array, i), G_MAXINT, &extent))
+            return false;
+        shape[i] = (int)extent;
+    }
+    return json_array_size(array) >= 1 && json_array_size(array) <= 3;
+}
+
+static bool read_kernel(Reader *reader, const json_t *event) {
+    const char *name = json_string_value(json_object_get(event, "name"));
+    gint64 registers = UNKNOWN;
+    Duration duration = {UNKNOWN, 1};
+    Kernel kernel = {.median_ns = UNKNOWN};
+    if (!name || !read_shape(json_object_get(event, "grid"), kernel.grid) ||
+        !read_shape(json_object_get(event, "block"), kernel.block) ||
+        !read_count(json_object_get(event, "registers"), G_MAXINT, &registers) ||
+        !read_count(json_object_get(event, "ns"), G_MAXINT64 / 4, &duration.ns) ||
+        !read_count(json_object_get(event, "count"), G_MAXINT, &duration.launches) ||
+        !duration.launches)
+        return false;
+    g_autofree char *stable = kernel.name = stable_symbol(name);
+    g_autofree char *key = kernel_key(&kernel);
+    Tally *tally = g_hash_table_lookup(reader->tallies, key);
+    if (!tally && reader->trace->kernels->len == MOST_KERNEL_SERIES) {
+        fall_short(reader, "it has more than %d kernels and shapes", MOST_KERNEL_SERIES);
+        return true;
+    }
+    if (!tally) {
+        kernel.name = g_steal_pointer(&stable);
+        kernel.registers = (int)registers;
+        tally = g_new(Tally, 1);
+        *tally =
+            (Tally){g_memdup2(&kernel, sizeof kernel), g_array_new(FALSE, FALSE, sizeof duration)};
+        g_ptr_array_add(reader->trace->kernels, tally->kernel);
+        g_hash_table_insert(reader->tallies, g_steal_pointer(&key), tally);
+    }
+    tally->kernel->launches += duration.launches;
+    if (duration.ns > 0)
+        g_array_append_val(tally->durations, duration);
+    return true;
+}
+
+static bool read_copy(Reader *reader, const json_t *event) {
+    const char *digest = json_string_value(json_object_get(event, "digest"));
+    const char *after = json_string_value(json_object_get(event, "after"));
+    gint64 bytes = UNKNOWN;
+    if (!digest || strlen(digest) > 128 ||
+        !read_count(json_object_get(event, "bytes"), G_MAXINT64 / MOST_TRACE_EVENTS, &bytes) ||
+        bytes < 0)
+        return false;
+    g_autofree char *key =
+        g_strdup_printf("%lld %lld", json_integer_value(json_object_get(event, "pid")),
+                        json_integer_value(json_object_get(event, "thread")));
+    Trace *thread = g_hash_table_lookup(reader->threads, key);
+    if (!thread && g_hash_table_size(reader->threads) == MOST_COPYING_THREADS) {
+        fall_short(reader, "more than %d threads copied data back", MOST_COPYING_THREADS);
+        return true;
+    }
+    if (!thread)
+        g_hash_table_insert(reader->threads, g_steal_pointer(&key), thread = trace_new());
+    GPtrArray *copies = thread->copies, *kernels = reader->trace->kernels;
+    if (copies->len > MOST_SINGLE_COPIES) {
+        Copy *rest = copies->pdata[MOST_SINGLE_COPIES];
+        g_autofree char *chain = g_strconcat(rest->digest, digest, NULL);
+        g_free(rest->digest);
+        rest->digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, chain, -1);
+        rest->bytes += bytes;
+        return true;
+    }
+    /* A program that doesn't say so writes its events in order. */
+    if (!json_object_get(event, "after") && kernels->len)
+        after = ((Kernel *)kernels->pdata[kernels->len - 1])->name;
+    Copy copy = {bytes, g_strdup(digest), after ? stable_symbol(after) : NULL};
+    g_ptr_array_add(copies, g_memdup2(&copy, sizeof copy));
+    return true;
+}
+
+/* However garbled, an error event is an error. */
+static void read_error(Reader *reader, const json_t *event) {
+    const char *call = json_string_value(json_object_get(event, "call"));
+    g_autofree char *name = text_excerpt(call ? call : "a call", NAME_WIDTH);
+    gint64 code = UNKNOWN;
+    read_count(json_object_get(event, "code"), G_MAXINT, &code);
+    GPtrArray *errors = reader->trace->errors;
+    EACH (const CallError, known, errors)
+        if (known->code == code && (errors->len >= MOST_ERRORS || g_str_equal(known->call, name)))
+            return;
+    CallError failure = {name, (int)code};
+    if (errors->len < 2 * MOST_ERRORS) {
+        g_ptr_array_add(errors, g_memdup2(&failure, sizeof failure));
+        name = NULL;
+    }
+}
+
+static void read_state(Reader *reader, const json_t *event) {
+    const char *state = json_string_value(json_object_get(event, "state"));
+    const char *reason = json_string_value(json_object_get(event, "reason"));
+    if (!g_strcmp0(state, "begin"))
+        reader->begins++;
+    else if (!g_strcmp0(state, "end"))
+        reader->ends++;
+    else
+        fall_short(reader, "%s", reason ? reason : "the tracer gave up");
+}
+
+/* Kinds of event that are not known are let be. */
+static bool read_event(Reader *reader, const char *line) {
+    json_auto_t *event = json_loads(line, 0, NULL);
+    const char *kind = json_string_value(json_object_get(event, "event"));
+    if (!g_strcmp0(kind, "kernel"))
+        return read_kernel(reader, event);
+    if (!g_strcmp0(kind, "result"))
+        return read_copy(reader, event);
+    if (!g_strcmp0(kind, "error"))
+        read_error(reader, event);
+    else if (!g_strcmp0(kind, "trace"))
+        read_state(reader, event);
+    return kind;
+}
+
+static void read_lines(Reader *reader, FILE *stream) {
+    g_autofree char *line = g_malloc(MOST_EVENT_BYTES);
+    for (int number = 1; fgets(line, MOST_EVENT_BYTES, stream); number++) {
+        bool too_long = strlen(line) == MOST_EVENT_BYTES - 1;
+        if (too_long || number > MOST_TRACE_EVENTS) {
+            fall_short(reader,
+                       too_long ? "line %d of the trace is too long"
+                                : "the trace was cut at event %d",
+                       number);
+            return;
+        }
+        const char *text = g_str_has_prefix(line, "\xef\xbb\xbf") ? line + 3 : line;
+        bool blank = *text && !text[strspn(text, " \t\r\n")];
+        if (!blank && !read_event(reader, text))
+            fall_short(reader, "line %d of the trace is not an event", number);
+    }
+}
+
+static int compare_durations(const void *a, const void *b) {
+    gint64 left = ((const Duration *)a)->ns, right = ((const Duration *)b)->ns;
+    return (left > right) - (left < right);
+}
+
+static void settle_median(G_GNUC_UNUSED void *key, void *value, G_GNUC_UNUSED void *data) {
+    Tally *tally = value;
+    g_array_sort(tally->durations, compare_durations);
+    gint64 total = 0, passed = 0, lower = 0;
+    EACH_VALUE (Duration, duration, tally->durations)
+        total += duration->launches;
+    EACH_VALUE (Duration, duration, tally->durations) {
+        passed += duration->launches;
+        if (!lower && passed * 2 >= total)
+            lower = duration->ns;
+        if (passed * 2 > total) {
+            tally->kernel->median_ns = (lower + duration->ns) / 2;
+            return;
+        }
+    }
+}
+
+/* Threads are numbered by chance, so they are put in the order of what they copied. */
+static int compare_threads(const void *a, const void *b) {
+    const GPtrArray *left = ((const Trace *)a)->copies, *right = ((const Trace *)b)->copies;
+    if (left->len != right->len)
+        return left->len > right->len ? -1 : 1;
+    for (guint i = 0; i < left->len; i++) {
+        const Copy *one = left->pdata[i], *other = right->pdata[i];
+        if (one->bytes != other->bytes)
+            return one->bytes < other->bytes ? -1 : 1;
+        if (!g_str_equal(one->digest, other->digest))
+            return strcmp(one->digest, other->digest);
+    }
+    return 0;
+}
+
+Trace *trace_read(FILE *stream, bool *began) {
+    g_autoptr(GHashTable) tallies =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, tally_free);
+    g_autoptr(GHashTable) threads =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)trace_free);
+    Reader reader = {trace_new(), tallies, threads, 0, 0};
+    if (stream)
+        read_lines(&reader, stream);
+    if (reader.ends < reader.begins)
+        fall_short(&reader, "the program ended before the tracer could finish");
+    g_hash_table_foreach(tallies, settle_median, NULL);
+    g_autoptr(GList) in_order = g_list_sort(g_hash_table_get_values(threads), compare_threads);
+    for (GList *each = in_order; each; each = each->next) {
+        gsize count = 0;
+        g_autofree void **copies = g_ptr_array_steal(((Trace *)each->data)->copies, &count);
+        for (gsize i = 0; i < count; i++)
+            g_ptr_array_add(reader.trace->copies, copies[i]);
+    }
+    *began = reader.begins > 0;
+    return reader.trace;
+}
