@@ -1,0 +1,5 @@
+CC := nvcc
+FLAGS += -arch=sm_80 $(MORE)
+%: %.cu
+	$(CC) $(FLAGS) $< \
+ -o $@

@@ -1,0 +1,19 @@
+/* The readers of sources, Makefiles and build logs end, whatever they are given. */
+#include "lesson/diagnosis.h"
+#include "lesson/makefile.h"
+#include "lesson/symbols.h"
+
+#include <stdint.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
+    g_autoptr(Scan) scan = scan_source(text);
+    symbols_free(symbols_read(scan));
+    g_autoptr(MakeGoal) goal = makefile_goal(text, "add.cu", true);
+    g_assert_true(!goal || g_utf8_validate(goal->output, -1, NULL));
+    g_autoptr(Diagnosis) diagnosis = diagnose_build(text);
+    g_assert_true(g_utf8_validate(diagnosis->cause, -1, NULL));
+    return 0;
+}
