@@ -13,6 +13,9 @@ GStrv command_parse(const char *line, GError **error);
 GStrv command_for_shell(const char *line);
 bool command_is_nvcc(char *const *argv);
 
+/* The words (char *) between spaces, with no regard to quotes. */
+GPtrArray *split_words(const char *text);
+
 /* The words (char *) of every command, with the line of a `sh -c` split up too. */
 GPtrArray *commands_words(const GPtrArray *commands);
 

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "lesson/commands.h"
 #include "lesson/link.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 
 typedef struct {
     const Course *course;
+    const char *only;
     Node *top, *scope; /* the lessons folder, and the folder asked for */
     GPtrArray *lessons;
     GPtrArray *sources;  /* Node: every unit in scope */
@@ -104,6 +106,10 @@ static bool run_names_any(const Site *site) {
 
 static void add_lesson(Search *search, const Site *site, Node *main, bool alone) {
     Lesson *lesson = lesson_new(search, site, main, alone);
+    if (!course_covers(search->course, search->only, lesson->name)) {
+        lesson_free(lesson);
+        return;
+    }
     g_autoptr(Program) program = program_new(false);
     g_autoptr(GPtrArray) build = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
@@ -137,6 +143,8 @@ static void add_lesson(Search *search, const Site *site, Node *main, bool alone)
 
 static void excuse(Search *search, Node *node, const char *reason) {
     g_hash_table_insert(search->excuses, node, (char *)reason);
+    if (node->folder)
+        g_ptr_array_add(search->sources, node);
 }
 
 /* C and C++ programs count where they use CUDA, or may call into a .cu file beside them. */
@@ -175,11 +183,27 @@ static Node *project_sources(Node *folder) {
     return mains == 1 ? sources : NULL;
 }
 
+/* Whether `main` is one part of the program of another source's Build line. */
+static bool is_built_by_another(const Site *site, Node *main) {
+    if (node_header(main)->build && node_scan(main)->has_main)
+        return false;
+    EACH (Node, other, site->mains) {
+        const char *line = other != main ? node_header(other)->build : NULL;
+        g_autoptr(GPtrArray) words = split_words(line ? line : "");
+        if (g_ptr_array_find_with_equal_func(words, main->name, g_str_equal, NULL))
+            return true;
+    }
+    return false;
+}
+
 static void find_mains(Search *search, Site *site) {
     Node *sources = project_sources(site->folder);
     EACH (Node, file, node_children(sources ? sources : site->folder))
         if (node_is_unit(file) && is_cuda_program(search, site, file))
             g_ptr_array_add(site->mains, file);
+    for (guint i = site->mains->len; i-- > 0;)
+        if (is_built_by_another(site, site->mains->pdata[i]))
+            g_ptr_array_remove_index(site->mains, i);
 }
 
 /* The one that a written build compiles, where the folder has several. */
@@ -207,6 +231,8 @@ static bool add_lessons(Search *search, Site *site) {
     bool script = !site->mains->len && json_object_get(site->settings, "run");
     if (script)
         add_lesson(search, site, NULL, true);
+    else if (site->settings && !site->mains->len)
+        excuse(search, site->folder, "its lesson.json has no \"run\", and there is no program");
     return script || site->mains->len;
 }
 
@@ -219,7 +245,6 @@ static bool holds_others_code(Search *search, Node *folder) {
         !word_listed("third_party third-party 3rdparty external vendor", folder->name))
         return false;
     excuse(search, folder, "other people's code");
-    g_ptr_array_add(search->sources, folder);
     return true;
 }
 
@@ -253,10 +278,8 @@ static bool visit(Search *search, Node *folder, Claim claim, GPtrArray *spare, G
                 return false;
         }
     }
-    if (folder->unreadable) {
+    if (folder->unreadable)
         excuse(search, folder, folder->unreadable);
-        g_ptr_array_add(search->sources, folder);
-    }
     g_autoptr(GPtrArray) mains = g_ptr_array_new();
     Site site = {folder, settings, files, mains};
     if (!in_scope || claim != CLAIM_OPEN || !add_lessons(search, &site))
@@ -275,12 +298,15 @@ static GPtrArray *list_leftovers(const Search *search) {
     GPtrArray *leftovers = g_ptr_array_new_with_free_func(leftover_free);
     EACH (Node, source, search->sources) {
         const char *reason = g_hash_table_lookup(search->excuses, source);
-        if (g_hash_table_contains(search->used, source))
+        g_autofree char *path = valid_path(source, search->top);
+        if (g_hash_table_contains(search->used, source) ||
+            (search->only && !reason && node_scan(source)->has_main) ||
+            !course_covers(search->course, search->only, path))
             continue;
         if (!reason && node_scan(source)->has_main)
             reason = "a program that the lesson.json above it does not build";
         Leftover *leftover = g_new(Leftover, 1);
-        *leftover = (Leftover){valid_path(source, search->top),
+        *leftover = (Leftover){g_steal_pointer(&path),
                                g_strdup(reason ? reason : "no main, and no program uses it")};
         g_ptr_array_add(leftovers, leftover);
     }
@@ -307,14 +333,12 @@ GPtrArray *course_survey(const Course *course, const char *only, GPtrArray **lef
     g_autoptr(GPtrArray) spare = g_ptr_array_new();
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) excuses = g_hash_table_new(NULL, NULL);
-    Search search = {course, top, scope, lessons, sources, used, excuses};
+    Search search = {course, only, top, scope, lessons, sources, used, excuses};
     if (!visit(&search, top, CLAIM_OPEN, spare, error))
         return NULL;
     if (leftovers)
         *leftovers = list_leftovers(&search);
-    for (guint i = lessons->len; i-- > 0;)
-        if (!course_covers(course, only, ((Lesson *)lessons->pdata[i])->name))
-            g_ptr_array_remove_index_fast(lessons, i);
+
     g_ptr_array_sort(lessons, compare_names);
     return g_steal_pointer(&lessons);
 }

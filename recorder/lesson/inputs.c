@@ -13,8 +13,10 @@ static const char compiled[] = "o obj a so lib dll exe pdb exp ilk pyc gch";
 /* Kinds that sit beside lessons more often than lessons read them. */
 static const char inputs_only_if_named[] =
     "png jpg jpeg gif svg webp mp4 mov pdf doc docx ppt pptx xls xlsx vsd excalidraw drawio ipynb "
-    "html css zip gz tgz xz 7z log out bak orig rej swp tmp d ii ptx cubin fatbin sass "
-    "nsys-rep ncu-rep qdrep qdstrm nvvp nvprof sqlite db db-journal jsonl sln vcxproj filters user";
+    "bak orig rej swp nsys-rep ncu-rep qdrep qdstrm nvvp nvprof sqlite db db-journal";
+/* And those that building or running a program by hand leaves behind. */
+static const char left_by_programs[] =
+    "log out tmp d ii ptx cubin fatbin sass jsonl html css zip gz tgz xz 7z sln vcxproj filters user";
 
 typedef struct {
     Draft *draft;
@@ -62,6 +64,8 @@ static void choose_script(Chooser *chooser, Node *script) {
     if (!choose(chooser, script))
         return;
     draft_note_spelling(chooser->draft, node_text(script));
+    g_autoptr(GPtrArray) words = split_words(node_text(script));
+    g_ptr_array_extend_and_steal(chooser->outputs, option_values(words, "-o", "--output-file"));
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match(text_regex(&upward, "\\.\\./[\\w./+-]+"), node_text(script), 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
@@ -122,21 +126,40 @@ static bool is_only_written(const Draft *draft, const Node *file) {
     return written;
 }
 
-static bool is_clutter(const Node *file) {
+static bool is_clutter(const Draft *draft, const Node *file) {
     static GRegex *names;
-    return g_regex_match(text_regex(&names,
-                                    "(?i)^[.#]|~$|^(core(\\.\\d+)?|gpurec\\.json|junit\\.xml|"
-                                    "thumbs\\.db|(licen[cs]e|readme)(\\.\\w+)?|"
-                                    "run-\\d{4}-\\d\\d-\\d\\d\\.txt)$"),
+    return g_regex_match(text_regex(&names, "(?i)^[.#]|~$|^(core(\\.\\d+)?|gpurec\\.json|"
+                                            "junit\\.xml|thumbs\\.db|(licen[cs]e|readme)(\\.\\w+)?|"
+                                            "run-\\d{4}-\\d\\d-\\d\\d\\.txt)$"),
                          file->name, 0, NULL) ||
-           node_has_extension(file, inputs_only_if_named);
+           node_has_extension(file, inputs_only_if_named) ||
+           (draft->build->len && node_has_extension(file, left_by_programs));
+}
+
+/* By its name, by its subfolder's, or by a pattern such as "frame%d.png". */
+static bool is_named(const Draft *draft, const Node *file) {
+    const char *extension = strrchr(file->name, '.');
+    return g_hash_table_contains(draft->spelt, file->name) ||
+           (extension && g_hash_table_contains(draft->spelt, extension)) ||
+           (file->parent != draft->folder && *file->name != '.' &&
+            g_hash_table_contains(draft->spelt, file->parent->name));
+}
+
+/* A library that the build links, or a program that a script runs. */
+static bool is_prebuilt_input(const Draft *draft, const Node *file) {
+    if (draft->build->len && !node_has_extension(file, "a so"))
+        return false;
+    g_autofree char *stem = node_stem(file);
+    g_autofree char *flag = g_strconcat("-l", g_str_has_prefix(stem, "lib") ? stem + 3 : " ", NULL);
+    return g_hash_table_contains(draft->spelt, file->name) ||
+           g_hash_table_contains(draft->spelt, flag);
 }
 
 static bool is_data(const Draft *draft, const Node *file) {
     if (node_has_extension(file, never_inputs) ||
-        (is_clutter(file) && !g_hash_table_contains(draft->spelt, file->name)))
+        (is_clutter(draft, file) && !is_named(draft, file)))
         return false;
-    return !is_compiled(file) && !is_only_written(draft, file);
+    return is_compiled(file) ? is_prebuilt_input(draft, file) : !is_only_written(draft, file);
 }
 
 static bool is_own_source(const Draft *draft, Node *source) {
@@ -162,8 +185,7 @@ static void choose_data(Chooser *chooser) {
         reasons_add(draft->lesson->reasons,
                     "only the data files that it names go along: all of them are over the limit");
     EACH (Node, file, data)
-        if (!too_much || g_hash_table_contains(draft->spelt, file->name) ||
-            g_str_equal(file->name, "lesson.json"))
+        if (!too_much || is_named(draft, file) || g_str_equal(file->name, "lesson.json"))
             choose(chooser, file);
 }
 
@@ -175,7 +197,8 @@ void draft_choose_inputs(Draft *draft) {
 
     choose_named_by_commands(&chooser);
     EACH (Node, file, draft->files)
-        if ((draft->opaque || !draft->main) && node_is_script(file))
+        if ((draft->opaque || !draft->main) &&
+            (node_is_script(file) || node_has_extension(file, "py")))
             choose_script(&chooser, file);
     draft_note_program_spelling(draft);
     EACH (Node, file, draft->files) {

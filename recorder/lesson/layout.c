@@ -8,7 +8,11 @@
 static void note_parts(GHashTable *spelt, const char *text, const char *separators) {
     for (size_t length; *(text += strspn(text, separators)); text += length) {
         length = strcspn(text, separators);
-        g_hash_table_add(spelt, g_strndup(text, length));
+        char *part = g_strndup(text, length);
+        const char *extension = strrchr(part, '.');
+        if (extension && strpbrk(part, "%$*?")) /* it stands for any name of that kind */
+            g_hash_table_add(spelt, g_strdup(extension));
+        g_hash_table_add(spelt, part);
     }
 }
 
@@ -93,9 +97,14 @@ static SourceFile *source_file_of(Draft *draft, Node *input, const Node *top) {
         return NULL;
     }
     /* Some file systems call every file executable, which must not change an identity. */
-    bool runnable = g_str_has_prefix(node_text(input), "#!") || node_has_extension(input, "sh") ||
-                    g_str_has_suffix(draft->run[0], input->name);
-    SourceFile *file = source_file_new(path, content, input->executable && runnable);
+    bool runnable = g_str_has_prefix(node_text(input), "#!") ||
+                    g_str_has_prefix(node_text(input), "\177ELF") ||
+                    node_has_extension(input, "sh") || g_str_has_suffix(draft->run[0], input->name);
+    SourceFile *file = g_new(SourceFile, 1);
+    *file = (SourceFile){.path = g_steal_pointer(&path),
+                         .hash = g_strdup(node_hash(input)),
+                         .executable = input->executable && runnable,
+                         .content = g_bytes_ref(content)};
     if (input->header) {
         file->stamp_after_line = input->header->stamp_after_line;
         file->stamp_lines = input->header->stamp_lines;

@@ -101,15 +101,6 @@ static void read_lines(Makefile *makefile, const char *text) {
     }
 }
 
-static GPtrArray *split_words(const char *text) {
-    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
-    for (size_t length; *(text += strspn(text, " \t\n")); text += length) {
-        length = strcspn(text, " \t\n");
-        g_ptr_array_add(words, g_strndup(text, length));
-    }
-    return words;
-}
-
 static bool has_word(GPtrArray *words, const char *word) {
     return g_ptr_array_find_with_equal_func(words, word, g_str_equal, NULL);
 }

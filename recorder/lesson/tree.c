@@ -28,6 +28,7 @@ static void node_free(gpointer data) {
     g_clear_pointer(&node->header, header_free);
     g_clear_pointer(&node->scan, scan_free);
     g_clear_pointer(&node->symbols, symbols_free);
+    g_free(node->hash);
     g_free(node->unreadable);
     g_free(node->path);
     g_free(node);
@@ -198,6 +199,12 @@ GBytes *node_content(Node *file) {
 const char *node_text(Node *file) {
     const char *text = g_bytes_get_data(node_content(file), NULL);
     return text ? text : "";
+}
+
+const char *node_hash(Node *file) {
+    if (!file->hash)
+        file->hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, node_content(file));
+    return file->hash;
 }
 
 const Header *node_header(Node *source) {

@@ -25,8 +25,9 @@ typedef struct Node {
     gint64 size;
     char *unreadable; /* why listing or reading it failed, or NULL */
 
-    GPtrArray *children; /* these five are filled in by the functions below */
+    GPtrArray *children; /* from here on, filled in by the functions below */
     GBytes *content;
+    char *hash;
     Header *header;
     Scan *scan;
     Symbols *symbols;
@@ -56,6 +57,7 @@ const GPtrArray *node_children(Node *folder);
  * Empty where `unreadable` gets set. */
 GBytes *node_content(Node *file);
 const char *node_text(Node *file);
+const char *node_hash(Node *file); /* as in SourceFile */
 const Header *node_header(Node *source);
 const Scan *node_scan(Node *source);
 const Symbols *node_symbols(Node *source);

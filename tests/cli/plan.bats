@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Finding lessons, their identity, and both settings files. plan_builds.bats covers inference.
+# shellcheck disable=SC2016
 load helpers
 load plan_helpers
 
@@ -101,6 +102,25 @@ setup() {
     put a/lesson.json '{"timeout": 5}'
     seen+=$'\n'$(identity)
     [[ $(sort -u <<<"$seen" | wc -l) == 7 ]]
+}
+
+@test "files that a lesson reaches by a pattern or a folder come along, as do its prebuilt tools" {
+    put a/a.cu 'auto frame = "frame%d.png", folder = "photos/";' "$MAIN"
+    for name in frame1.png photos/cat.jpg assets/plot.svg; do put "a/$name" x; done
+    script_lesson b 'cc -o made made.c; ./made; ./tool; cat "$1"'
+    put b/1.out x
+    cp "$(command -v sh)" b/tool
+    cp b/tool b/made
+    plan 0
+    holds '[.lessons[].recipe.files[]] == ["a/a.cu", "a/frame1.png", "a/photos/cat.jpg",
+        "b/1.out", "b/lesson.json", "b/play.sh", "b/tool"]'
+}
+
+@test "the sources of one Build line are one lesson" {
+    put a/kernel.cu '// Build: nvcc -o a kernel.cu main.cu' '// Run: ./a'
+    put a/main.cu "$MAIN"
+    plan 0
+    holds '[.lessons[] | .name, .source] == ["a", "a/kernel.cu"]'
 }
 
 @test "a header above PATH comes along, whatever the folders are called" {
