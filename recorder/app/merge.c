@@ -50,7 +50,7 @@ static bool holds_a_file_of(const Course *course, const Recipe *recipe) {
 /* Whether the course has the folder that the result's evidence/ belongs in. */
 static bool has_home(const Course *course, const Result *result) {
     g_autofree char *folder = g_strconcat("/", result->transcript, NULL);
-    *g_strrstr(folder, "/evidence/") = '\0';
+    *strstr(folder, "/evidence/") = '\0';
     /* The root is always there, even where the current folder is no course at all. */
     if (!*folder)
         return result->recipe && holds_a_file_of(course, result->recipe);

@@ -44,6 +44,8 @@ static const Layout
     code = {FORM_INT, .least = G_MININT, .most = G_MAXINT},
     count = {FORM_INT, .least = UNKNOWN, .most = G_MAXINT},
     amount = {FORM_INT64, .least = UNKNOWN, .most = GREATEST_COUNT},
+    duration = {FORM_INT64, .least = UNKNOWN, .most = G_MAXINT64 / 2},
+    byte_count = {FORM_INT64, .least = 0, .most = G_MAXINT64},
     moment = {FORM_INT64, .least = 0, .most = LAST_MOMENT},
     hash = TEXT_THAT(valid_hash, "a SHA-256 in hexadecimal"),
     line = TEXT_THAT(valid_line, "one line of text"),
@@ -100,10 +102,10 @@ static const Layout kernel = RECORD(Kernel,
     REQUIRED(Kernel, block, &shape),
     OPTIONAL(Kernel, registers, &count),
     REQUIRED(Kernel, launches, &amount),
-    OPTIONAL(Kernel, median_ns, &amount));
+    OPTIONAL(Kernel, median_ns, &duration));
 
 static const Layout copy = RECORD(Copy,
-    REQUIRED(Copy, bytes, &amount),
+    REQUIRED(Copy, bytes, &byte_count),
     REQUIRED(Copy, digest, &text),
     OPTIONAL(Copy, after, &text));
 

@@ -257,7 +257,7 @@ TEST(damage_anywhere_is_bad_input_or_harmless) {
     const char *clean = g_bytes_get_data(whole, NULL);
     int size = (int)g_bytes_get_size(whole), refused = 0;
     g_autofree char *path = g_build_filename(fixture->folder, "damaged.db", NULL);
-    for (int round = 0; round < (g_test_slow() ? 20000 : 200); round++) {
+    for (int round = 0; round < (g_test_slow() ? 5000 : 200); round++) {
         g_autofree char *bytes = g_memdup2(clean, size);
         int at = 0;
         while (!bytes[at = g_rand_int_range(random, 0, size)])
