@@ -33,9 +33,13 @@ bool files_write(const char *path, GBytes *content, bool executable, GError **er
 
 bool files_replace(const char *path, const char *content, gssize size, GError **error) {
     struct stat old;
-    int mode = stat(path, &old) == 0 ? (int)(old.st_mode & 0777) : 0666;
-    return g_file_set_contents_full(path, content, size, G_FILE_SET_CONTENTS_CONSISTENT, mode,
-                                    error);
+    bool existed = stat(path, &old) == 0;
+    int mode = existed ? (int)(old.st_mode & 0777) : 0666;
+    if (!g_file_set_contents_full(path, content, size, G_FILE_SET_CONTENTS_CONSISTENT, mode, error))
+        return false;
+    if (existed)
+        chmod(path, mode); /* the umask has had its say */
+    return true;
 }
 
 static bool copy_entry(const char *from, const char *to, GError **error) {
