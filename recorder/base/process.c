@@ -98,7 +98,6 @@ static bool read_output(Child *child, int wait_ms) {
     if (size < 0 && errno == EINTR)
         return true;
     if (size <= 0) {
-        close(child->reader);
         child->reader = -1;
         return false;
     }
@@ -176,8 +175,8 @@ bool process_run(const Process *process, Outcome *outcome, GError **error) {
                         g_strerror(failure));
     else
         supervise(&child, process, start, outcome);
-    if (child.reader >= 0)
-        close(child.reader);
+    /* No sooner: it would hang up on a program that has closed its output but not yet exited. */
+    close(ends[0]);
     outcome->output = g_string_free_to_bytes(child.output);
     if (failure == EAGAIN || failure == ENOMEM || failure == EMFILE || failure == ENFILE)
         return fail_machine(error, "cannot start %s: %s", process->argv[0], g_strerror(failure));
