@@ -93,7 +93,7 @@ static char *cause_phrase(const Standing *standing) {
     if (!standing->baseline)
         return g_strdup("failing with no baseline");
     if (!standing->trigger)
-        return g_strdup("with no change of source, toolkit or driver when it began");
+        return g_strdup("with no cause on record");
     return g_strconcat("since ", standing->trigger, NULL);
 }
 

@@ -21,13 +21,11 @@ static void masking_clear(void *data) {
 }
 
 static char *first_masked(const DiffSide *side, const char *why) {
-    if (side->number && side->spans)
-        EACH_VALUE (const Span, span, side->spans)
-            if (g_strcmp0(span->mask, why) == 0) {
-                g_autofree char *text =
-                    g_strndup(side->text + span->start, span->end - span->start);
-                return text_excerpt(text, EXAMPLE_WIDTH);
-            }
+    EACH_VALUE (const Span, span, side->spans)
+        if (g_strcmp0(span->mask, why) == 0) {
+            g_autofree char *text = g_strndup(side->text + span->start, span->end - span->start);
+            return text_excerpt(text, EXAMPLE_WIDTH);
+        }
     return NULL;
 }
 
@@ -48,8 +46,6 @@ static Masking *masking_for(GArray *maskings, const DiffRow *row, const char *wh
 
 static void count_maskings(GArray *maskings, const DiffRow *row) {
     const DiffSide *side = row->after.number ? &row->after : &row->before;
-    if (!side->spans)
-        return;
     EACH_VALUE (const Span, span, side->spans) {
         if (!span->mask)
             continue;
@@ -60,6 +56,20 @@ static void count_maskings(GArray *maskings, const DiffRow *row) {
                                    side->number);
         masking->last_line = side->number;
     }
+}
+
+/* Changed words with only space between them read better as one stretch. */
+static void join_changes(const DiffSide *side) {
+    guint kept = 0;
+    EACH_VALUE (const Span, span, side->spans) {
+        Span *last = kept ? &g_array_index(side->spans, Span, kept - 1) : NULL;
+        if (last && !last->mask && !span->mask &&
+            last->end + strspn(side->text + last->end, " \t") >= span->start)
+            last->end = span->end;
+        else
+            g_array_index(side->spans, Span, kept++) = *span;
+    }
+    g_array_set_size(side->spans, kept);
 }
 
 static bool is_near_change(const GPtrArray *rows, guint at) {
@@ -80,6 +90,8 @@ DiffView *diff_view_new(const Standing *standing, bool whole, guint limit) {
         const DiffRow *row = view->rows->pdata[i];
         view->changed += row->kind != ROW_SAME;
         count_maskings(view->maskings, row);
+        join_changes(&row->before);
+        join_changes(&row->after);
         if (!whole && !is_near_change(view->rows, i))
             continue;
         if (view->shown->len < limit)
@@ -123,7 +135,7 @@ static void write_piece(GString *out, const char *text, size_t size, const Span 
 }
 
 void diff_side_write(GString *out, const DiffSide *side, PieceWriter *write, const void *style) {
-    guint count = side->spans ? side->spans->len : 0, first = 0, at = 0;
+    guint count = side->spans->len, first = 0, at = 0;
     while (count - first > SPANS_SHOWN && g_array_index(side->spans, Span, first).mask)
         first++;
     for (guint i = first; i < MIN(count, first + SPANS_SHOWN); i++) {

@@ -38,11 +38,10 @@ static json_t *side_json(const DiffSide *side) {
     if (!side->number)
         return json_null();
     json_t *changed = json_array();
-    if (side->spans)
-        EACH_VALUE (const Span, span, side->spans)
-            if (!span->mask)
-                json_array_append_new(
-                    changed, json_stringn(side->text + span->start, span->end - span->start));
+    EACH_VALUE (const Span, span, side->spans)
+        if (!span->mask)
+            json_array_append_new(changed,
+                                  json_stringn(side->text + span->start, span->end - span->start));
     return json_pack("{si ss so}", "line", side->number, "text", side->text, "changed", changed);
 }
 

@@ -156,7 +156,7 @@ static bool is_eventful(const GPtrArray *moments, guint at) {
 }
 
 static void write_nights(GString *out, const GPtrArray *moments) {
-    markup(out, "<section><h2>Nights on which something changed</h2><ul class=\"items\">\n");
+    markup(out, "<section><h2>Turning points</h2><ul class=\"items\">\n");
     for (guint at = moments->len, listed = 0; at-- > 0 && listed < NIGHTS_LISTED;) {
         if (!is_eventful(moments, at))
             continue;
@@ -164,7 +164,9 @@ static void write_nights(GString *out, const GPtrArray *moments) {
         markup(out, "<li><time>%s</time> ", moment->run->night);
         html_badge(out, moment->state);
         markup(out, " %s%s</li>\n", moment->is_baseline ? "(the baseline) " : "",
-               moment->changes ? moment->changes : "");
+               moment->changes          ? moment->changes
+               : at + 1 == moments->len ? "(the latest)"
+                                        : "");
         listed++;
     }
     markup(out, "</ul></section>\n");

@@ -4,7 +4,7 @@
 #include "render/report_parts.h"
 
 /* Longer lists fold, so that the matrix stays in sight. */
-enum { ITEMS_UNFOLDED = 4, COMMANDS_UNFOLDED = 1, OBSTACLES_LISTED = 30 };
+enum { ITEMS_UNFOLDED = 4, COMMANDS_UNFOLDED = 2, OBSTACLES_LISTED = 30 };
 
 static void write_header(GString *out, const Overview *overview) {
     g_autofree char *headline = overview_headline(overview);
@@ -27,28 +27,44 @@ static void write_header(GString *out, const Overview *overview) {
     markup(out, "</p></header>\n");
 }
 
-static void write_item(GString *out, const Standing *standing) {
-    guint more = MAX(standing->result->findings->len, 1) - 1;
+/* Whether two cells tell one story, on different models. */
+static bool are_alike(const Standing *a, const Standing *b) {
+    return g_str_equal(a->result->lesson, b->result->lesson) && a->state == b->state &&
+           g_str_equal(a->since, b->since) &&
+           g_str_equal(standing_headline(a), standing_headline(b));
+}
+
+/* Writes the standing at `first` and those like it that follow, and returns the next index. */
+static guint write_item(GString *out, const GPtrArray *standings, guint first) {
+    const Standing *standing = standings->pdata[first];
     markup(out, "<li>");
     html_badge(out, standing->state);
-    markup(out, " ");
-    html_cell_link(out, standing, true);
-    markup(out, "%s on %s</a> <small>since %s</small><samp>%s", standing->result->lesson,
-           model_label(standing_model(standing)), standing->since, standing_headline(standing));
-    if (more)
-        markup(out, " <small>and %u more</small>", more);
+    markup(out, " <strong>%s</strong> on ", standing->result->lesson);
+    guint next = first;
+    for (; next < standings->len && are_alike(standing, standings->pdata[next]); next++) {
+        g_string_append(out, next > first ? ", " : "");
+        html_cell_link(out, standings->pdata[next], true);
+        markup(out, "%s</a>", model_label(standing_model(standings->pdata[next])));
+    }
+    markup(out, " <small class=\"since\">since %s</small><samp>%s", standing->since,
+           standing_headline(standing));
+    if (standing->result->findings->len > 1)
+        markup(out, " <small>and %u more</small>", standing->result->findings->len - 1);
     markup(out, "</samp></li>\n");
+    return next;
 }
 
 static void write_group(GString *out, const Group *group) {
     guint count = group->standings->len;
-    bool folded = count > ITEMS_UNFOLDED + 1;
+    bool folded = false;
     markup(out, "<article><h3>%s</h3>\n<ul class=\"items\">\n", group->title);
-    for (guint i = 0; i < count; i++) {
-        if (folded && i == ITEMS_UNFOLDED)
-            markup(out, "</ul><details><summary>%u more</summary><ul class=\"items\">\n",
-                   count - i);
-        write_item(out, group->standings->pdata[i]);
+    for (guint at = 0, items = 0; at < count; items++) {
+        if (items == ITEMS_UNFOLDED && count - at > 1) {
+            folded = true;
+            markup(out, "</ul><details><summary>%u more results</summary><ul class=\"items\">\n",
+                   count - at);
+        }
+        at = write_item(out, group->standings, at);
     }
     markup(out, folded ? "</ul></details>\n" : "</ul>\n");
 
@@ -93,6 +109,20 @@ static void write_matrix(GString *out, const Overview *overview) {
     markup(out, "</tbody></table></div></section>\n");
 }
 
+static void write_remarks(GString *out, const GPtrArray *remarks) {
+    markup(
+        out,
+        "<details><summary>No obstacle: %u unsure, known or skipped</summary><ul class=\"items\">\n",
+        remarks->len);
+    EACH (const Standing, remark, remarks) {
+        markup(out, "<li>");
+        html_badge(out, remark->state);
+        markup(out, " %s on %s<samp>%s</samp></li>\n", remark->result->lesson,
+               standing_model(remark), standing_headline(remark));
+    }
+    markup(out, "</ul></details>\n");
+}
+
 /* Open cells are obstacles too, and are not listed twice. */
 static void write_release(GString *out, const Gate *gate) {
     markup(out, "<section id=\"release\"><h2>Release: %s</h2>\n<ul class=\"items\">\n",
@@ -118,7 +148,10 @@ static void write_release(GString *out, const Gate *gate) {
     if (!gate->obstacles->len)
         markup(out, "<li>Every lesson has current evidence on each required model, and none of it "
                     "waits for a decision.</li>\n");
-    markup(out, "</ul></section>\n");
+    markup(out, "</ul>\n");
+    if (gate->remarks->len)
+        write_remarks(out, gate->remarks);
+    markup(out, "</section>\n");
 }
 
 static void write_models(GString *out, const GPtrArray *models) {
