@@ -1,5 +1,6 @@
 #include "app/gate.h"
 
+#include "app/docs.h"
 #include "base/each.h"
 #include "base/text.h"
 
@@ -150,6 +151,19 @@ static void check_lesson(const Desk *desk, Gate *gate, const Lesson *lesson, GPt
                      desk_run_command(desk, lesson->name, RUN_GPU));
 }
 
+static bool check_docs(const Desk *desk, Gate *gate, const GPtrArray *lessons, GError **error) {
+    g_autoptr(GPtrArray) places =
+        docs_update(desk->course, lessons, desk->store, DOCS_CHECK, error);
+    if (!places)
+        return false;
+    EACH (const StalePlace, place, places) {
+        g_autofree char *text = stale_place_text(place);
+        obstruct(gate, "docs", NULL, NULL, text,
+                 place->mendable ? desk_command(desk, "docs") : NULL);
+    }
+    return true;
+}
+
 Gate *gate_check(const Desk *desk, const GPtrArray *lessons, GPtrArray *standings, GError **error) {
     g_autoptr(Gate) gate = g_new(Gate, 1);
     *gate = (Gate){lessons->len, g_ptr_array_new_with_free_func(g_free),
@@ -169,5 +183,5 @@ Gate *gate_check(const Desk *desk, const GPtrArray *lessons, GPtrArray *standing
     EACH (Standing, standing, standings)
         if (!g_hash_table_contains(present, standing->result->lesson))
             check_cell(desk, gate, NULL, standing);
-    return g_steal_pointer(&gate);
+    return check_docs(desk, gate, lessons, error) ? g_steal_pointer(&gate) : NULL;
 }
