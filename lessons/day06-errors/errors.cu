@@ -75,7 +75,7 @@ int main() {
     refused_launch(target, card.maxThreadsPerBlock);
     CUDA_CHECK(cudaFree(target));
 
-#ifndef GPUREC_HOST    // On a CPU the stray write would end this process, not a GPU context.
+#ifndef GPUREC_HOST    // The host back end would report the stray write as a fault of its own.
     faulting_kernel(); // Last, because no CUDA call works after it.
 #endif
     return finish_checks();

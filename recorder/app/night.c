@@ -96,6 +96,8 @@ static bool try_lesson(Shift *shift, const Lesson *lesson, Product *product, GEr
                                        lesson_rules_for(lesson, model), product);
     trial->result->transcript =
         g_strdup_printf("%s/run-%s.txt", lesson->evidence, shift->run->night);
+    if (trial->result->rules->timeout_seconds == DEFAULT_TIMEOUT_SECONDS)
+        trial->result->rules->timeout_seconds = shift->night->timeout_seconds;
     if (!trial_load_precedent(trial, shift->rig, shift->night->store, error))
         return false;
     if (shift->rig->options.sanitize && lesson->recipe && lesson->recipe->cuda)

@@ -15,6 +15,7 @@ typedef struct {
     const char *transcript_root;
     Announce announce;
     void *context;
+    double timeout_seconds; /* in place of the default */
 } Night;
 
 /* `run` is from rig_select, with its night set. After an error, what was announced is recorded. */

@@ -18,6 +18,7 @@ enum {
     KILL_GRACE_US = 10 * 1000 * 1000, /* a process stuck inside a sick driver never dies */
     DRAIN_US = 500 * 1000,            /* an escaped grandchild may print for ever */
     ASK_SECONDS = 30,
+    BUSY_TRIES = 200,
 };
 
 static atomic_int caught_signal;
@@ -169,6 +170,11 @@ bool process_run(const Process *process, Outcome *outcome, GError **error) {
                    .limit = process->output_limit ? process->output_limit : G_MAXSSIZE};
     gint64 start = g_get_monotonic_time();
     int failure = spawn(process, ends[1], terminal, &child.pid);
+    /* A file just written is busy while another thread's child has yet to close its copy. */
+    for (int tries = 0; failure == ETXTBSY && tries < BUSY_TRIES; tries++) {
+        g_usleep(POLL_MS * 1000);
+        failure = spawn(process, ends[1], terminal, &child.pid);
+    }
     close(ends[1]);
     if (failure)
         g_string_printf(child.output, "cannot start %s: %s\n", process->argv[0],

@@ -6,8 +6,11 @@
 #include "lesson/diagnosis.h"
 #include "render/night_report.h"
 
+enum { MOST_TIMEOUT_SECONDS = 24 * 60 * 60 };
+
 typedef struct {
     char *device, *arch, *only, *nvcc, *night, *evidence, *required_model;
+    double timeout;
     gboolean build_only, no_trace, sanitize;
 } Flags;
 
@@ -50,11 +53,15 @@ static bool parse(Call *call, Flags *flags, int argc, char **argv, GError **erro
          "YYYY-MM-DD"},
         {"evidence", 0, 0, text, &flags->evidence, "Write transcripts there, not in the course",
          "DIR"},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &flags->timeout,
+         "For lessons that set none (default: 300)", "SECONDS"},
         {"require-model", 0, 0, text, &flags->required_model, "Run nothing on another GPU model",
          "GLOB"},
         {0}};
     return cli_parse(call, &(Syntax){"[PATH]", 0, 1, true, options}, argc, argv, error) &&
            settle_night(flags, error) &&
+           ((flags->timeout > 0 && flags->timeout <= MOST_TIMEOUT_SECONDS) ||
+            fail_input(error, "--timeout takes seconds, above 0 and up to a day")) &&
            (!flags->evidence || *flags->evidence || fail_input(error, "--evidence needs a folder"));
 }
 
@@ -107,8 +114,8 @@ static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *l
     g_autofree char *root =
         g_canonicalize_filename(flags->evidence ? flags->evidence : call->course->root, NULL);
     g_autoptr(NightReport) report = night_report_new(run, call->json, flags->evidence);
-    Night night = {call->course,       lessons, flags->only, call->store,
-                   cli_database(call), root,    announce,    report};
+    Night night = {call->course, lessons,  flags->only, call->store,   cli_database(call),
+                   root,         announce, report,      flags->timeout};
     night_record(&night, rig, run, &error);
     night_report_summarize(report);
     json_array_append_new(documents, night_report_json(report, error ? error->message : NULL));
@@ -118,7 +125,7 @@ static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *l
 int cmd_run(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     g_auto(Call) call = {0};
-    g_auto(Flags) flags = {0};
+    g_auto(Flags) flags = {.timeout = DEFAULT_TIMEOUT_SECONDS};
     if (!parse(&call, &flags, argc, argv, &error) ||
         !(call.course = course_open(call.operands[0], &error)))
         return cli_fail(error);

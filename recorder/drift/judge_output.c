@@ -206,9 +206,10 @@ void judge_output(const Case *trial) {
             (shown->reordered && !departure->reordered))
             shown = departure;
     bool always = departures->len == repeats;
+    const Trace *trace = result_trace(trial->baseline);
     Level level = LEVEL_DRIFT;
     if (shown->reordered && !trial->rebuilt)
-        level = always ? LEVEL_UNSURE : LEVEL_NOTE;
+        level = always && !(trace && trace->kernels->len) ? LEVEL_UNSURE : LEVEL_NOTE;
     else if (!shown->nonfinite && !(always && depart_alike(departures)))
         level = level_of_wavering(trial, old_build_departs(trial, template));
     g_autofree char *suffix =

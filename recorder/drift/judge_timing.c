@@ -8,6 +8,8 @@
 static const double kernel_margin = 0.03, kernel_margin_ns = 200;
 static const double printed_margin = 0.5, printed_margin_ns = 2000, printed_margin_steps = 2;
 static const double sigmas = 3;
+/* Cards of one model differ by more than the margins; up to this multiple it is only noted. */
+static const double kernel_margins_between_cards = 3, printed_factor_between_cards = 2;
 static const double duel_share = 0.1; /* of the comparisons that may favour the loser */
 static const double duel_kernel_margin = 0.03, duel_margin_ns = 50, duel_printed_margin = 0.25;
 static const double unstable_margin = 0.5;
@@ -76,19 +78,31 @@ static bool was_suspect(const Case *trial, const char *key) {
     return false;
 }
 
+static bool is_beyond_other_cards(const Series *baseline, const Series *tonight) {
+    double median = baseline->timing.value;
+    double best =
+        g_array_index(tonight->values, double, baseline->is_rate ? tonight->values->len - 1 : 0);
+    if (!baseline->timing.printed)
+        return best >
+               median + kernel_margins_between_cards * (kernel_margin * median + kernel_margin_ns);
+    return baseline->is_rate ? best * printed_factor_between_cards < median
+                             : best > median * printed_factor_between_cards;
+}
+
 static void judge_suspect(const Case *trial, const Series *before, const Series *after, Pace duel) {
     const Environment *then = &trial->baseline->run->environment;
     const Environment *now = &trial->tonight->run->environment;
     bool untestable =
         g_strcmp0(then->driver, now->driver) || (trial->rebuilt && duel == PACE_UNTESTED);
+    Level level = is_beyond_other_cards(before, after) ? LEVEL_UNSURE : LEVEL_NOTE;
     if (untestable && !after->timing.printed && was_suspect(trial, after->timing.key))
         add(trial, LEVEL_DRIFT, before, after, "for two nights; judged by history");
     else if (untestable)
         add(trial, LEVEL_UNSURE, before, after, "and the old setup can't be run beside it");
     else if (trial->rebuilt)
-        add(trial, LEVEL_UNSURE, before, after, "as is the old build here: the machine differs");
+        add(trial, level, before, after, "as is the old build here: the machine differs");
     else
-        add(trial, LEVEL_UNSURE, before, after, "with the same build: the machine differs");
+        add(trial, level, before, after, "with the same build: the machine differs");
 }
 
 /* Keeps the weightiest few findings of each level, so that a slow machine is one short list. */

@@ -1,0 +1,33 @@
+# Recording this repository's own course. On a node with no development packages, name a portable
+# binary: `make test-gpu GPUREC=build/portable/gpurec`.
+GPUREC ?= $(BUILD)/gpurec
+BUNDLES := $(wildcard db/bundles/*.jsonl)
+DEVICE ?= auto
+
+.PHONY: record import-bundles report docs-check test-gpu bench-night bench-overhead
+
+import-bundles: $(GPUREC)
+	@$(if $(BUNDLES),$(GPUREC) import $(BUNDLES))
+
+# The report is written even where the night needs a person; that is what it is for.
+record: import-bundles ## Record the course, on the GPU or else on the host, and write the report
+	@$(GPUREC) run --device $(DEVICE); night=$$?; \
+		$(GPUREC) report --out reports/out; exit $$night
+
+report: import-bundles ## Write reports/out/index.html from what has been recorded
+	@$(GPUREC) report --out reports/out
+
+docs-check: $(GPUREC) ## Hold stamps, pages and the gate against the shipped bundles
+	@rm -f $(BUILD)/shipped.db
+	@$(GPUREC) import --no-transcripts --db $(BUILD)/shipped.db $(BUNDLES)
+	@$(GPUREC) docs --check --db $(BUILD)/shipped.db
+	@$(GPUREC) gate --db $(BUILD)/shipped.db
+
+test-gpu: $(GPUREC) ## Test the tracer and the recorder on a real GPU
+	@GPUREC=$(abspath $(GPUREC)) tests/gpu/run
+
+bench-night: $(GPUREC) ## Time a quiet night of days 02 to 05 beside a shell loop (needs a GPU)
+	@python3 bench/night.py $(GPUREC) gpu
+
+bench-overhead: $(GPUREC) ## Time a quiet night of 100 trivial lessons beside cram
+	@python3 bench/night.py $(GPUREC) host

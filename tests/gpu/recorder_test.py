@@ -1,0 +1,141 @@
+"""The recorder on a real GPU. $GPUREC is the binary. Prints TAP."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+GPUREC = os.environ["GPUREC"]
+
+
+def gpurec(course, *arguments, code):
+    done = subprocess.run(
+        [GPUREC, *arguments, "--json"],
+        cwd=course,
+        capture_output=True,
+        text=True,
+        check=False,
+        env={**os.environ, "GPUREC_REPEAT_AT_ONCE": "1"},
+    )
+    assert done.returncode == code, (
+        f"exit {done.returncode}\n{done.stderr}\n{done.stdout}"
+    )
+    return json.loads(done.stdout)
+
+
+def night(course, *flags, code):
+    (lesson,) = gpurec(course, "run", *flags, code=code)["lessons"]
+    return lesson
+
+
+def add_lesson(course, name):
+    (course / name).mkdir()
+    return Path(shutil.copy(HERE / "lessons" / f"{name}.cu", course / name))
+
+
+def edit(source, old, new):
+    assert old in source.read_text()
+    source.write_text(source.read_text().replace(old, new))
+
+
+def kinds(lesson):
+    return {finding["kind"] for finding in lesson["drift"]}
+
+
+def test_fast_math_is_result_drift_where_the_output_stays(course):
+    add_lesson(course, "roots")
+    assert night(course, code=0)["trace"]["state"] == "complete"
+    (course / "gpurec.json").write_text('{"build_flags": ["--use_fast_math"]}')
+    lesson = night(course, code=1)
+    assert "result" in kinds(lesson) and "output" not in kinds(lesson), lesson
+    summary = lesson["drift"][0]["summary"]
+    assert "16384 bytes, after roots" in summary, summary
+    assert gpurec(course, "why", "roots", code=1)["blames"] == ["flags"]
+    return summary
+
+
+def test_an_unchecked_bad_launch_that_prints_pass_has_failed(course):
+    edit(add_lesson(course, "careless"), "threads = 64", "threads = 4096")
+    lesson = night(course, code=4)
+    assert lesson["status"] == "failed" and "cudaLaunchKernel" in lesson["reason"], (
+        lesson
+    )
+    return lesson["reason"]
+
+
+def test_a_kernel_ten_percent_slower_is_timing_drift_from_the_source(course):
+    source = add_lesson(course, "careless")
+    night(course, code=0)
+    edit(source, "steps = 20000", "steps = 22000")
+    lesson = night(course, code=1)
+    assert kinds(lesson) == {"timing"}, lesson
+    assert gpurec(course, "why", "careless", code=1)["blames"] == ["source"]
+    return lesson["drift"][0]["summary"]
+
+
+def test_comment_edits_raise_no_alarm(course):
+    source = add_lesson(course, "many")
+    night(course, code=0)
+    comparisons = unsure = 0
+    while comparisons < 200:
+        source.write_text(f"// Edit {comparisons}\n{source.read_text()}")
+        lesson = night(course, code=0)
+        assert lesson["runs"] >= 18, f"there was no duel: {lesson}"
+        assert not any("throttled" in note["summary"] for note in lesson["notes"]), (
+            lesson
+        )
+        comparisons += lesson["trace"]["kernels"]
+        unsure += len(lesson["unsure"])
+    assert night(course, code=0)["runs"] <= 8, "the duel was held again"
+    return f"0 alarms and {unsure} unsure in {comparisons} kernel comparisons"
+
+
+def test_an_out_of_bounds_write_is_found(course):
+    source = add_lesson(course, "careless")
+    edit(source, "elements = 64", "elements = 63")
+    edit(source, "steps = 20000", "steps = 2")
+    lesson = night(course, "--sanitize", code=4)
+    memcheck = lesson["sanitizer"][0]
+    assert memcheck["findings"] > 0 and "careless.cu:12" in memcheck["report"], lesson
+    return lesson["reason"]
+
+
+def test_a_lesson_edited_to_give_a_wrong_answer_is_flagged(course):
+    shutil.copytree(HERE.parent.parent / "kernels", course / "kernels")
+    lesson_folder = course / "lessons" / "day04"
+    lesson_folder.mkdir(parents=True)
+    source = Path(
+        shutil.copy(
+            HERE.parent.parent / "lessons/day04-indexing/indexing.cu", lesson_folder
+        )
+    )
+    (course / "gpurec.json").write_text('{"lessons": "lessons"}')
+    night(course, code=0)
+    edit(source, "thread % warpSize}", "thread % 16}")
+    lesson = night(course, code=4)
+    assert {"status", "output", "result"} <= kinds(lesson), lesson
+    return lesson["reason"]
+
+
+def main():
+    tests = [test for name, test in globals().items() if name.startswith("test_")]
+    print(f"1..{len(tests)}")
+    failed = 0
+    for number, test in enumerate(tests, 1):
+        title = f"{number} - {test.__name__[5:].replace('_', ' ')}"
+        with tempfile.TemporaryDirectory() as course:
+            try:
+                print(f"ok {title} # {test(Path(course))}", flush=True)
+            except (AssertionError, LookupError, ValueError):
+                failed += 1
+                print(f"not ok {title}\n{traceback.format_exc()}", flush=True)
+    sys.exit(failed > 0)
+
+
+if __name__ == "__main__":
+    main()
