@@ -17,6 +17,10 @@ static bool is_device(const RigOptions *options, const char *name) {
     return options->device && !g_ascii_strcasecmp(options->device, name);
 }
 
+static bool emulates(const Rig *rig) {
+    return rig->has_cuda && rig->kind == RUN_HOST;
+}
+
 static bool check_options(const RigOptions *options, GError **error) {
     if (options->arch && !options->build_only)
         return fail_input(error, "--arch goes with --build-only; a run builds for its card");
@@ -92,7 +96,7 @@ bool rig_equip(Rig *rig, const GPtrArray *lessons, GError **error) {
     bool cuda = false;
     EACH (const Lesson, lesson, lessons)
         cuda |= lesson->recipe && lesson->recipe->cuda;
-    rig->emulates = cuda && rig->kind == RUN_HOST;
+    rig->has_cuda = cuda;
     g_autoptr(GError) no_toolkit = NULL;
     if (rig->kind == RUN_GPU || (rig->kind == RUN_BUILD && cuda))
         rig->toolkit = toolkit_find(rig->options.nvcc, &no_toolkit);
@@ -137,7 +141,7 @@ static bool choose_targeting(Rig *rig, const Environment *card, GError **error) 
                                                version_number(toolkit->version, 100)};
     rig->builder.targeting = targeting;
     bool exact = false, older = false;
-    if (!toolkit)
+    if (!toolkit || !rig->has_cuda)
         return true;
     EACH_VALUE (int, known, toolkit->targets) {
         exact |= *known == targeting.target;
@@ -145,6 +149,13 @@ static bool choose_targeting(Rig *rig, const Environment *card, GError **error) 
     }
     if (arch && !exact)
         return fail_input(error, "CUDA %s can't build for %s", toolkit->version, arch);
+    /* Every call would fail, even before the tracer could be loaded to see it. */
+    if (rig->kind == RUN_GPU && card->driver_cuda &&
+        version_number(card->driver_cuda, 100) / 100 < version_number(toolkit->version, 100) / 100)
+        return fail_machine(
+            error,
+            "this driver supports CUDA %s and the toolkit is %s; update the driver, or choose an older toolkit with --nvcc",
+            card->driver_cuda, toolkit->version);
     if (!older)
         return fail_machine(error,
                             "CUDA %s can't build for this card (sm_%d); choose an older "
@@ -162,10 +173,10 @@ static bool describe_compilers(Rig *rig, Environment *environment, GError **erro
         environment->host_compiler = toolkit_host_backend_compiler();
         json_object_set_new(environment->unknown, "toolkit", json_string("none was used"));
     }
-    if (rig->emulates && !environment->host_compiler)
+    if (emulates(rig) && !environment->host_compiler)
         return fail_machine(error,
                             "running CUDA lessons with no GPU needs a C++ compiler; install g++");
-    g_autofree char *emulation = rig->emulates ? embedded_digest(backend) : NULL;
+    g_autofree char *emulation = emulates(rig) ? embedded_digest(backend) : NULL;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s %s %s", environment->toolkit ? environment->toolkit : "-",
                     environment->host_compiler ? environment->host_compiler : "-",
@@ -214,7 +225,7 @@ Run *rig_select(Rig *rig, guint device, GError **error) {
                 ? g_strdup("host")
                 : g_strdup_printf("build-only sm_%d", rig->builder.targeting.target);
     const Toolkit *toolkit = rig->toolkit;
-    rig->builder = (Builder){rig->cache, toolkit ? toolkit->nvcc : NULL, rig->emulates,
+    rig->builder = (Builder){rig->cache, toolkit ? toolkit->nvcc : NULL, emulates(rig),
                              false,      rig->builder.targeting,         rig->compilers};
     rig->runner = (Runner){rig->scratch, rig->card, toolkit ? toolkit->libraries : NULL,
                            rig->tracer, rig->no_tracer_reason};

@@ -20,7 +20,7 @@ typedef struct {
     Probe *probe;     /* NULL with no GPU, as is `gpus` */
     GArray *gpus;     /* int: those chosen */
     Toolkit *toolkit; /* NULL where no lesson needs one and there is none */
-    bool emulates;    /* some lesson needs the host back end */
+    bool has_cuda;    /* some lesson needs nvcc, or the host back end */
     char *cache, *compilers, *tracer, *no_tracer_reason, *card;
     TempFolder *scratch;
     Lock *scratch_lock, *card_lock;
