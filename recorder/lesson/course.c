@@ -89,29 +89,24 @@ void course_free(Course *course) {
     g_free(course);
 }
 
-static Course *read_course(const char *root, GError **error) {
-    g_autofree char *path = g_build_filename(root, "gpurec.json", NULL);
-    g_autoptr(json_t) settings = settings_read(SETTINGS_COURSE, path, error);
-    g_autoptr(Course) course = settings ? course_new(root, settings) : NULL;
-    if (!course ||
-        (path_below(course->folder, root) && g_file_test(course->folder, G_FILE_TEST_IS_DIR)))
-        return g_steal_pointer(&course);
-    fail_input(error, "%s: \"lessons\" must name a folder in the course, and \"%s\" is not one",
-               path, text_or(settings, "lessons", "."));
-    return NULL;
-}
-
 /* The course of the nearest gpurec.json, where `path` is its root or among its lessons. */
-static bool find_configured(const char *path, Course **course, GError **error) {
+static bool find_configured(const char *path, Course **found, GError **error) {
     g_autofree char *root = g_strdup(path);
     while (!has_entry(root, "gpurec.json"))
         if (!step_up(root))
             return true;
-    *course = read_course(root, error);
-    if (!*course)
+    g_autofree char *file = g_build_filename(root, "gpurec.json", NULL);
+    g_autoptr(json_t) settings = settings_read(SETTINGS_COURSE, file, error);
+    if (!settings)
         return false;
-    if (!g_str_equal(path, root) && !path_below(path, (*course)->folder))
-        g_clear_pointer(course, course_free);
+    g_autoptr(Course) course = course_new(root, settings);
+    if (!g_str_equal(path, root) && !path_below(path, course->folder))
+        return true;
+    if (!path_below(course->folder, root) || !g_file_test(course->folder, G_FILE_TEST_IS_DIR))
+        return fail_input(error,
+                          "%s: \"lessons\" must name a folder in the course, and \"%s\" is not one",
+                          file, text_or(settings, "lessons", "."));
+    *found = g_steal_pointer(&course);
     return true;
 }
 
