@@ -102,14 +102,3 @@ GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *st
         g_ptr_array_set_size(places, 0);
     return g_steal_pointer(&places);
 }
-
-GPtrArray *docs_stale(const Course *course, const GPtrArray *lessons, Store *store,
-                      GError **error) {
-    g_autoptr(GPtrArray) places = docs_update(course, lessons, store, DOCS_CHECK, error);
-    if (!places)
-        return NULL;
-    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
-    EACH (StalePlace, place, places)
-        g_ptr_array_add(texts, stale_place_text(place));
-    return texts;
-}

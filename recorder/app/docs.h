@@ -27,7 +27,4 @@ GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *st
 /* "PATH:LINE: what is wrong". The caller frees it. */
 char *stale_place_text(const StalePlace *place);
 
-/* That text (char *) for each place that DOCS_CHECK finds. The caller frees the array. */
-GPtrArray *docs_stale(const Course *course, const GPtrArray *lessons, Store *store, GError **error);
-
 #endif

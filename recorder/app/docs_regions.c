@@ -99,7 +99,7 @@ GBytes *regions_write(GBytes *page, const GPtrArray *regions) {
             size_t length = strcspn(line, "\n");
             g_string_append(text, length ? region->indent : "");
             g_string_append_len(text, line, (gssize)length);
-            g_string_append(text, opener->size > opener->length + 1 ? "\r\n" : "\n");
+            g_string_append(text, text_line_ending(opener));
             line += length;
         }
         copied = g_array_index(lines, TextLine, region->closer).start;

@@ -27,8 +27,9 @@ GArray *text_lines(GBytes *text) {
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(TextLine));
     gsize size = 0;
     const char *data = g_bytes_get_data(text, &size);
+    char terminator = size && memchr(data, '\n', size) ? '\n' : '\r';
     for (size_t at = bom_size(text); at < size;) {
-        const char *newline = memchr(data + at, '\n', size - at);
+        const char *newline = memchr(data + at, terminator, size - at);
         TextLine line = {.start = data + at};
         line.length = newline ? (size_t)(newline - line.start) : size - at;
         line.size = line.length + (newline != NULL);
@@ -40,9 +41,10 @@ GArray *text_lines(GBytes *text) {
     return lines;
 }
 
-const char *text_line_ending(const GArray *lines) {
-    const TextLine *first = lines->len ? &g_array_index(lines, TextLine, 0) : NULL;
-    return first && first->size > first->length + 1 ? "\r\n" : "\n";
+const char *text_line_ending(const TextLine *line) {
+    if (!line || line->size == line->length || line->start[line->length] == '\n')
+        return "\n";
+    return line->size > line->length + 1 ? "\r\n" : "\r";
 }
 
 static Remark *remark_at(const GArray *remarks, guint index) {
@@ -300,7 +302,7 @@ GBytes *header_restamp(GBytes *source, const GPtrArray *stamps) {
     g_autoptr(GArray) lines = text_lines(source);
     g_autoptr(GArray) remarks = read_remarks(lines);
     g_ptr_array_unref(mark_stamps(remarks));
-    const char *ending = text_line_ending(lines);
+    const char *ending = text_line_ending(lines->len ? &g_array_index(lines, TextLine, 0) : NULL);
     g_autofree char *margin = stamp_margin(lines, remarks);
     g_autofree char *spacer = g_strchomp(g_strdup(margin));
     guint place = stamp_place(remarks);

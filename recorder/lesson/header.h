@@ -34,7 +34,7 @@ typedef struct {
 /* The caller frees the array of TextLine. */
 GArray *text_lines(GBytes *text);
 
-/* "\r\n" where the first line ends so, else "\n". */
-const char *text_line_ending(const GArray *lines);
+/* LF, CRLF or CR; LF for NULL and for a last line that has none. */
+const char *text_line_ending(const TextLine *line);
 
 #endif

@@ -80,11 +80,13 @@ setup() {
     [[ $(identity) == "$before" ]]
 }
 
-@test "CRLF, a BOM, a stamp and another checkout leave the identity alone" {
+@test "CRLF, CR, a BOM, a stamp and another checkout leave the identity alone" {
     put a/a.cu '// Day 1' '' "$MAIN"
     before=$(identity)
     put a/a.cu $'\xef\xbb\xbf// Day 1\r' $'//\r' $'// Verified 2026-08-30 on a Fake T4, driver\r' \
         $'// 1.0. Transcript: evidence/run-2026-08-30.txt\r' $'\r' "$MAIN"$'\r'
+    [[ $(identity) == "$before" ]]
+    printf '%s\r' '// Day 1' '' "$MAIN" >a/a.cu
     [[ $(identity) == "$before" ]]
     cp -r "$COURSE" "$COURSE-2"
     [[ $(identity "$COURSE-2") == "$before" ]]
