@@ -26,8 +26,14 @@ static GPtrArray *load(const Desk *desk, const GPtrArray *cells, char **ids, Dep
     if (!ids[0])
         return standings_load(desk, cells, depth, error);
     g_autoptr(Run) first = store_find_run(desk->store, ids[0], error);
-    if (!first)
+    if (!first) {
+        g_autoptr(GPtrArray) named = desk_cells(desk, (char *[]){ids[0], NULL}, NULL, NULL);
+        if (named) {
+            g_clear_error(error);
+            fail_input(error, "\"%s\" is a lesson, not a run; choose it with --lesson", ids[0]);
+        }
         return NULL;
+    }
     if (!ids[1])
         return compare_run(desk, cells, first, depth, error);
     g_autoptr(Run) second = store_find_run(desk->store, ids[1], error);

@@ -4,7 +4,7 @@
 #include "render/report_parts.h"
 
 /* Longer lists fold, so that the matrix stays in sight. */
-enum { ITEMS_UNFOLDED = 4, COMMANDS_UNFOLDED = 2, OBSTACLES_LISTED = 30 };
+enum { ITEMS_UNFOLDED = 4, COMMANDS_UNFOLDED = 2, MODELS_NAMED = 3, OBSTACLES_LISTED = 30 };
 
 static void write_header(GString *out, const Overview *overview) {
     g_autofree char *headline = overview_headline(overview);
@@ -40,12 +40,17 @@ static guint write_item(GString *out, const GPtrArray *standings, guint first) {
     markup(out, "<li>");
     html_badge(out, standing->state);
     markup(out, " <strong>%s</strong> on ", standing->result->lesson);
-    guint next = first;
-    for (; next < standings->len && are_alike(standing, standings->pdata[next]); next++) {
-        g_string_append(out, next > first ? ", " : "");
-        html_cell_link(out, standings->pdata[next], true);
-        markup(out, "%s</a>", model_label(standing_model(standings->pdata[next])));
+    guint next = first + 1;
+    while (next < standings->len && are_alike(standing, standings->pdata[next]))
+        next++;
+    guint named = next - first > MODELS_NAMED ? 1 : next - first;
+    for (guint at = first; at < first + named; at++) {
+        g_string_append(out, at > first ? ", " : "");
+        html_cell_link(out, standings->pdata[at], true);
+        markup(out, "%s</a>", model_label(standing_model(standings->pdata[at])));
     }
+    if (named < next - first)
+        markup(out, " and %u more models", next - first - named);
     markup(out, " <small class=\"since\">since %s</small><samp>%s", standing->since,
            standing_headline(standing));
     if (standing->result->findings->len > 1)

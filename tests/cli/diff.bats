@@ -71,6 +71,8 @@ run_ids() {
     "$GPUREC" accept dice --reason 'more sides'
     ask 1 diff "${runs[2]}"
     run -2 "$GPUREC" diff no-such-run
+    run -2 "$GPUREC" diff dice
+    says --lesson
 }
 
 @test "--across shows where models disagree in output, status, results or launches" {
