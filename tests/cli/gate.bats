@@ -91,3 +91,13 @@ obstacles() {
     ask 0 gate
     holds '.remarks[0].verdict == "unsure"'
 }
+
+@test "a README that disagrees with the evidence is an obstacle" {
+    acts a 'echo 1'
+    printf '%s\n' '<!-- gpurec:output -->' '<!-- /gpurec -->' >a/README.md
+    record 0
+    obstacles '["docs"]'
+    run -1 "$GPUREC" gate
+    paste_commands
+    ask 0 gate
+}
