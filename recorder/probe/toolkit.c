@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "hostcc/build.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,14 +45,14 @@ static char *capture(GRegex *regex, const char *text) {
     return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-static char *compiler_name(const char *program) {
+/* `text` is a compiler's answer to --version, or NULL. */
+static char *compiler_name(const char *text) {
     static GRegex *slot;
-    g_autofree char *text = process_ask((const char *[]){program, "--version", NULL}, NULL);
     g_autofree char *version =
         capture(text_regex(&slot, "\\([^)]*\\)(*SKIP)(*FAIL)| (\\d+\\.\\d+[.\\d]*)"), text);
     if (!version)
         return NULL;
-    g_autofree char *name = g_path_get_basename(program);
+    g_autofree char *name = g_strndup(text, strcspn(text, " \n"));
     const char *family = strstr(text, "clang")                      ? "clang"
                          : strstr(text, "Free Software Foundation") ? "gcc"
                                                                     : name;
@@ -59,7 +60,8 @@ static char *compiler_name(const char *program) {
 }
 
 char *toolkit_host_backend_compiler(void) {
-    return compiler_name("g++");
+    g_autofree char *text = host_compiler_version();
+    return compiler_name(text);
 }
 
 /* nvcc finds its parts beside the name it was called by, so a link to it is followed. A link to
@@ -186,7 +188,9 @@ static char *host_compiler_of(const Layout *layout) {
     for (char **folder = path; *folder && !strchr(layout->compiler, '/'); folder++)
         g_ptr_array_add(folders, *folder);
     g_autofree char *program = file_in(folders, layout->compiler);
-    return compiler_name(program ? program : layout->compiler);
+    g_autofree char *text = process_ask(
+        (const char *[]){program ? program : layout->compiler, "--version", NULL}, NULL);
+    return compiler_name(text);
 }
 
 static void find_parts(Toolkit *toolkit, const Layout *layout) {
