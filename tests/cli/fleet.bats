@@ -44,7 +44,7 @@ fleet() {
 start_stuck_night() {
     script_lesson b-stuck 'if [ "$SLURMD_NODENAME" = t4 ]; then
         echo "$SLURM_JOB_ID" >"$SIGNALS/job"; exec sleep 200; fi'
-    env --default-signal=INT "$GPUREC" fleet "$COURSE" --json "$@" >"$SIGNALS/out" 2>"$SIGNALS/err" 3>&- &
+    env --default-signal=INT "$GPUREC" fleet "$COURSE" --json >"$SIGNALS/out" 2>"$SIGNALS/err" 3>&- &
     fleet_pid=$!
     eventually test -s "$SIGNALS/job"
     stuck_job=$(<"$SIGNALS/job")
