@@ -2,7 +2,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "store/validity.h"
+#include "render/overview_json.h"
 
 enum { MOST_WAIT_MINUTES = 1000 * 1000 };
 
@@ -12,14 +12,9 @@ static json_t *printable_or_null(const char *text) {
 }
 
 static json_t *lesson_json(const Result *result) {
-    json_t *drift = json_array();
-    EACH (Finding, finding, result->findings)
-        if (finding->level == LEVEL_DRIFT)
-            json_array_append_new(drift, json_pack("{ss ss}", "kind", kind_names[finding->kind],
-                                                   "summary", finding->summary));
     return json_pack("{ss ss ss so ss?}", "name", result->lesson, "status",
                      status_names[result->status], "verdict", verdict_names[result->verdict],
-                     "drift", drift, "transcript", result->transcript);
+                     "drift", findings_json(result->findings, LEVEL_DRIFT), "transcript", result->transcript);
 }
 
 static json_t *share_json(const Share *share) {
@@ -76,13 +71,6 @@ static ExitCode report(const GPtrArray *shares, const char *night, bool as_json)
     return code;
 }
 
-static bool settle_night(char **night, GError **error) {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    if (!*night)
-        *night = g_date_time_format(now, "%F");
-    return valid_night(*night) || fail_input(error, "--night needs a date, as YYYY-MM-DD");
-}
-
 int cmd_fleet(int argc, char **argv) {
     g_auto(Call) call = {0};
     g_autoptr(GError) error = NULL;
@@ -97,7 +85,7 @@ int cmd_fleet(int argc, char **argv) {
                                      "DIR"},
                                     {0}};
     if (!cli_parse(&call, &(Syntax){"[PATH]", 0, 1, true, options}, argc, argv, &error) ||
-        !settle_night(&night, &error) ||
+        !cli_settle_night(&night, &error) ||
         (!(wait == G_MAXDOUBLE || (wait > 0 && wait <= MOST_WAIT_MINUTES)) &&
          !fail_input(&error, "--wait needs a number of minutes above 0")) ||
         !cli_open(&call, call.operands[0], STORE_WRITE, &error))

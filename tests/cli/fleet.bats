@@ -20,6 +20,7 @@ teardown_file() {
 setup() {
     setup_course
     use_fake_driver ""
+    use_fake_nvcc
     export SIGNALS=$BATS_TEST_TMPDIR
     script_lesson a-quick 'echo "sum 42"'
 }
@@ -43,11 +44,11 @@ fleet() {
 # Starts a night whose second lesson never ends on the T4, and waits until only that is left.
 start_stuck_night() {
     script_lesson b-stuck 'if [ "$SLURMD_NODENAME" = t4 ]; then
-        echo "$SLURM_JOB_ID" >"$SIGNALS/job"; exec sleep 200; fi'
+        echo "$SLURM_JOB_ID $PPID" >"$SIGNALS/job"; exec sleep 200; fi'
     env --default-signal=INT "$GPUREC" fleet "$COURSE" --json >"$SIGNALS/out" 2>"$SIGNALS/err" 3>&- &
     fleet_pid=$!
     eventually test -s "$SIGNALS/job"
-    stuck_job=$(<"$SIGNALS/job")
+    read -r stuck_job stuck_run <"$SIGNALS/job"
     eventually grep -q 'H100.*is over' "$SIGNALS/err"
 }
 
@@ -106,11 +107,12 @@ finish_night() {
     [[ ${lines[0]} == "*T4*: GAP, failed: "*"reboot the machine" ]]
 }
 
-@test "a job that is killed outright is a gap" {
+@test "a run that is killed outright is a gap, and keeps the lessons that it had finished" {
     with_jobs "$T4" "$H100"
     start_stuck_night
-    scancel --batch --signal=KILL "$stuck_job"
+    kill -KILL "$stuck_run"
     finish_night 3 failed
+    holds '[.jobs[0].lessons[].name] == ["a-quick"]'
 }
 
 @test "a job that times out is a gap, and keeps the lessons that it had finished" {

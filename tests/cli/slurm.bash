@@ -62,6 +62,7 @@ case $SLURMD_NODENAME in
 h100) echo "export FAKE_GPUS=Fake H100:9.0" ;;
 *) echo "export FAKE_GPUS=Fake T4:7.5" ;;
 esac
+echo "export FAKE_SERIAL=${#SLURMD_NODENAME}"
 echo "export CUDA_VISIBLE_DEVICES=0"
 END
     chmod +x "$SLURM_HOME/prolog"
