@@ -50,6 +50,18 @@ bool cli_parse(Call *call, const Syntax *syntax, int argc, char **argv, GError *
     return true;
 }
 
+bool cli_settle_night(char **night, GError **error) {
+    g_autofree char *noon = *night ? g_strconcat(*night, "T12:00:00Z", NULL) : NULL;
+    g_autoptr(GDateTime) date =
+        noon ? g_date_time_new_from_iso8601(noon, NULL) : g_date_time_new_now_utc();
+    g_autofree char *settled = date ? g_date_time_format(date, "%F") : NULL;
+    if (*night && g_strcmp0(settled, *night) != 0)
+        return fail_input(error, "--night takes a date such as 2026-12-25, not \"%s\"", *night);
+    if (!*night)
+        *night = g_steal_pointer(&settled);
+    return true;
+}
+
 const char *cli_database(const Call *call) {
     return call->db ? call->db : call->course->database;
 }

@@ -28,6 +28,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
  * bytes through whatever the locale. */
 bool cli_parse(Call *call, const Syntax *syntax, int argc, char **argv, GError **error);
 
+/* Checks the value of --night, or sets it to today's date in UTC where it is NULL. */
+bool cli_settle_night(char **night, GError **error);
+
 /* Opens the course at `path` (NULL: the current folder), and its database or that of --db. */
 bool cli_open(Call *call, const char *path, StoreMode mode, GError **error);
 

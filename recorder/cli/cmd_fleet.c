@@ -14,7 +14,8 @@ static json_t *printable_or_null(const char *text) {
 static json_t *lesson_json(const Result *result) {
     return json_pack("{ss ss ss so ss?}", "name", result->lesson, "status",
                      status_names[result->status], "verdict", verdict_names[result->verdict],
-                     "drift", findings_json(result->findings, LEVEL_DRIFT), "transcript", result->transcript);
+                     "drift", findings_json(result->findings, LEVEL_DRIFT), "transcript",
+                     result->transcript);
 }
 
 static json_t *share_json(const Share *share) {

@@ -25,19 +25,6 @@ static void flags_clear(Flags *flags) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
-static bool settle_night(Flags *flags, GError **error) {
-    g_autofree char *noon = flags->night ? g_strconcat(flags->night, "T12:00:00Z", NULL) : NULL;
-    g_autoptr(GDateTime) date =
-        noon ? g_date_time_new_from_iso8601(noon, NULL) : g_date_time_new_now_utc();
-    g_autofree char *night = date ? g_date_time_format(date, "%F") : NULL;
-    if (flags->night && g_strcmp0(night, flags->night) != 0)
-        return fail_input(error, "--night takes a date such as 2026-12-25, not \"%s\"",
-                          flags->night);
-    if (!flags->night)
-        flags->night = g_steal_pointer(&night);
-    return true;
-}
-
 static bool parse(Call *call, Flags *flags, int argc, char **argv, GError **error) {
     const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
     const GOptionEntry options[] = {
@@ -59,7 +46,7 @@ static bool parse(Call *call, Flags *flags, int argc, char **argv, GError **erro
          "GLOB"},
         {0}};
     return cli_parse(call, &(Syntax){"[PATH]", 0, 1, true, options}, argc, argv, error) &&
-           settle_night(flags, error) &&
+           cli_settle_night(&flags->night, error) &&
            ((flags->timeout > 0 && flags->timeout <= MOST_TIMEOUT_SECONDS) ||
             fail_input(error, "--timeout takes seconds, above 0 and up to a day")) &&
            (!flags->evidence || *flags->evidence || fail_input(error, "--evidence needs a folder"));
