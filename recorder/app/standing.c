@@ -175,3 +175,8 @@ GPtrArray *standings_load(const Desk *desk, const GPtrArray *cells, Depth depth,
     store_rollback(desk->store);
     return standings;
 }
+
+GPtrArray *standings_named(const Desk *desk, char **names, const char *model, GError **error) {
+    g_autoptr(GPtrArray) cells = desk_cells(desk, names, model, error);
+    return cells ? standings_load(desk, cells, LOAD_OPEN, error) : NULL;
+}

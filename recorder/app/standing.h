@@ -16,7 +16,10 @@ typedef enum {
  * without ever having a baseline is left out: no run will report on it again. */
 GPtrArray *standings_load(const Desk *desk, const GPtrArray *cells, Depth depth, GError **error);
 
-/* The same for the cell's result in `run`, which must exist. */
+/* The same at LOAD_OPEN, for the cells that desk_cells chooses. */
+GPtrArray *standings_named(const Desk *desk, char **names, const char *model, GError **error);
+
+/* A Standing for the cell's result in `run`, which must exist. */
 Standing *standing_load(const Desk *desk, const Cell *cell, const char *run, Depth depth,
                         GError **error);
 

@@ -39,8 +39,7 @@ int cmd_accept(int argc, char **argv) {
         !check_call(&call, all, reason, by, &error) ||
         !reading_open_record(&call, course, STORE_WRITE, &desk, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) cells = desk_cells(&desk, call.operands, model, &error);
-    g_autoptr(GPtrArray) standings = cells ? standings_load(&desk, cells, LOAD_OPEN, &error) : NULL;
+    g_autoptr(GPtrArray) standings = standings_named(&desk, call.operands, model, &error);
     if (!standings)
         return cli_fail(error);
 

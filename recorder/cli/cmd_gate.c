@@ -14,8 +14,7 @@ int cmd_gate(int argc, char **argv) {
     if (!lessons || (!lessons->len && !fail_input(&error, "not ready: no lessons found in %s",
                                                   desk.path ? desk.path : call.course->folder)))
         return cli_fail(error);
-    g_autoptr(GPtrArray) cells = desk_cells(&desk, NULL, NULL, &error);
-    g_autoptr(GPtrArray) standings = cells ? standings_load(&desk, cells, LOAD_OPEN, &error) : NULL;
+    g_autoptr(GPtrArray) standings = standings_named(&desk, NULL, NULL, &error);
     g_autoptr(Gate) gate = standings ? gate_check(&desk, lessons, standings, &error) : NULL;
     if (!gate)
         return cli_fail(error);

@@ -89,8 +89,7 @@ int cmd_review(int argc, char **argv) {
     if (!cli_parse(&call, &(Syntax){"[LESSON...]", 0, -1, false, options}, argc, argv, &error) ||
         !reading_open_record(&call, course, STORE_WRITE, &desk, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) cells = desk_cells(&desk, call.operands, model, &error);
-    g_autoptr(GPtrArray) standings = cells ? standings_load(&desk, cells, LOAD_OPEN, &error) : NULL;
+    g_autoptr(GPtrArray) standings = standings_named(&desk, call.operands, model, &error);
     if (!standings)
         return cli_fail(error);
 
