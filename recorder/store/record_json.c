@@ -178,10 +178,11 @@ static bool item_from_json(const Layout *layout, json_t *json, size_t index, voi
         return json_is_string(json) || refuse(json, "text", error);
     case FORM_SHAPE:
         return int_from_json(json, 0, G_MAXINT, (int *)slot + index, error);
-    case FORM_CODES:
-        g_array_set_size(*(GArray **)slot, index + 1);
-        return int_from_json(json, G_MININT, G_MAXINT, &g_array_index(*(GArray **)slot, int, index),
-                             error);
+    case FORM_CODES: {
+        int code = 0;
+        return int_from_json(json, G_MININT, G_MAXINT, &code, error) &&
+               g_array_append_val(*(GArray **)slot, code);
+    }
     default: {
         void *item = NULL;
         bool valid = record_from_json(layout->item, json, &item, error);

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154
 
 load helpers
+load fake_driver
 
 setup() {
     setup_course
@@ -176,4 +177,36 @@ PYTHON
     run -2 "$GPUREC" export --out .gpurec/evidence.db
     [[ $output == *"the database itself"* ]]
     [ "$(snapshot "$BATS_TEST_TMPDIR/course")" = "$before" ]
+}
+
+@test "whatever a night can record, a bundle can carry" {
+    use_fake_driver
+    use_fake_nvcc
+    mkdir cuda unbuildable unplannable
+    echo 'int main() { return 0; }' >cuda/main.cu
+    echo 'int main() { return nothing; }' >unbuildable/main.cu
+    printf '// Build: nvcc "main.cu\nint main() {}\n' >unplannable/main.cu
+    script_lesson crashes 'kill -SEGV $$'
+    script_lesson hangs 'sleep 9' '"timeout": 0.1'
+    script_lesson newer 'true' '"min_compute": "12.0"'
+    script_lesson $'odd \t"<name>' 'exit 1'
+    # shellcheck disable=SC2016
+    script_lesson timed 'cat events >>"${GPUREC_TRACE:-/dev/null}"'
+    echo '{"event": "kernel", "name": "", "grid": [0], "block": [1], "ns": 1e18}
+        {"event": "result", "bytes": 1e11, "digest": ""}' >timed/events
+    run -4 "$GPUREC" run
+    echo '# changed' >>timed/play.sh
+    rm -r add
+    run -4 "$GPUREC" run
+    "$GPUREC" accept --all --reason $'caf\xe9\nsecond line' --by tester
+    run -4 "$GPUREC" run --build-only --arch sm_80
+
+    exports
+    output=$(jq -s 'map(.result // empty)' "$BUNDLE")
+    holds 'map(.status) | unique | length == 8'
+    holds 'any(.duel_old)'
+    "$GPUREC" import "$BUNDLE" --db ../copy.db --evidence ../evidence
+    "$GPUREC" export --db ../copy.db --out ../again.jsonl
+    cmp "$BUNDLE" ../again.jsonl
+    diff -r timed/evidence ../evidence/timed/evidence
 }

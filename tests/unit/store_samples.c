@@ -132,6 +132,7 @@ void record_decision(Store *store, const char *model, int day, const char *lesso
     g_assert_no_error(error);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of fields
 #define SAME(field) g_assert_true(a->field == b->field)
 #define SAME_TEXT(field) g_assert_cmpstr(a->field, ==, b->field)
 #define SAME_WORDS(field) g_assert_cmpstrv(a->field, b->field)
@@ -144,6 +145,7 @@ void record_decision(Store *store, const char *model, int day, const char *lesso
     g_assert_true(!a->field == !b->field);                                                         \
     if (a->field && b->field)                                                                      \
     compare(a->field, b->field)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void same_text(const char *a, const char *b) {
     g_assert_cmpstr(a, ==, b);
