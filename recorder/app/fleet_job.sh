@@ -23,6 +23,10 @@ trap 'stopped=yes' TERM
 "$gpurec" run "$course" --db "$database" --night "$night" --evidence "$scratch/evidence" \
     --require-model="$model"
 code=$?
-"$gpurec" export --db "$database" --since "$night" --out night.jsonl || exit 3
+# Quiet unless it fails, so that the log ends with the run's own words.
+said=$("$gpurec" export --db "$database" --since "$night" --out night.jsonl 2>&1) || {
+    printf '%s\n' "$said"
+    exit 3
+}
 [ -z "$stopped" ] || exit 3
 echo "$code" >exit-code.new && mv exit-code.new exit-code

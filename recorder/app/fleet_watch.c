@@ -150,12 +150,13 @@ static bool look_at(Watch *watch, const FleetRequest *request, double seconds) {
     if (slurm_is(&share->slurm, "COMPLETED") && !watch->completed)
         watch->completed = seconds;
 
-    if (slurm_has_ended(&share->slurm) || silence) {
-        bool lagging = watch->completed && seconds < watch->completed + FILE_LAG_SECONDS;
-        if (run_exit_code(share) != UNKNOWN || (!silence && !lagging)) {
-            judge_ending(share);
-            return true;
-        }
+    bool ended = slurm_has_ended(&share->slurm);
+    bool lagging = watch->completed && seconds < watch->completed + FILE_LAG_SECONDS;
+    /* Looking for the file early would have a network file system cache its absence. */
+    bool done = (ended || silence || process_interrupt()) && run_exit_code(share) != UNKNOWN;
+    if (done || (ended && !lagging)) {
+        judge_ending(share);
+        return true;
     }
     check_patience(watch, request, seconds);
     if (share->gap && !slurm_cancel(&share->slurm, &refusal))
