@@ -50,8 +50,8 @@ CROSS JOIN outlines o ON o.key = x.outline AND o.build_key = ?3
 CROSS JOIN runs r ON r.key = x.run
 WHERE c.lesson = ?1 AND c.model = ?2 ORDER BY x.position DESC, r.id DESC LIMIT 1;
 
--- name: find_all_results
-SELECT rowid FROM results;
+-- name: find_next_results
+SELECT rowid FROM results WHERE rowid > ?1 ORDER BY rowid LIMIT 1000;
 
 -- name: cells
 SELECT s.lesson, s.model, r.kind, r.id, s.baseline_run FROM cell_states s

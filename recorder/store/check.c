@@ -21,15 +21,27 @@ static bool check_contents(Store *store, GError **error) {
     return query_end(&query, error);
 }
 
-static bool check_results(Store *store, GError **error) {
-    g_auto(Query) query = db_query(store, "find_all_results", "");
+/* Checks some results after the key `*last`, and moves it on. */
+static bool check_some_results(Store *store, gint64 *last, GError **error) {
+    g_auto(Query) query = db_query(store, "find_next_results", "i", *last);
     while (query_row(&query)) {
-        Result *result = results_get(store, query_int(&query, 0), error);
+        *last = query_int(&query, 0);
+        Result *result = results_get(store, *last, error);
         if (!result)
             return false;
         result_free(result);
     }
     return query_end(&query, error);
+}
+
+/* In batches, so that a night can save its results in between. */
+static bool check_results(Store *store, GError **error) {
+    for (gint64 before = -1, last = 0; last > before;) {
+        before = last;
+        if (!check_some_results(store, &last, error))
+            return false;
+    }
+    return true;
 }
 
 bool store_check(Store *store, GError **error) {

@@ -274,6 +274,20 @@ TEST(damage_anywhere_is_bad_input_or_harmless) {
     g_assert_cmpint(refused, >, 20);
 }
 
+TEST(a_check_reaches_the_last_result) {
+    g_autoptr(Run) run = made_up_run("H100", 1);
+    g_assert_true(store_begin(fixture->store, NULL));
+    for (int i = 0; i <= 1000; i++) {
+        g_autofree char *lesson = g_strdup_printf("%d", i);
+        g_autoptr(Result) result = result_new(run, lesson);
+        g_assert_true(store_add_result(fixture->store, result, NULL));
+    }
+    g_assert_true(store_check(fixture->store, NULL));
+    sqlite3_exec(fixture->store->db, "UPDATE results SET size = 1 WHERE rowid = 1001", NULL, NULL,
+                 NULL);
+    g_assert_false(store_check(fixture->store, NULL));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
 #define ADD_TEST(name) g_test_add("/store/" #name, Fixture, NULL, set_up, name, tear_down)
@@ -286,5 +300,6 @@ int main(int argc, char **argv) {
     ADD_TEST(a_quiet_result_adds_little);
     ADD_TEST(a_full_disk_loses_only_the_open_transaction);
     ADD_TEST(damage_anywhere_is_bad_input_or_harmless);
+    ADD_TEST(a_check_reaches_the_last_result);
     return g_test_run();
 }
