@@ -1,4 +1,4 @@
-# Years of synthetic nights. It takes some minutes, and 1 GB under $(BUILD)/scale.
+# Years of synthetic nights. It takes some minutes, and 500 MB under $(BUILD)/scale.
 .PHONY: bench-scale
 
 bench-scale: $(BUILD)/gpurec $(BUILD)/scale-generate fake-driver ## Time the commands on 876,000 results
