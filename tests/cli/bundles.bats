@@ -23,6 +23,15 @@ exports() {
     run -0 --separate-stderr "$GPUREC" export --out "$BUNDLE" --json "$@"
 }
 
+lines_match_schema() {
+    /usr/bin/python3 - "$REPO/schemas/bundle.schema.json" "$1" <<'PYTHON'
+import json, sys, jsonschema
+validator = jsonschema.Draft202012Validator(json.load(open(sys.argv[1])))
+for line in open(sys.argv[2]):
+    validator.validate(json.loads(line))
+PYTHON
+}
+
 snapshot() {
     (cd "$1" && find . | sort && find . -type f -exec sha256sum {} + | sort)
 }
@@ -48,14 +57,8 @@ snapshot() {
 @test "every line of a bundle matches the schema, and none names this machine" {
     night 0
     exports
-    for bundle in "$BUNDLE" "$REPO/tests/fuzz/seeds/bundle/every-field"; do
-        /usr/bin/python3 - "$REPO/schemas/bundle.schema.json" "$bundle" <<'PYTHON'
-import json, sys, jsonschema
-validator = jsonschema.Draft202012Validator(json.load(open(sys.argv[1])))
-for line in open(sys.argv[2]):
-    validator.validate(json.loads(line))
-PYTHON
-    done
+    lines_match_schema "$BUNDLE"
+    lines_match_schema "$REPO/tests/fuzz/seeds/bundle/every-field"
     run -1 grep -F "$BATS_TEST_TMPDIR" "$BUNDLE"
     [ "$(head -n -1 "$BUNDLE" | sha256sum | cut -c -64)" = "$(tail -n 1 "$BUNDLE" | jq -r .sha256)" ]
 }
@@ -202,6 +205,7 @@ PYTHON
     run -4 "$GPUREC" run --build-only --arch sm_80
 
     exports
+    lines_match_schema "$BUNDLE"
     output=$(jq -s 'map(.result // empty)' "$BUNDLE")
     holds 'map(.status) | unique | length == 8'
     holds 'any(.duel_old)'

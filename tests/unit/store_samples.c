@@ -96,6 +96,7 @@ Result *made_up_result(Run *run, const char *lesson) {
     g_ptr_array_add(result->samples, made_up_sample(false));
     g_ptr_array_add(result->samples, made_up_sample(true));
     ADD(result->inspections, Inspection, g_strdup("memcheck"), UNKNOWN, g_strdup("no tool"));
+    result->single_queue = true;
     result->duel_key = g_strdup("old-build");
     g_ptr_array_add(result->duel_old, made_up_sample(true));
     g_ptr_array_add(result->duel_new, made_up_sample(false));
@@ -291,6 +292,7 @@ void assert_same_result(const Result *a, const Result *b) {
     SAME_TEXT(build_key);
     SAME_OR_NULL(build, same_build);
     SAME_LIST(samples, same_sample);
+    SAME(single_queue);
     SAME_LIST(inspections, same_inspection);
     SAME_TEXT(duel_key);
     SAME_LIST(duel_old, same_sample);
