@@ -2,8 +2,9 @@ PREFIX ?= /usr/local
 # PROGRAM=build/portable/gpurec installs the portable binary instead.
 PROGRAM ?= $(BUILD)/gpurec
 TARBALL := $(BUILD)/gpurec-$(VERSION).tar.gz
-# The shell expands these, so that they may hold spaces and start with ~.
-INSTALL_ROOT = "$$DESTDIR"$(if $(filter ~ ~/%,$(firstword $(PREFIX))),"$$HOME$${PREFIX\#?}","$$PREFIX")
+# Passed as variables, so that they may hold spaces. Not every shell expands a ~ after =.
+install uninstall: export INSTALL_PREFIX = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
+INSTALL_ROOT = "$$DESTDIR$$INSTALL_PREFIX"
 INSTALLED_PROGRAM = $(INSTALL_ROOT)/bin/gpurec
 INSTALLED_MANUAL = $(INSTALL_ROOT)/share/man/man1/gpurec.1
 INSTALLED_BASH = $(INSTALL_ROOT)/share/bash-completion/completions/gpurec
@@ -17,8 +18,6 @@ all test-programs: $(BUILD)/gpurec.1
 
 $(BUILD)/gpurec.1: man/gpurec.1.in scripts/manual $(BUILD)/gpurec
 	@scripts/manual $(BUILD)/gpurec <$< >$@
-
-install uninstall: export PREFIX := $(PREFIX)
 
 install: $(PROGRAM) $(BUILD)/gpurec.1 ## Install under PREFIX (default /usr/local) and DESTDIR
 	@install -D -m 755 $(PROGRAM) $(INSTALLED_PROGRAM)
