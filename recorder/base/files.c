@@ -100,7 +100,7 @@ char *files_cache_folder(void) {
 TempFolder *temp_folder_new(const char *parent, GError **error) {
     if (!files_make_folder(parent, error))
         return NULL;
-    /* The digit makes the name a value to the output rules, should a lesson print it. */
+    /* The output rules know a scratch folder by this name, should a lesson print it. */
     g_autofree char *path = g_build_filename(parent, "tmp0XXXXXX", NULL);
     if (g_mkdtemp(path))
         return g_steal_pointer(&path);

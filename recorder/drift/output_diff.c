@@ -33,7 +33,8 @@ static DiffSide side_of(const Line *line) {
         for (end = start; line->text[end] == line->text[start];)
             end++;
         Span span = {start, end,
-                     line->text[start] == OVERWRITTEN_DATE ? "a date" : "ignored by lesson.json"};
+                     line->text[start] == OVERWRITTEN_DATE ? "a date or the scratch folder"
+                                                           : "ignored by lesson.json"};
         if (line->text[start] == OVERWRITTEN_DATE || line->text[start] == OVERWRITTEN_IGNORED)
             g_array_append_val(side.spans, span);
     }

@@ -11,8 +11,9 @@
 #define WEEKDAY "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? {1,2})?"
 #define CLOCK "[0-2]\\d:[0-5]\\d:[0-6]\\d(?:[.,]\\d{1,9})?(?: ?[AP]M)?"
 
-/* A date is the same in all of one night's repeats, so it can't be learned. */
+/* A date and the scratch folder are the same in all of a night's repeats, so can't be learned. */
 static const char date_pattern[] =
+    "(?:/[\\w.@+-]{1,64}){0,12}/gpurec-\\d+(?:/tmp0\\w{6}){2}|"
     "\\b(?:20\\d\\d[-/][01]\\d[-/][0-3]\\d(?:[T _]" CLOCK "Z?)?"
     "|" WEEKDAY MONTH " {1,2}\\d{1,2},?(?: " CLOCK "(?: [A-Z]{3,4})?)? 20\\d\\d"
     "|" WEEKDAY "\\d{1,2} " MONTH " 20\\d\\d"

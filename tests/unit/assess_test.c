@@ -1,0 +1,166 @@
+#include "played.h"
+
+#include "drift/assess.h"
+
+static void expect_status(const char *const *lines, int code, Status status) {
+    g_autoptr(Rules) rules = rules_new();
+    for (; *lines; lines++) {
+        g_autoptr(GPtrArray) samples = samples_new();
+        g_autofree char *output = g_strdup_printf("%s\n", *lines);
+        Sample *sample = play(samples, output, NULL);
+        sample->outcome.code = code;
+        assess_sample(sample, rules);
+        if (sample->status != status) {
+            g_test_message("\"%s\" has %s", *lines, status_names[sample->status]);
+            g_test_fail();
+        }
+    }
+}
+
+static void test_failures(void) {
+    expect_status((const char *[]){"FAIL",
+                                   "Test FAILED",
+                                   "*** failed ***",
+                                   "\x1b[31mFAILED\x1b[0m",
+                                   "50%\rFAILED",
+                                   "Mismatch at index 0",
+                                   "Results match: false",
+                                   "Results match? No",
+                                   "sums incorrect!",
+                                   "Results do not match",
+                                   "The outputs don't match",
+                                   "Results are not correct",
+                                   "3 passed, 1 failed",
+                                   "10 failed",
+                                   "0 passed, 20 failed",
+                                   "Test 0 failed",
+                                   "Kernel 0 failed to launch",
+                                   "Found 12 errors",
+                                   "errors: 3",
+                                   "Failures: 2",
+                                   "Total errors: 4",
+                                   "Error: d[1]!=r[1]",
+                                   "ERROR at index = 5",
+                                   "Error in element 3,4",
+                                   "Error 700 at a.cu:12",
+                                   "allocation error",
+                                   "CUDA error at a.cu:3",
+                                   "GPUassert: oops",
+                                   "an illegal memory access was encountered",
+                                   "invalid configuration argument",
+                                   "no CUDA-capable device is detected",
+                                   "out of memory",
+                                   "cudaErrorInvalidValue",
+                                   "CUBLAS_STATUS_NOT_INITIALIZED",
+                                   "max error: nan",
+                                   "Max diff = -inf",
+                                   "Wrong answer",
+                                   "0 errors in A, 5 errors in B",
+                                   "max error: 0, FAILED",
+                                   "Verification: FAIL",
+                                   "mismatch at 0: 0 != 1",
+                                   "Failed: 0 != 1",
+                                   "Correct: NO",
+                                   "TEST_FAILED",
+                                   "gpurec host: error: not every thread arrives",
+                                   "Segmentation fault (core dumped)",
+                                   "Mismatch: 0.5 vs 0.7",
+                                   "Assertion `x > 0' failed.",
+                                   "error: 700",
+                                   NULL},
+                  0, STATUS_FAILED);
+}
+
+static void test_harmless(void) {
+    expect_status((const char *[]){"max error: 0",
+                                   "Max error: 1.2e-07",
+                                   "MAX ERROR: 0.000000",
+                                   "RMS error: 5.7e-06",
+                                   "Mean squared error = 0.25",
+                                   "Relative error (L2): 3e-8",
+                                   "Error: 0.000031",
+                                   "Error = 0",
+                                   "Max abs error vs CPU: 0.001",
+                                   "0 failed",
+                                   "12 passed, 0 failed",
+                                   "Found 0 errors",
+                                   "0 Failures",
+                                   "Failures: 0",
+                                   "errors = 0, time = 3 ms",
+                                   "Mismatches: 0 / 1024",
+                                   "Number of mismatches: 0",
+                                   "no error",
+                                   "No errors found",
+                                   "No mismatches found!",
+                                   "CUDA error: no error",
+                                   "Completed without errors",
+                                   "Tests failed: 0",
+                                   "Results match: true",
+                                   "Test PASSED",
+                                   "cudaSuccess",
+                                   "CUBLAS_STATUS_SUCCESS",
+                                   "Error checking is on",
+                                   "size   error   time",
+                                   "Device has ECC support: No",
+                                   "This will fail if n is odd",
+                                   "0 tests failed",
+                                   "Integrated GPU sharing Host Memory: No",
+                                   "Epoch 3, error 0.25",
+                                   "Memory usage: 12 MB",
+                                   "Launch failed as expected",
+                                   "Error rate: 2.5%",
+                                   "stderr is unused",
+                                   NULL},
+                  0, STATUS_PASSED);
+}
+
+static void test_declining(void) {
+    expect_status((const char *[]){"Waiving test.", "Usage: ./blur IN OUT",
+                                   "This sample requires two or more GPUs",
+                                   "It needs compute capability 10.0", NULL},
+                  2, STATUS_SKIPPED);
+    expect_status((const char *[]){"usage: blur FILE", "Requires SM 9.0, waiving", NULL}, 0,
+                  STATUS_SKIPPED);
+    expect_status((const char *[]){"done", "Waiving\nFAILED", NULL}, 1, STATUS_FAILED);
+}
+
+static void test_rules(void) {
+    static const char error[] = "{\"event\": \"error\", \"call\": \"cudaMemcpy\", \"code\": 700}";
+    g_autoptr(GPtrArray) samples = samples_new();
+    g_autoptr(Rules) rules = rules_new();
+    Sample *swallowed = play(samples, "PASS\n", error);
+    g_assert_cmpstr(swallowed->reason, ==,
+                    "exit code 0, but cudaMemcpy failed with CUDA error 700");
+    g_array_append_val(rules->expect_errors, (int){700});
+    assess_sample(swallowed, rules);
+    g_assert_cmpint(swallowed->status, ==, STATUS_PASSED);
+
+    Sample *noisy = play(samples, "demo: invalid argument\nfine\nFAIL\n", NULL);
+    rules->expect_text = g_strsplit("^demo:", " ", -1);
+    assess_sample(noisy, rules);
+    g_assert_cmpstr(noisy->reason, ==, "exit code 0, but line 3 says \"FAIL\"");
+
+    rules->expect_failure = true;
+    assess_sample(noisy, rules);
+    assess_sample(swallowed, rules);
+    g_assert_cmpint(noisy->status, ==, STATUS_PASSED);
+    g_assert_cmpint(swallowed->status, ==, STATUS_FAILED);
+}
+
+static void test_one_bad_repeat(void) {
+    g_autoptr(Result) result = played_outputs("a", "ok\fok\fok");
+    play(result->samples, "FAIL", NULL);
+    assess_result(result);
+    g_assert_cmpint(result->status, ==, STATUS_FAILED);
+    g_assert_true(g_str_has_prefix(result->reason, "1 of 4 runs: "));
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/assess/failures", test_failures);
+    g_test_add_func("/assess/harmless", test_harmless);
+    g_test_add_func("/assess/declining", test_declining);
+    g_test_add_func("/assess/rules", test_rules);
+    g_test_add_func("/assess/one-bad-repeat", test_one_bad_repeat);
+    return g_test_run();
+}

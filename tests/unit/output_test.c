@@ -1,0 +1,177 @@
+#include "played.h"
+
+#include "base/each.h"
+#include "drift/align.h"
+#include "drift/output_diff.h"
+
+typedef struct {
+    const char *name;
+    const char *baseline, *tonight; /* runs, with \f between them */
+    Verdict verdict;
+    const char *summary; /* of the first finding, or NULL */
+} Example;
+
+#define SAME VERDICT_SAME, NULL
+#define DRIFT VERDICT_DRIFT, NULL
+
+static const Example examples[] = {
+    {"fact", "unwritten 208\n", "unwritten 0\n", VERDICT_DRIFT, "line 1: unwritten 208 -> 0"},
+    {"sign", "x = 5\n", "x = -5\n", DRIFT},
+    {"lost-line", "a\nb\nc\n", "a\nc\n", VERDICT_DRIFT, "line 2 is gone: b"},
+    {"extra-line", "a\nb\n", "a\nb\nb\n", VERDICT_DRIFT, "line 3 is new: b"},
+    {"swapped-lines", "first\nsecond\n", "second\nfirst\n", DRIFT},
+    {"spacing", "# #\n", "#  #\n", DRIFT},
+    {"crlf-and-colour", "ok\n", "\x1b[32mok\x1b[0m\r\n", SAME},
+    {"unit-after", "took 1.5 ms\n", "took 1.6 ms\n", SAME},
+    {"unit-attached", "took 15us\n", "took 16us\n", SAME},
+    {"unit-changes", "took 990 us\n", "took 1.1 ms\n", SAME},
+    {"unit-before", "Average (ms): 0.002\n", "Average (ms): 0.003\n", SAME},
+    {"unit-of-next", "Kernel 2 (ms): 0.5\n", "Kernel 3 (ms): 0.5\n", DRIFT},
+    {"no-unit", "GPU time: 0.0002\n", "GPU time: 0.0003\n", SAME},
+    {"not-a-time", "Time steps: 100\n", "Time steps: 110\n", DRIFT},
+    {"a-setting", "timeout 500 ms\n", "timeout 600 ms\n", DRIFT},
+    {"rate", "copy 812.5 GB/s, 3.1x\n", "copy 790.0 GB/s, 2.9x\n", SAME},
+    {"shape-is-no-ratio", "16 x 16\n", "32 x 16\n", DRIFT},
+    {"header", "n  time (ms)\n8  0.01\n", "n  time (ms)\n8  0.02\n", SAME},
+    {"header-fact", "n  time (ms)\n8  0.01\n", "n  time (ms)\n9  0.01\n", DRIFT},
+    {"padding", "a    9.5 ms  ok\n", "a   10.5 ms  ok\n", SAME},
+    {"fact-beside-time", "1.5 ms, sum 10\n", "1.6 ms, sum 11\n", VERDICT_DRIFT,
+     "line 1: sum 10 -> 11"},
+    {"word-beside-time", "1.5 ms good\n", "1.6 ms poor\n", DRIFT},
+    {"nan-for-time", "took 1.5 ms\n", "took nan ms\n", DRIFT},
+    {"learned-value", "loops 17 of 20\floops 12 of 20", "loops 3 of 20", SAME},
+    {"beside-learned", "loops 17 of 20\floops 12 of 20", "loops 3 of 21", DRIFT},
+    {"inf-for-learned", "x 17\fx 12", "x inf", DRIFT},
+    {"rounding", "loss 28.9160\floss 28.9161", "loss 28.9163", SAME},
+    {"beyond-rounding", "loss 28.9160\floss 28.9161", "loss 31.2", DRIFT},
+    {"choice", "won by CPU\fwon by GPU", "won by GPU", SAME},
+    {"no-such-choice", "won by CPU\fwon by GPU", "won by nobody", DRIFT},
+    {"hash", "id 9f2c41d0\fid a07b35e1\fid 77aa01bc", "id 12345678", SAME},
+    {"date", "on 2026-12-25 03:00:01\n", "on 2026-12-26 03:10:44\n", SAME},
+    {"ctime", "Fri Dec 25 03:00:01 2026 ok\n", "Sat Jan  2 04:00:01 2027 ok\n", SAME},
+    {"address", "at 0x7f0876290000\n", "at 0x7fa000200000\n", SAME},
+    {"mask-is-a-fact", "mask 0xffffffff\n", "mask 0x0000ffff\n", DRIFT},
+    {"free-memory", "Free: 80100 MB, Total: 81559 MB", "Free: 79000 MB, Total: 81559 MB", SAME},
+    {"total-memory", "Free: 80100 MB, Total: 81559 MB", "Free: 80100 MB, Total: 40000 MB", DRIFT},
+    {"ragged-list", "picked: 1 2 done\fpicked: 4 done", "picked: 7 8 9 done", SAME},
+    {"ragged-word", "picked: 1 2 done\fpicked: 4 done", "picked: 7 lost", DRIFT},
+    {"steps", "step 1\nend 5\fstep 1\nstep 2\nend 5", "step 1\nstep 2\nstep 3\nend 5", SAME},
+    {"steps-fact", "step 1\nend 5\fstep 1\nstep 2\nend 5", "step 1\nend 6", DRIFT},
+    {"steps-nan", "step 1\nend\fstep 1\nstep 2\nend", "step 1\nstep nan\nend", DRIFT},
+    {"steps-gone", "step 1\nend\fstep 1\nstep 2\nend", "end", DRIFT},
+    {"any-order", "t 0\nt 1\nt 2\ft 1\nt 0\nt 2", "t 2\nt 1\nt 0", SAME},
+    {"any-order-fact", "t 0\nt 1\nt 2\ft 1\nt 0\nt 2", "t 2\nt 1\nt 1", DRIFT},
+    {"new-order", "t 0\nt 1\n", "t 1\nt 0\n", VERDICT_UNSURE, NULL},
+    {"once-in-three", "x 1\n", "x 2\n\fx 1\n\fx 1\n", VERDICT_UNSURE,
+     "line 1: x 1 -> 2 (in 1 of 3 runs)"},
+    {"nan-once", "x 1\n", "x 1\n\fx nan\n\fx 1\n", DRIFT},
+};
+
+static void test_example(const void *data) {
+    const Example *example = data;
+    g_autoptr(Result) baseline = played_outputs("build", example->baseline);
+    g_autoptr(Result) tonight = played_outputs("build", example->tonight);
+    g_assert_cmpstr(verdict_names[judged(baseline, tonight)], ==, verdict_names[example->verdict]);
+    if (example->summary)
+        g_assert_cmpstr(((Finding *)tonight->findings->pdata[0])->summary, ==, example->summary);
+}
+
+static void test_wavering_after_an_edit(void) {
+    g_autoptr(Result) baseline = played_outputs("old", "x 1\fx 1");
+    g_autoptr(Result) tonight = played_outputs("new", "x 1\fx 2\fx 1");
+    g_assert_cmpint(judged(baseline, tonight), ==, VERDICT_DRIFT);
+}
+
+static void test_overrides(void) {
+    g_autoptr(Result) baseline = played_outputs("a", "pi 3.1416 on alpha\nbanner one\n");
+    g_autoptr(Result) tonight = played_outputs("a", "pi 3.1417 on beta\n");
+    tonight->rules->ignore = g_strsplit("on \\w+,^banner.*", ",", -1);
+    g_assert_cmpint(judged(baseline, tonight), ==, VERDICT_DRIFT);
+    tonight->rules->tolerance = 1e-4;
+    g_assert_cmpint(judged(baseline, tonight), ==, VERDICT_SAME);
+}
+
+static Result *random_tables(GRand *random, int runs, double density, int total) {
+    Result *result = played_result("a");
+    for (int run = 0; run < runs; run++) {
+        g_autoptr(GString) table = g_string_new(NULL);
+        for (int cell = 1; cell <= 32 * 32; cell++)
+            g_string_append_printf(table, "%d%c", g_rand_double(random) < density,
+                                   cell % 32 ? ' ' : '\n');
+        g_string_append_printf(table, "cells %d\n", total);
+        play(result->samples, table->str, NULL);
+    }
+    return result;
+}
+
+static void test_tables_that_agree_by_chance(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < 20; trial++) {
+        double density = 0.1 + 0.02 * trial;
+        g_autoptr(Result) baseline = random_tables(random, 4, density, 1024);
+        g_autoptr(Result) quiet = random_tables(random, 4, density, 1024);
+        g_autoptr(Result) changed = random_tables(random, 4, density, 1023);
+        g_assert_cmpint(judged(baseline, quiet), ==, VERDICT_SAME);
+        g_assert_cmpint(judged(baseline, changed), ==, VERDICT_DRIFT);
+    }
+}
+
+static bool letters_fit(guint before, guint after, const void *texts) {
+    return ((char *const *)texts)[0][before] == ((char *const *)texts)[1][after];
+}
+
+static void test_alignment_is_longest(void) {
+    enum { MOST = 12 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int trial = 0; trial < 2000; trial++) {
+        char a[MOST], b[MOST], *texts[] = {a, b};
+        int n = g_rand_int_range(random, 0, MOST), m = g_rand_int_range(random, 0, MOST);
+        for (int i = 0; i < MOST; i++) {
+            a[i] = (char)g_rand_int_range(random, 0, 3);
+            b[i] = (char)g_rand_int_range(random, 0, 3);
+        }
+        int longest[MOST + 1][MOST + 1] = {0};
+        for (int i = 0; i < n; i++)
+            for (int j = 0; j < m; j++)
+                longest[i + 1][j + 1] =
+                    a[i] == b[j] ? longest[i][j] + 1 : MAX(longest[i][j + 1], longest[i + 1][j]);
+        g_autofree int *partners = align((guint)n, (guint)m, letters_fit, texts);
+        int paired = 0, last = -1;
+        for (int i = 0; i < n; i++) {
+            if (partners[i] < 0)
+                continue;
+            g_assert_true(partners[i] > last && partners[i] < m && a[i] == b[partners[i]]);
+            last = partners[i];
+            paired++;
+        }
+        g_assert_cmpint(paired, ==, longest[n][m]);
+    }
+}
+
+static void test_diff_marks_words_and_masks(void) {
+    g_autoptr(Result) before = played_outputs("a", "took 1.5 ms, sum 10\n");
+    g_autoptr(Result) after = played_outputs("a", "took 12.5 ms, sum 11\n");
+    g_autoptr(GPtrArray) rows = output_diff(before, after);
+    const DiffRow *row = rows->pdata[0];
+    g_assert_cmpint(row->kind, ==, ROW_CHANGED);
+    g_assert_cmpuint(row->after.spans->len, ==, 2);
+    const Span *time = &g_array_index(row->after.spans, Span, 0), *sum = time + 1;
+    g_assert_cmpstr(time->mask, ==, "a time");
+    g_assert_cmpmem(row->after.text + time->start, time->end - time->start, "12.5", 4);
+    g_assert_null(sum->mask);
+    g_assert_cmpstr(row->after.text + sum->start, ==, "11");
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autofree char *path = g_strconcat("/output/", examples[i].name, NULL);
+        g_test_add_data_func(path, &examples[i], test_example);
+    }
+    g_test_add_func("/output/wavering-after-an-edit", test_wavering_after_an_edit);
+    g_test_add_func("/output/overrides", test_overrides);
+    g_test_add_func("/output/tables-that-agree-by-chance", test_tables_that_agree_by_chance);
+    g_test_add_func("/output/alignment-is-longest", test_alignment_is_longest);
+    g_test_add_func("/output/diff-marks-words-and-masks", test_diff_marks_words_and_masks);
+    return g_test_run();
+}

@@ -1,0 +1,133 @@
+#include "played.h"
+
+#include "base/each.h"
+
+#include <string.h>
+
+typedef struct {
+    int grid, registers, ns;
+    const char *digest;
+} Launch;
+
+static const Launch usual = {8, 16, 50000, "aa"};
+
+static void play_runs(GPtrArray *samples, int count, Launch run) {
+    for (int i = 0; i < count; i++) {
+        g_autofree char *events = g_strdup_printf(
+            "{\"event\":\"kernel\",\"name\":\"_Z3addPfi\",\"grid\":[%d,1,1],\"block\":[256,1,1],"
+            "\"registers\":%d,\"ns\":%d}\n{\"event\":\"result\",\"bytes\":8000,\"digest\":\"%s\"}\n",
+            run.grid, run.registers, run.ns + i * 10, run.digest);
+        play(samples, "", events);
+    }
+}
+
+static Result *night_of(const char *build, Launch run) {
+    Result *result = played_outputs(build, "ok");
+    play_runs(result->samples, 4, run);
+    return result;
+}
+
+static void hold_duel(Result *tonight, int old_ns, int new_ns) {
+    tonight->duel_key = g_strdup("old");
+    play_runs(tonight->duel_old, 10, (Launch){8, 16, old_ns, "aa"});
+    play_runs(tonight->duel_new, 10, (Launch){8, 16, new_ns, "aa"});
+}
+
+static void assert_finding(const Result *result, Kind kind, Level level, const char *words) {
+    EACH (const Finding, finding, result->findings) {
+        g_test_message("%s", finding->summary);
+        if (finding->kind == kind && finding->level == level && strstr(finding->summary, words))
+            return;
+    }
+    g_assert_not_reached();
+}
+
+static void test_changes(void) {
+    g_autoptr(Result) baseline = night_of("old", usual);
+    g_autoptr(Result) quiet = night_of("old", usual);
+    g_autoptr(Result) changed = night_of("old", (Launch){7, 24, 50000, "bb"});
+    g_assert_cmpint(judged(baseline, quiet), ==, VERDICT_SAME);
+    g_assert_cmpint(judged(baseline, changed), ==, VERDICT_DRIFT);
+    assert_finding(changed, KIND_RESULT, LEVEL_DRIFT, "copy 1 of 1 (8000 bytes, after add)");
+    assert_finding(changed, KIND_LAUNCH, LEVEL_DRIFT, "add<<<7, 256>>> is new");
+    assert_finding(changed, KIND_BUILD, LEVEL_DRIFT, "add: 16 -> 24 registers");
+}
+
+static void test_results_that_vary(void) {
+    g_autoptr(Result) steady = night_of("old", usual);
+    g_autoptr(Result) wavering = night_of("old", usual);
+    g_autoptr(Result) edited = night_of("new", usual);
+    g_autoptr(Result) other = night_of("old", (Launch){8, 16, 50000, "cc"});
+    play_runs(wavering->samples, 1, (Launch){8, 16, 50000, "bb"});
+    play_runs(edited->samples, 1, (Launch){8, 16, 50000, "bb"});
+    g_assert_cmpint(judged(steady, wavering), ==, VERDICT_UNSURE);
+    g_assert_cmpint(judged(steady, edited), ==, VERDICT_DRIFT);
+    g_assert_cmpint(judged(wavering, other), ==, VERDICT_SAME);
+    assert_finding(other, KIND_RESULT, LEVEL_NOTE, "varies by nature");
+}
+
+static void test_no_trace_keeps_drift_open(void) {
+    g_autoptr(Result) baseline = night_of("old", usual);
+    g_autoptr(Result) changed = night_of("new", (Launch){8, 16, 50000, "bb"});
+    g_autoptr(Result) blind = played_outputs("new", "ok");
+    g_assert_cmpint(judged(baseline, blind), ==, VERDICT_SAME);
+    judged(baseline, changed);
+    drift_judge(blind, &(Precedent){baseline, changed, NULL});
+    g_assert_cmpint(blind->verdict, ==, VERDICT_DRIFT);
+}
+
+static void test_a_duel_decides(void) {
+    g_autoptr(Result) baseline = night_of("old", usual);
+    g_autoptr(Result) slower = night_of("new", usual);
+    g_autoptr(Result) faster = night_of("new", usual);
+    g_autoptr(Result) slow_card = night_of("new", (Launch){8, 16, 70000, "aa"});
+    hold_duel(slower, 45000, 50000);
+    hold_duel(faster, 50000, 40000);
+    hold_duel(slow_card, 70000, 70100);
+    g_assert_cmpint(judged(baseline, slower), ==, VERDICT_DRIFT);
+    g_assert_cmpint(judged(baseline, faster), ==, VERDICT_SAME);
+    assert_finding(faster, KIND_TIMING, LEVEL_NOTE, "faster");
+    g_assert_cmpint(judged(baseline, slow_card), ==, VERDICT_UNSURE);
+}
+
+static void test_history_judges_a_new_driver(void) {
+    g_autoptr(Result) baseline = night_of("old", usual);
+    g_autoptr(Result) first = night_of("old", (Launch){8, 16, 60000, "aa"});
+    g_autoptr(Result) second = night_of("old", (Launch){8, 16, 60000, "aa"});
+    g_assert_cmpint(judged(baseline, first), ==, VERDICT_UNSURE);
+    drift_judge(second, &(Precedent){baseline, first, NULL});
+    g_assert_cmpint(second->verdict, ==, VERDICT_UNSURE);
+    second->run->environment.driver = g_strdup("590.1");
+    drift_judge(second, &(Precedent){baseline, first, NULL});
+    assert_finding(second, KIND_TIMING, LEVEL_DRIFT, "judged by history");
+}
+
+static void test_a_shared_card_is_not_timed(void) {
+    g_autoptr(Result) baseline = night_of("old", usual);
+    g_autoptr(Result) shared = night_of("old", (Launch){8, 16, 90000, "aa"});
+    EACH (Sample, sample, shared->samples)
+        sample->before.other_processes = 1;
+    g_assert_cmpint(judged(baseline, shared), ==, VERDICT_SAME);
+    drift_summarize_times(shared);
+    g_assert_cmpuint(shared->timings->len, ==, 0);
+}
+
+static void test_printed_times(void) {
+    g_autoptr(Result) baseline = played_outputs("a", "copy took 900 us at 40 GB/s");
+    g_autoptr(Result) tonight = played_outputs("a", "copy took 4.5 ms at 8 GB/s");
+    g_assert_cmpint(judged(baseline, tonight), ==, VERDICT_UNSURE);
+    assert_finding(tonight, KIND_TIMING, LEVEL_UNSURE, "900 us -> 4.5 ms");
+    assert_finding(tonight, KIND_TIMING, LEVEL_UNSURE, "40 GB/s -> 8 GB/s");
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/trace-drift/changes", test_changes);
+    g_test_add_func("/trace-drift/results-that-vary", test_results_that_vary);
+    g_test_add_func("/trace-drift/no-trace-keeps-drift-open", test_no_trace_keeps_drift_open);
+    g_test_add_func("/trace-drift/a-duel-decides", test_a_duel_decides);
+    g_test_add_func("/trace-drift/history-judges-a-new-driver", test_history_judges_a_new_driver);
+    g_test_add_func("/trace-drift/a-shared-card-is-not-timed", test_a_shared_card_is_not_timed);
+    g_test_add_func("/trace-drift/printed-times", test_printed_times);
+    return g_test_run();
+}
