@@ -224,7 +224,7 @@ static bool check_value(Checker *checker, const char *key, json_t *value, const 
         if (field->type == VALUE_OBJECTS && !check_object(checker, item, field->fields))
             return false;
         g_autoptr(GError) fault = NULL;
-        g_autoptr(Pattern) pattern =
+        g_autoptr(Pattern) pattern G_GNUC_UNUSED =
             field->type == VALUE_EXPRESSIONS ? pattern_new(json_string_value(item), &fault) : NULL;
         if (fault)
             return refuse(checker, "in \"%s\", %s", key, fault->message);
