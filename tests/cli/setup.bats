@@ -25,14 +25,14 @@ set_up() {
 }
 
 @test "a machine that has everything is left alone" {
-    note_calls nvcc
+    ln -s /bin/true bin/nvcc
     set_up 0
     [ "$output" = "" ]
     [ ! -s calls ]
 }
 
 @test "only what is missing is installed" {
-    note_calls nvcc
+    ln -s /bin/true bin/nvcc
     rm bin/g++
     set_up 0
     grep -x 'apt-get install .* --no-install-recommends g++' calls
