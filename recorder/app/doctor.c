@@ -122,12 +122,17 @@ static void check_fit(GPtrArray *checkups, const Toolkit *toolkit, const Environ
     bool listed = toolkit->targets->len == 0;
     EACH_VALUE (int, known, toolkit->targets)
         listed |= *known == target;
-    if (!listed)
+    if (listed)
+        return;
+    if (target < g_array_index(toolkit->targets, int, 0))
         note(checkups, "toolkit", HEALTH_FAULT,
-             target < g_array_index(toolkit->targets, int, 0)
-                 ? "install an older toolkit, and name its nvcc with --nvcc or GPUREC_NVCC"
-                 : "install a newer toolkit, and name its nvcc with --nvcc or GPUREC_NVCC",
+             "install an older toolkit, and name its nvcc with --nvcc or GPUREC_NVCC",
              "CUDA %s cannot build for the %s (sm_%d)", toolkit->version, gpu->model, target);
+    else
+        note(checkups, "toolkit", HEALTH_WARNING,
+             "install a newer toolkit, and name its nvcc with --nvcc or GPUREC_NVCC",
+             "CUDA %s does not know the %s (sm_%d), and builds for an older target",
+             toolkit->version, gpu->model, target);
 }
 
 static void check_toolkit(GPtrArray *checkups, const Toolkit *toolkit, const GPtrArray *gpus) {

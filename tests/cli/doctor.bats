@@ -66,7 +66,7 @@ finds() {
     FAKE_CUDA=12040 FAKE_GPUS="Fake V100:7.0,Fake B200:10.0" doctor 3
     finds toolkit fault "too new for the driver, which supports up to 12.4"
     finds toolkit fault "V100 .sm_70.*older"
-    finds toolkit fault "B200 .sm_100.*newer"
+    finds toolkit warning "B200 .sm_100.*newer"
 }
 
 @test "a toolkit that is absent, can't build or lacks CUPTI is a fault" {
