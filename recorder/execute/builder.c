@@ -107,9 +107,10 @@ static bool run_commands(const Builder *builder, const Recipe *recipe, const cha
         (builder->host && !(nvcc = write_host_nvcc(builder, draft, error))))
         return false;
     /* gcc appends to this file every header that it reads, for all of nvcc's passes. It takes a
-     * space as the end of the name, so the name is relative. */
+     * space as the end of the name, so the name is relative. Under DEPENDENCIES_OUTPUT it would
+     * pass over a missing <header>. */
     g_auto(GStrv) environment = g_environ_setenv(build_environment(builder, nvcc),
-                                                 "DEPENDENCIES_OUTPUT", ".gpurec-headers", TRUE);
+                                                 "SUNPRO_DEPENDENCIES", ".gpurec-headers", TRUE);
     EACH (char *, command, product->build->commands) {
         g_autofree const char **argv =
             g_memdup2(command, (g_strv_length(command) + 1) * sizeof *command);
