@@ -41,10 +41,11 @@ fleet() {
     run "-$1" --separate-stderr "$GPUREC" fleet "$COURSE" --json "${@:2}"
 }
 
-# Starts a night whose second lesson never ends on the T4, and waits until only that is left.
+# Starts a night whose second lesson is stuck on the T4, and waits until only that is left.
 start_stuck_night() {
     script_lesson b-stuck 'if [ "$SLURMD_NODENAME" = t4 ]; then
-        echo "$SLURM_JOB_ID $PPID" >"$SIGNALS/job"; exec sleep 200; fi'
+        echo "$SLURM_JOB_ID $PPID" >"$SIGNALS/job"
+        for _ in $(seq 400); do [ -e "$SIGNALS/go-on" ] || sleep 0.5; done; fi'
     env --default-signal=INT "$GPUREC" fleet "$COURSE" --json >"$SIGNALS/out" 2>"$SIGNALS/err" 3>&- &
     fleet_pid=$!
     eventually test -s "$SIGNALS/job"
@@ -144,6 +145,20 @@ finish_night() {
     kill -INT "$fleet_pid"
     finish_night 130 cancelled
     holds '.jobs[2].gap.kind == "cancelled"'
+}
+
+@test "a controller that is away for a while costs no result" {
+    with_jobs "$T4" "$H100"
+    start_stuck_night
+    controller=$(<"$SLURM_HOME/controller.pid")
+    kill -STOP "$controller"
+    eventually grep -q "still waiting" "$SIGNALS/err" || true
+    kill -CONT "$controller"
+    grep -q "still waiting" "$SIGNALS/err"
+    touch "$SIGNALS/go-on"
+    wait "$fleet_pid"
+    output=$(<"$SIGNALS/out")
+    holds 'all(.jobs[]; .gap == null and (.lessons | length) == 2)'
 }
 
 @test "paths and models stay text" {
