@@ -18,6 +18,7 @@ static const struct {
      "CUDA 12.9 removed NVTX 2", "include <nvtx3/nvToolsExt.h>, and drop -lnvToolsExt"},
     {"fatal error: (torch|ATen|pybind11)/", "it is a PyTorch extension",
      "build it with its setup.py, or set \"skip\" in lesson.json"},
+    {"fatal error: hip/", "it is a HIP program", "set \"skip\" in lesson.json"},
     {"fatal error: (windows|conio|d3d\\w+)\\.h: No such", "it is written for Windows",
      "set \"skip\" in lesson.json"},
     {"(fatal error: mpi\\.h|mpicxx): No such", "MPI is not installed, or not on nvcc's path",

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Finding lessons, their identity, and both settings files. plan_builds.bats covers inference.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2089,SC2090
 load helpers
 load plan_helpers
 

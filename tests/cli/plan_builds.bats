@@ -60,8 +60,8 @@ builds_with() {
     put a/a.cu '#include <cublas_v2.h>' '#include "curand.h"' '// #include <cufft.h>' "$MAIN"
     put b/b.cu '#include <cuda.h>' '#include <curand_kernel.h>' '#ifdef USE_MPI' '#include <mpi.h>' \
         '#endif' '#ifdef _WIN32' '#include <cudnn.h>' '#endif' "$MAIN"
-    put c/c.cpp '#include <cuda.h>' 'int main() { cuInit(0); }'
-    builds_with 'nvcc -o a a.cu -lcublas -lcurand' 'nvcc -o b b.cu' 'nvcc -o c c.cpp -lcuda'
+    put c/c.cpp '#include <cuda.h>' '#include <EGL/egl.h>' 'int main() { cuInit(0); }'
+    builds_with 'nvcc -o a a.cu -lcublas -lcurand' 'nvcc -o b b.cu' 'nvcc -o c c.cpp -lEGL -lcuda'
 }
 
 @test "flags follow from the code" {
