@@ -13,7 +13,6 @@ typedef struct {
     int nvml_code;   /* why the handles are NULL */
     NvmlDevice own;  /* for its processes */
     NvmlDevice card; /* for its sensors: the same, or the card that a MIG instance is part of */
-    void *context;
 } Gpu;
 
 static struct {
@@ -136,15 +135,6 @@ static void add_properties(json_t *description, const Gpu *gpu) {
                  code ? driver_nvml_reason(code) : NULL);
 }
 
-/* A context would lock lessons out of a GPU in exclusive mode. */
-static void hold_context_if_asked(Gpu *gpu) {
-    int exclusive = 1;
-    if (!gpu->context && g_getenv("GPUREC_HOLD_CONTEXT") &&
-        DRIVER(cuDeviceGetAttribute, &exclusive, CU_COMPUTE_MODE, gpu->device) == 0 && !exclusive &&
-        DRIVER(cuDevicePrimaryCtxRetain, &gpu->context, gpu->device) != 0)
-        gpu->context = NULL;
-}
-
 static json_t *answer_description(Gpu *gpu, GError **error) {
     static const char action[] = "read the GPU's compute capability";
     int major = 0, minor = 0, cuda = 0;
@@ -165,17 +155,16 @@ static json_t *answer_description(Gpu *gpu, GError **error) {
         json_object_set_new(json_object_get(description, "unknown"), "driver",
                             json_string(driver_nvml_reason(keeper.nvml_code)));
     add_properties(description, gpu);
-    hold_context_if_asked(gpu);
     return description;
 }
 
-/* In a container the list can hold the host's PIDs, so the keeper is left out by count. */
+/* The keeper holds no context, so it is not among them. */
 static int count_other_processes(const Gpu *gpu, unsigned *others) {
     /* Twice the room, since some 535 releases write longer entries than their header says. */
     static NvmlProcess processes[2 * MOST_PROCESSES];
     unsigned count = MOST_PROCESSES;
     int code = DRIVER(nvmlDeviceGetComputeRunningProcesses_v3, gpu->own, &count, processes);
-    *others = count - (count > 0 && gpu->context);
+    *others = count;
     return code == NVML_INSUFFICIENT_SIZE ? 0 : code;
 }
 

@@ -106,14 +106,6 @@ static void test_state(void) {
     g_assert_cmpmem(&busy, sizeof busy, &expected, sizeof expected);
 }
 
-static void test_own_context_is_no_other_process(void) {
-    g_setenv("GPUREC_HOLD_CONTEXT", "1", TRUE);
-    g_autoptr(Probe) probe = start("FAKE_PROCESSES=2");
-    g_unsetenv("GPUREC_HOLD_CONTEXT");
-    run_unref(describe(probe, 0));
-    g_assert_cmpint(state_of(probe, 0).other_processes, ==, 2);
-}
-
 static void test_without_nvml(void) {
     g_autoptr(Probe) probe = start("FAKE_FAULT=no-nvml");
     g_autoptr(Run) run = describe(probe, 0);
@@ -210,7 +202,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/probe/choice", test_choice);
     g_test_add_func("/probe/renumbering", test_renumbering);
     g_test_add_func("/probe/state", test_state);
-    g_test_add_func("/probe/own-context", test_own_context_is_no_other_process);
     g_test_add_func("/probe/without-nvml", test_without_nvml);
     g_test_add_func("/probe/faults-at-the-start", test_faults_at_the_start);
     g_test_add_func("/probe/faults-halfway", test_faults_halfway);
