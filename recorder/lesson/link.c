@@ -68,6 +68,18 @@ static bool is_included_by_another(const Linker *linker, const Node *unit) {
     return false;
 }
 
+/* Lessons often carry their own copy of a shared helper, and the two can't both be linked. */
+static bool is_second_copy(const Linker *linker, Node *unit) {
+    EACH (Node, linked, linker->program->units) {
+        if (!g_str_equal(linked->name, unit->name))
+            continue;
+        EACH (Definition, definition, node_symbols(unit)->definitions)
+            if (!definition->local && g_hash_table_contains(linker->defined, definition->key))
+                return true;
+    }
+    return false;
+}
+
 static bool link_one(Linker *linker, bool *device_code_crosses) {
     offer_neighbours(linker);
     EACH (Node, unit, linker->candidates) {
@@ -80,7 +92,7 @@ static bool link_one(Linker *linker, bool *device_code_crosses) {
                 (!wanted || (definition->device && !wanted->device)))
                 wanted = definition;
         if (!wanted || is_loaded_as_text(linker->program, unit) ||
-            is_included_by_another(linker, unit))
+            is_included_by_another(linker, unit) || is_second_copy(linker, unit))
             continue;
         *device_code_crosses |= wanted->device;
         reasons_add(linker->program->reasons, "%s: it defines %s", unit->name, wanted->name);

@@ -48,6 +48,14 @@ builds_with() {
     holds '.lessons[0].recipe.files == ["_/_/a.cu", "common/util.cpp", "common/util.h"]'
 }
 
+@test "a lesson's own copy of a shared source is the only one linked" {
+    put a/a.cu '#include <util.h>' "$MAIN"
+    put a/util.cpp 'void tick() {}'
+    put common/util.h 'void tick();' 'void tock();'
+    put common/util.cpp 'void tick() {}' 'void tock() {}'
+    builds_with 'nvcc -I../common -o a a.cu util.cpp'
+}
+
 @test "src and include make one lesson with the data beside them" {
     put a/src/main.cu '#include "a.h"' "$MAIN"
     put a/include/a.h ''
