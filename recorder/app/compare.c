@@ -42,13 +42,15 @@ static Result *result_with_repeats(Store *store, const char *run, const char *le
     return g_steal_pointer(&result);
 }
 
-static Standing *compare_pair(Store *store, const char *lesson, const char *before,
+typedef Result *(*Loader)(Store *store, const char *run, const char *lesson, GError **error);
+
+static Standing *compare_pair(Store *store, Loader load, const char *lesson, const char *before,
                               const char *after, GError **error) {
-    Result *result = result_with_repeats(store, after, lesson, error);
+    Result *result = load(store, after, lesson, error);
     if (!result)
         return NULL;
     g_autoptr(Standing) standing = standing_new(result);
-    Result *baseline = result_with_repeats(store, before, lesson, error);
+    Result *baseline = load(store, before, lesson, error);
     if (!baseline || !standing_judge(store, standing, baseline, NULL, error))
         return NULL;
     return g_steal_pointer(&standing);
@@ -63,7 +65,8 @@ GPtrArray *compare_runs(const Desk *desk, const GPtrArray *cells, const Run *bef
     g_autoptr(GPtrArray) standings = standings_new();
     EACH (const Cell, cell, cells) {
         if (is_of(cell, after, new) && has_name(old, cell->lesson)) {
-            Standing *pair = compare_pair(desk->store, cell->lesson, before->id, after->id, error);
+            Standing *pair = compare_pair(desk->store, result_with_repeats, cell->lesson,
+                                          before->id, after->id, error);
             if (!pair)
                 return NULL;
             g_ptr_array_add(standings, pair);
@@ -99,13 +102,22 @@ static bool keep_disagreements(GPtrArray *findings) {
     return findings->len > 0;
 }
 
+/* Most models agree, which the nights' own runs can show. Only a difference needs the repeats. */
+static Standing *compare_models(Store *store, const char *run, const Cell *cell, GError **error) {
+    Standing *pair = compare_pair(store, stored_result, cell->lesson, run, cell->latest_run, error);
+    if (!pair || !keep_disagreements(pair->result->findings))
+        return pair;
+    standing_free(pair);
+    return compare_pair(store, result_with_repeats, cell->lesson, run, cell->latest_run, error);
+}
+
 /* Puts the cell's model into the first camp that it agrees with, or into a new one. */
 static bool join_camp(Store *store, GPtrArray *camps, const Cell *first, const Cell *cell,
                       GError **error) {
     g_autoptr(Standing) from_first = NULL;
     EACH (Camp, camp, camps) {
         const char *run = camp->difference ? camp->difference->result->run->id : first->latest_run;
-        g_autoptr(Standing) pair = compare_pair(store, cell->lesson, run, cell->latest_run, error);
+        g_autoptr(Standing) pair = compare_models(store, run, cell, error);
         if (!pair)
             return false;
         if (!keep_disagreements(pair->result->findings)) {
