@@ -109,3 +109,13 @@ hostile_night() {
     "$REPO/scripts/screenshot" "$OUT" "$TMPDIR/picture.png"
     [[ $(head -c 4 "$TMPDIR/picture.png") == *PNG ]]
 }
+
+@test "in Chromium, keys alone reach every control, open a cell and copy a command that works" {
+    command -v chromium >/dev/null || skip "no chromium"
+    hostile_night
+    run -0 --separate-stderr timeout 120 /usr/bin/python3 "$BATS_TEST_DIRNAME/report_keyboard.py" \
+        "$REPO/scripts/browse" "$OUT/index.html"
+    holds 'length == 2 and all(.unreached == 0 and .label == "Copied") and .[0].pasted == .[1].pasted'
+    bash -ec "$(jq -r '.[0].pasted' <<<"$output")"
+    run -0 "$GPUREC" gate
+}
