@@ -4,6 +4,10 @@
 
 #include <stdio.h>
 
+/* What --json has been promised, and what has come of it. */
+static bool owes_json;
+static char *first_error;
+
 void call_clear(Call *call) {
     g_strfreev(call->operands);
     g_free(call->db);
@@ -35,6 +39,9 @@ bool cli_parse(Call *call, const Syntax *syntax, int argc, char **argv, GError *
         g_option_context_add_main_entries(context, syntax->options, NULL);
     g_option_context_add_main_entries(context, syntax->reports ? common : common + 1, NULL);
 
+    /* Looked for by hand, since a parse that fails sets nothing. */
+    for (int i = 1; syntax->reports && i < argc && !g_str_equal(argv[i], "--"); i++)
+        owes_json |= g_str_equal(argv[i], "--json");
     g_autoptr(GError) problem = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &problem))
         return fail_input(error, "%s; see `%s --help`", problem->message, program);
@@ -74,6 +81,8 @@ bool cli_open(Call *call, const char *path, StoreMode mode, GError **error) {
 }
 
 int cli_fail(const GError *error) {
+    if (!first_error)
+        first_error = text_printable(error->message, -1);
     say_aside("gpurec: %s\n", error->message);
     return error_exit_code(error);
 }
@@ -82,4 +91,11 @@ void cli_print_json(json_t *document) {
     json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
     putchar('\n');
     json_decref(document);
+    owes_json = false;
+}
+
+void cli_finish(int code) {
+    g_autofree char *message = g_steal_pointer(&first_error);
+    if (owes_json && message)
+        cli_print_json(json_pack("{ss si}", "error", message, "exit_code", code));
 }

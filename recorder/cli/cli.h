@@ -43,6 +43,9 @@ int cli_fail(const GError *error);
 /* Prints the document on stdout, and releases it. */
 void cli_print_json(json_t *document);
 
+/* After a command: where --json has got no document, it gets the error that ended the command. */
+void cli_finish(int code);
+
 #define COMMAND(function, name, summary) int function(int argc, char **argv);
 #include "cli/commands.def"
 #undef COMMAND

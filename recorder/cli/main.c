@@ -49,6 +49,7 @@ int main(int argc, char **argv) {
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, exit codes would be lost */
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error, like a full disk */
     int code = dispatch(argc, argv);
+    cli_finish(code);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         say_aside("gpurec: cannot write the output: %s\n", g_strerror(errno));
         code = EXIT_MACHINE;
