@@ -58,23 +58,36 @@ static void write_counts(GString *out, const char *name, const Counts *counts) {
            counts->tests, counts->failures, counts->skipped);
 }
 
+/* A `column` past the matrix stands for a model with no record. */
+static void write_suite(GString *out, const Overview *overview, const char *model, guint column,
+                        Counts *total) {
+    g_autoptr(GString) cases = g_string_new(NULL);
+    Counts counts = {0};
+    for (guint row = 0; row < overview->lessons->len; row++)
+        write_case(cases, model, overview->lessons->pdata[row],
+                   column < overview->models->len ? overview_cell(overview, row, column) : NULL,
+                   &counts);
+    g_string_append(out, "  <testsuite");
+    write_counts(out, model, &counts);
+    g_string_append_printf(out, "%s  </testsuite>\n", cases->str);
+    total->tests += counts.tests;
+    total->failures += counts.failures;
+    total->skipped += counts.skipped;
+}
+
 char *report_junit(const Overview *overview) {
     g_autoptr(GString) suites = g_string_new(NULL);
     Counts total = {0};
-    for (guint column = 0; column < overview->models->len; column++) {
-        const char *model =
-            model_label(((Run *)overview->models->pdata[column])->environment.model);
-        g_autoptr(GString) cases = g_string_new(NULL);
-        Counts counts = {0};
-        for (guint row = 0; row < overview->lessons->len; row++)
-            write_case(cases, model, overview->lessons->pdata[row],
-                       overview_cell(overview, row, column), &counts);
-        g_string_append(suites, "  <testsuite");
-        write_counts(suites, model, &counts);
-        g_string_append_printf(suites, "%s  </testsuite>\n", cases->str);
-        total.tests += counts.tests;
-        total.failures += counts.failures;
-        total.skipped += counts.skipped;
+    guint columns = overview->models->len;
+    for (guint column = 0; column < columns; column++)
+        write_suite(suites, overview,
+                    model_label(((Run *)overview->models->pdata[column])->environment.model),
+                    column, &total);
+    EACH (const Obstacle, obstacle, overview->gate->obstacles) {
+        bool is_absent = g_str_equal(obstacle->kind, "no-evidence") && !obstacle->lesson;
+        if (is_absent && (obstacle->model || !columns))
+            write_suite(suites, overview, obstacle->model ? obstacle->model : "any GPU", columns,
+                        &total);
     }
     GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
     write_counts(out, overview->course, &total);
