@@ -1,5 +1,6 @@
 #include "app/standing.h"
 
+#include "app/unanswered.h"
 #include "base/each.h"
 #include "drift/drift.h"
 
@@ -99,12 +100,17 @@ static bool explain(const Desk *desk, const Cell *cell, Standing *standing, GErr
 
     g_autoptr(GPtrArray) history =
         store_history(desk->store, cell->lesson, cell->model, FIRST_LOOK, error);
-    if (history && history->len == FIRST_LOOK && find_onset(history, cell, standing->result) == 0) {
+    if (history && history->len == FIRST_LOOK &&
+        (find_onset(history, cell, standing->result) == 0 ||
+         !g_str_equal(standing->result->run->id, cell->latest_run))) {
         g_ptr_array_unref(history);
         history = store_history(desk->store, cell->lesson, cell->model, RECENT_NIGHTS, error);
     }
     if (!history)
         return false;
+    for (guint i = 0; i < history->len; i++)
+        if (g_str_equal(((Glimpse *)history->pdata[i])->run->id, standing->result->run->id))
+            g_ptr_array_set_size(history, (int)i + 1);
     guint onset = find_onset(history, cell, standing->result);
     const Glimpse *first = history->pdata[onset];
     bool beyond_sight = onset == 0 && history->len == RECENT_NIGHTS;
@@ -142,6 +148,24 @@ Standing *standing_load(const Desk *desk, const Cell *cell, const char *run, Dep
     return g_steal_pointer(&standing);
 }
 
+/* The latest result, unless it is quiet only because it didn't look where an open one did. */
+static Standing *load_current(const Desk *desk, const Cell *cell, Depth depth, GError **error) {
+    g_autoptr(Standing) latest = standing_load(desk, cell, cell->latest_run, depth, error);
+    if (!latest || state_is_open(latest->state))
+        return g_steal_pointer(&latest);
+    g_autoptr(GPtrArray) runs = unanswered_runs(desk->store, latest->result, error);
+    if (!runs)
+        return NULL;
+    EACH (const char, run, runs) {
+        g_autoptr(Standing) earlier = standing_load(desk, cell, run, depth, error);
+        if (!earlier)
+            return NULL;
+        if (state_is_open(earlier->state))
+            return explain(desk, cell, earlier, error) ? g_steal_pointer(&earlier) : NULL;
+    }
+    return g_steal_pointer(&latest);
+}
+
 static bool has_left(const GPtrArray *lessons, const char *name) {
     EACH (const Lesson, lesson, lessons)
         if (g_str_equal(lesson->name, name))
@@ -160,7 +184,7 @@ static GPtrArray *load_all(const Desk *desk, const GPtrArray *cells, Depth depth
             if (has_left(lessons, cell->lesson))
                 continue;
         }
-        Standing *standing = standing_load(desk, cell, cell->latest_run, depth, error);
+        Standing *standing = load_current(desk, cell, depth, error);
         if (!standing)
             return NULL;
         g_ptr_array_add(standings, standing);

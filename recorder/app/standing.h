@@ -12,7 +12,8 @@ typedef enum {
     LOAD_EVERY, /* a quiet cell's too */
 } Depth;
 
-/* A Standing for the latest result of each Cell, in their order. A lesson that left the course
+/* A Standing for each Cell, in their order: that of its latest result, or of an open one that this
+ * leaves unanswered. A lesson that left the course
  * without ever having a baseline is left out: no run will report on it again. */
 GPtrArray *standings_load(const Desk *desk, const GPtrArray *cells, Depth depth, GError **error);
 
