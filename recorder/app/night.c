@@ -89,6 +89,19 @@ static Recipe *recipe_to_inspect(const Lesson *lesson, const Run *run) {
                                               : lesson_recipe_for(lesson, run->environment.model);
 }
 
+/* What a sanitizer found stays open until a sanitizer no longer finds it, or it is accepted. */
+static bool wants_inspection(const Trial *trial, const Rig *rig) {
+    const Result *previous = trial->previous;
+    if (rig->options.sanitize || !previous || !rig_can_inspect(rig))
+        return rig->options.sanitize;
+    bool accepted = previous->known ||
+                    (trial->baseline && g_str_equal(trial->baseline->run->id, previous->run->id));
+    bool found = false;
+    EACH (const Inspection, inspection, previous->inspections)
+        found |= inspection->findings > 0;
+    return found && status_is_failure(previous->status) && !accepted;
+}
+
 static bool try_lesson(Shift *shift, const Lesson *lesson, Product *product, GError **error) {
     const char *model = shift->run->environment.model;
     g_autoptr(Trial) trial = trial_new(shift->run, lesson->name,
@@ -100,7 +113,7 @@ static bool try_lesson(Shift *shift, const Lesson *lesson, Product *product, GEr
         trial->result->rules->timeout_seconds = shift->night->timeout_seconds;
     if (!trial_load_precedent(trial, shift->rig, shift->night->store, error))
         return false;
-    if (shift->rig->options.sanitize && lesson->recipe && lesson->recipe->cuda)
+    if (lesson->recipe && lesson->recipe->cuda && wants_inspection(trial, shift->rig))
         trial->inspected = recipe_to_inspect(lesson, shift->run);
     char *skip = reason_to_skip(trial->result->rules, shift->rig);
     if (skip)
@@ -136,6 +149,10 @@ static bool try_lessons(Shift *shift, GError **error) {
     return going && resume(shift, true, error);
 }
 
+bool lesson_is_retired(const Result *baseline, const Result *latest) {
+    return baseline->status == STATUS_MISSING && latest->status == STATUS_MISSING;
+}
+
 static bool record_missing(Shift *shift, GError **error) {
     const Night *night = shift->night;
     g_autoptr(GPtrArray) cells = store_cells(night->store, shift->run->environment.model, error);
@@ -152,7 +169,7 @@ static bool record_missing(Shift *shift, GError **error) {
             trial_new(shift->run, cell->lesson, NULL, rules_new(), &(Product){0});
         if (!trial_load_precedent(trial, shift->rig, night->store, error))
             return false;
-        if (trial->baseline->status == STATUS_MISSING)
+        if (lesson_is_retired(trial->baseline, trial->previous))
             continue;
         trial_end(trial, STATUS_MISSING, g_strdup("it has a baseline, and is gone"));
         ledger_add(shift->ledger, g_steal_pointer(&trial->result), trial->baseline);

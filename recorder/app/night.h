@@ -21,6 +21,9 @@ typedef struct {
 /* `run` is from rig_select, with its night set. After an error, what was announced is recorded. */
 bool night_record(const Night *night, Rig *rig, Run *run, GError **error);
 
+/* Its absence was accepted, and it has not been seen since: no night need record it. */
+bool lesson_is_retired(const Result *baseline, const Result *latest);
+
 /* The course's git commit, as Run has it. The caller frees it. */
 char *course_commit(const Course *course);
 

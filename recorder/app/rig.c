@@ -92,6 +92,10 @@ static void prepare_tracer(Rig *rig) {
     say_aside("Results, kernels and swallowed errors will go unseen: %s\n", problem->message);
 }
 
+bool rig_can_inspect(const Rig *rig) {
+    return rig->kind == RUN_HOST || (rig->kind == RUN_GPU && rig->toolkit->sanitizer);
+}
+
 bool rig_equip(Rig *rig, const GPtrArray *lessons, GError **error) {
     bool cuda = false;
     EACH (const Lesson, lesson, lessons)
@@ -106,7 +110,7 @@ bool rig_equip(Rig *rig, const GPtrArray *lessons, GError **error) {
         g_propagate_error(error, g_steal_pointer(&no_toolkit));
         return false;
     }
-    if (rig->kind == RUN_GPU && rig->options.sanitize && cuda && !rig->toolkit->sanitizer)
+    if (rig->options.sanitize && cuda && !rig_can_inspect(rig))
         return fail_machine(error, "--sanitize needs compute-sanitizer, which this toolkit lacks");
     if (rig->kind == RUN_GPU && !rig->options.no_trace)
         prepare_tracer(rig);
@@ -225,8 +229,12 @@ Run *rig_select(Rig *rig, guint device, GError **error) {
                 ? g_strdup("host")
                 : g_strdup_printf("build-only sm_%d", rig->builder.targeting.target);
     const Toolkit *toolkit = rig->toolkit;
-    rig->builder = (Builder){rig->cache, toolkit ? toolkit->nvcc : NULL, emulates(rig),
-                             false,      rig->builder.targeting,         rig->compilers};
+    rig->builder = (Builder){.cache = rig->cache,
+                             .nvcc = toolkit ? toolkit->nvcc : NULL,
+                             .host = emulates(rig),
+                             .targeting = rig->builder.targeting,
+                             .compilers = rig->compilers,
+                             .lacks_host_compiler = toolkit && !toolkit->host_compiler};
     rig->runner = (Runner){rig->scratch, rig->card, toolkit ? toolkit->libraries : NULL,
                            rig->tracer, rig->no_tracer_reason};
     rig->state = CARD_STATE_UNKNOWN;

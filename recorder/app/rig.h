@@ -51,6 +51,9 @@ Run *rig_select(Rig *rig, guint device, GError **error);
 /* Runs a program once and assesses it. Fails where the machine, not the lesson, is at fault. */
 Sample *rig_sample(Rig *rig, const Program *program, bool traced, GError **error);
 
+/* Whether a sanitizer is at hand. Ask only where a lesson needs CUDA. */
+bool rig_can_inspect(const Rig *rig);
+
 /* Builds the recipe for inspection, and adds the Inspections. */
 bool rig_inspect(Rig *rig, const Recipe *recipe, const Rules *rules, GPtrArray *inspections,
                  GError **error);

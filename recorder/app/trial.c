@@ -60,9 +60,12 @@ void trial_end(Trial *trial, Status status, char *reason) {
     judge(trial);
 }
 
-static bool was_stopped(const Result *result) {
+/* A run that had to be stopped is not repeated. Where only a traced one was, the plain runs go on:
+ * their output is compared, so a baseline must learn what varies in it. */
+static bool was_stopped(const Result *result, bool counting_traced) {
     EACH (const Sample, sample, result->samples)
-        if (sample->outcome.ending != ENDING_EXITED && sample->outcome.ending != ENDING_SIGNALED)
+        if ((counting_traced || !sample->trace) && sample->outcome.ending != ENDING_EXITED &&
+            sample->outcome.ending != ENDING_SIGNALED)
             return true;
     return false;
 }
@@ -72,8 +75,10 @@ static bool wants_round(const Trial *trial) {
     if (!trial->rounds)
         return true;
     bool new_build = is_rebuilt(trial) && g_strcmp0(trial->previous->build_key, result->build_key);
-    return trial->rounds < FULL_ROUNDS && !was_stopped(result) &&
-           result->status != STATUS_SKIPPED && (result->verdict != VERDICT_SAME || new_build);
+    /* A skip is repeated only to confirm that it is drift. */
+    bool settled_skip = result->status == STATUS_SKIPPED && result->verdict != VERDICT_DRIFT;
+    return trial->rounds < FULL_ROUNDS && !was_stopped(result, false) && !settled_skip &&
+           (result->verdict != VERDICT_SAME || new_build);
 }
 
 static gint64 coarse_time(void) {
@@ -107,7 +112,8 @@ static bool run_round(Trial *trial, Rig *rig, GError **error) {
     Result *result = trial->result;
     Program program = program_of(trial);
     result->single_queue = runner_uses_single_queue(&rig->runner, result->recipe);
-    for (int traced = 0; traced <= !rig->options.no_trace && !was_stopped(result); traced++) {
+    for (int traced = 0; traced <= !rig->options.no_trace && !was_stopped(result, traced);
+         traced++) {
         /* A seed is taken near the start; the plain run's is the one that must differ. */
         Sample *sample = rig_sample(rig, &program, traced, error);
         if (!sample)
@@ -210,7 +216,7 @@ bool trial_step(Trial *trial, Rig *rig, Store *store, GError **error) {
             return false;
     } else if (!trial->dueled) {
         bool inspects =
-            trial->inspected && !was_stopped(result) && result->status != STATUS_SKIPPED;
+            trial->inspected && !was_stopped(result, true) && result->status != STATUS_SKIPPED;
         if (!duel_baseline(trial, rig, store, error) ||
             (inspects &&
              !rig_inspect(rig, trial->inspected, result->rules, result->inspections, error)))

@@ -83,13 +83,26 @@ static GStrv build_environment(const Builder *builder, const char *nvcc) {
     return g_environ_unsetenv(g_environ_unsetenv(environment, "MAKEFLAGS"), "MAKELEVEL");
 }
 
-static bool judge_failure(const Outcome *outcome, Product *product, GError **error) {
-    static const char *const machine_faults[] = {"No space left on device", "Disk quota exceeded",
-                                                 "Cannot allocate memory", "Killed signal"};
-    for (size_t i = 0; i < G_N_ELEMENTS(machine_faults); i++)
-        if (strstr(outcome_text(outcome), machine_faults[i]))
-            return fail_machine(error, "the compiler was stopped by the machine: %s",
-                                machine_faults[i]);
+/* Compilers indent the source that they quote, and a lesson may hold any of these words. */
+static char *machine_fault(const Outcome *outcome) {
+    static GRegex *fault;
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(text_regex(&fault, "(?m)^(?![ \\t]|.*(?:#error|assertion failed)).*?"
+                                            "(No space left on device|Disk quota exceeded|"
+                                            "Cannot allocate memory|Killed signal)"),
+                         outcome_text(outcome), 0, &match)
+               ? g_match_info_fetch(match, 1)
+               : NULL;
+}
+
+static bool judge_failure(const Builder *builder, const Outcome *outcome, Product *product,
+                          GError **error) {
+    g_autofree char *fault = machine_fault(outcome);
+    if (fault)
+        return fail_machine(error, "the compiler was stopped by the machine: %s", fault);
+    if (builder->lacks_host_compiler && strstr(outcome_text(outcome), "host compiler"))
+        return fail_machine(error, "nvcc has no host compiler that works; install g++, or name "
+                                   "one with NVCC_CCBIN");
     product->reason = unsupported_reason(outcome);
     product->status = product->reason ? STATUS_SKIPPED : STATUS_BUILD_FAILED;
     if (outcome->ending == ENDING_TIMED_OUT)
@@ -126,7 +139,7 @@ static bool run_commands(const Builder *builder, const Recipe *recipe, const cha
         g_autofree char *publishable = messages_without_paths(printed, tree);
         g_string_append(log, publishable);
         if (!outcome_succeeded(&outcome))
-            return judge_failure(&outcome, product, error);
+            return judge_failure(builder, &outcome, product, error);
     }
     return true;
 }

@@ -12,7 +12,8 @@ typedef struct {
     bool host;        /* the host back end stands in for nvcc */
     bool inspected;   /* for a --sanitize pass: with line numbers, or with AddressSanitizer */
     Targeting targeting;
-    const char *compilers; /* text that changes whenever the compilers or their variables do */
+    const char *compilers;    /* text that changes whenever the compilers or their variables do */
+    bool lacks_host_compiler; /* nvcc has none, unless a lesson names its own */
 } Builder;
 
 /* Owns its fields. */

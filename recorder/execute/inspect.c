@@ -38,17 +38,22 @@ static int read_compute_sanitizer(char **lines, GString *report) {
     return refused ? UNKNOWN : findings;
 }
 
+/* The report starts with the kind of fault, and leaves out the dump of shadow memory. */
 static int read_address_sanitizer(char **lines, GString *report) {
+    static const char opening[] = "ERROR: AddressSanitizer: ";
     guint kept = 0;
-    for (char **line = lines; *line; line++)
-        if (g_str_has_prefix(*line, "SUMMARY: AddressSanitizer: "))
-            add_line(report, &kept, *line + strlen("SUMMARY: AddressSanitizer: "));
-    bool inside = false;
     for (char **line = lines; *line; line++) {
-        inside = (inside && !g_str_has_prefix(*line, "SUMMARY: ")) ||
-                 strstr(*line, "ERROR: AddressSanitizer");
-        if (inside)
+        const char *fault = kept ? NULL : strstr(*line, opening);
+        if (kept && (g_str_has_prefix(*line, "Shadow bytes") || strstr(*line, "==ABORTING")))
+            break;
+        if (fault) {
+            fault += strlen(opening);
+            const char *address = strstr(fault, " on address ");
+            g_autofree char *kind = address ? g_strndup(fault, address - fault) : g_strdup(fault);
+            add_line(report, &kept, kind);
+        } else if (kept) {
             add_line(report, &kept, *line);
+        }
     }
     return kept > 0;
 }
@@ -93,8 +98,8 @@ bool inspect(const Runner *runner, const Program *program, const char *sanitizer
     static const char *const tools[] = {"memcheck", "racecheck", "initcheck"};
     if (!sanitizer)
         return run_tool(runner, program, "address",
-                        (const char *[]){"env", "ASAN_OPTIONS=detect_leaks=0", NULL}, inspections,
-                        error);
+                        (const char *[]){"env", "ASAN_OPTIONS=detect_leaks=0:color=never", NULL},
+                        inspections, error);
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
         /* Failed calls are the tracer's to report, since lesson.json may expect them. */
         const char *wrapper[] = {

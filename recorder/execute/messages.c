@@ -15,8 +15,8 @@ char *messages_without_paths(const char *text, const char *folder) {
     g_autofree char *prefix = g_strconcat(folder, "/", NULL);
     g_string_replace(relative, prefix, "", 0);
     return g_regex_replace_literal(
-        text_regex(&absolute, "(?<=^|[\\s'\"`(=:,\\[]|-I|-L)/(?:[\\w.+@~-]+/+)+"), relative->str,
-        -1, 0, ".../", 0, NULL);
+        text_regex(&absolute, "(?<=^|[\\s'\"`(=:,\\[]|-I|-L)/(?:[\\w.+@~\\x80-\\xff-]+/+)+"),
+        relative->str, -1, 0, ".../", 0, NULL);
 }
 
 static gboolean shift_line(const GMatchInfo *match, GString *result, void *data) {

@@ -142,4 +142,10 @@ builds() { wc -l <"$FAKE_NVCC_LOG"; }
     sed -i 's/1, 4>/1, 5>/' a/a.cu
     night 4 --only a --sanitize
     holds '.lessons[0].sanitizer[0].report | test("a.cu:2")'
+    holds '.lessons[0].reason | startswith("address found 1 error: heap-buffer-overflow")'
+    # A finding is looked for again, until it is gone or accepted.
+    night 4 --only a
+    "$GPUREC" accept a --reason 'on purpose'
+    night 0 --only a
+    holds '.lessons[0].sanitizer == []'
 }
