@@ -94,7 +94,7 @@ static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *l
         !model_matches(flags->required_model, run->environment.model))
         fail_machine(&error, "this is %s, and %s was asked for",
                      model_label(run->environment.model), flags->required_model);
-    if (error ||
+    if (!run || error ||
         (!call->store && !(call->store = store_open(cli_database(call), STORE_WRITE, &error))))
         return cli_fail(error);
     run->night = g_strdup(flags->night);
