@@ -1,6 +1,8 @@
 /* Which results may stand behind a page, and the stamps that they earn. */
 #include "app/docs_page.h"
 
+#include "app/standing.h"
+#include "app/unanswered.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "drift/drift.h"
@@ -39,13 +41,28 @@ static bool load_latest_current(const Lesson *lesson, const char *model, Store *
     return history;
 }
 
-static bool holds(Proof *proof) {
-    if (!proof->latest || proof->latest->status != STATUS_PASSED)
+static bool holds(Result *result, const Result *baseline) {
+    if (!result || result->status != STATUS_PASSED)
         return false;
     /* An acceptance or a merge may have moved the baseline since that night. */
-    if (proof->baseline && g_strcmp0(proof->latest->baseline_run, proof->baseline->run->id) != 0)
-        drift_judge(proof->latest, &(Precedent){.baseline = proof->baseline});
-    return proof->latest->verdict != VERDICT_DRIFT;
+    if (baseline && g_strcmp0(result->baseline_run, baseline->run->id) != 0)
+        drift_judge(result, &(Precedent){.baseline = baseline});
+    return result->verdict != VERDICT_DRIFT;
+}
+
+/* What the latest result leaves unanswered must hold as well. */
+static bool check_proof(Proof *proof, const Cell *cell, Store *store, bool *sound, GError **error) {
+    *sound = holds(proof->latest, proof->baseline);
+    if (!*sound || !g_str_equal(proof->latest->run->id, cell->latest_run))
+        return true;
+    g_autoptr(GPtrArray) runs = unanswered_runs(store, proof->latest, error);
+    for (guint i = 0; runs && *sound && i < runs->len; i++) {
+        g_autoptr(Result) earlier = stored_result(store, runs->pdata[i], cell->lesson, error);
+        if (!earlier)
+            return false;
+        *sound = holds(earlier, proof->baseline);
+    }
+    return runs;
 }
 
 Subject *subject_load(const Lesson *lesson, const GPtrArray *cells, Store *store, GError **error) {
@@ -56,12 +73,14 @@ Subject *subject_load(const Lesson *lesson, const GPtrArray *cells, Store *store
             continue;
         Proof *proof = g_new0(Proof, 1);
         g_ptr_array_add(subject->proofs, proof);
+        bool sound = false;
         if (!load_latest_current(lesson, cell->model, store, &proof->latest, error) ||
-            !store_baseline(store, lesson->name, cell->model, &proof->baseline, error)) {
+            !store_baseline(store, lesson->name, cell->model, &proof->baseline, error) ||
+            !check_proof(proof, cell, store, &sound, error)) {
             subject_free(subject);
             return NULL;
         }
-        if (!holds(proof))
+        if (!sound)
             g_ptr_array_remove(subject->proofs, proof);
     }
     return subject;
@@ -118,6 +137,12 @@ static bool take_stamp(GPtrArray *present, const char *stamp) {
            g_ptr_array_remove_index(present, index);
 }
 
+static bool has_transcript(const Page *page, const Lesson *lesson, const Run *run) {
+    g_autofree char *path =
+        g_strdup_printf("%s/%s/run-%s.txt", page->course->root, lesson->evidence, run->night);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
 /* Moves the stamp of a passing night from `present` to `*kept`, if there is one. */
 static bool keep_true_stamp(Page *page, const Lesson *lesson, const Run *latest, GPtrArray *present,
                             char **kept, GError **error) {
@@ -133,7 +158,7 @@ static bool keep_true_stamp(Page *page, const Lesson *lesson, const Run *latest,
         if (night->status != STATUS_PASSED || !is_current(lesson, night->identity))
             continue;
         g_autofree char *stamp = stamp_for(lesson, night->run);
-        if (take_stamp(present, stamp))
+        if (has_transcript(page, lesson, night->run) && take_stamp(present, stamp))
             *kept = g_steal_pointer(&stamp);
     }
     return history;
@@ -146,6 +171,7 @@ GBytes *page_with_stamps(Page *page, const Subject *subject, GError **error) {
     guint places_before = page->places->len;
 
     g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
+    const Run *untold = NULL; /* a stamped night whose transcript isn't there */
     EACH (Proof, proof, subject->proofs) {
         const Run *run = proof->latest->run;
         char *kept = NULL;
@@ -154,7 +180,10 @@ GBytes *page_with_stamps(Page *page, const Subject *subject, GError **error) {
         if (!kept)
             page_note(page, line, "stamp", true, "no stamp for its pass on %s on %s",
                       run->environment.model, run->night);
-        g_ptr_array_add(wanted, kept ? kept : stamp_for(subject->lesson, run));
+        g_autofree char *newest = stamp_for(subject->lesson, run);
+        if ((!kept || g_str_equal(kept, newest)) && !has_transcript(page, subject->lesson, run))
+            untold = run;
+        g_ptr_array_add(wanted, kept ? kept : g_steal_pointer(&newest));
     }
     EACH (char, stamp, header->stamps) {
         stamp[strcspn(stamp, "(,")] = '\0';
@@ -164,6 +193,10 @@ GBytes *page_with_stamps(Page *page, const Subject *subject, GError **error) {
                       : "no passing run of this source with no open drift stands behind \"%s\"",
                   g_strchomp(stamp));
     }
-    return page->places->len == places_before ? g_bytes_ref(page->content)
-                                              : header_restamp(page->content, wanted);
+    bool restamps = page->places->len > places_before;
+    if (untold)
+        page_note(page, line, "stamp", false,
+                  "its transcript run-%s.txt is not in the course; export that night and import it",
+                  untold->night);
+    return restamps ? header_restamp(page->content, wanted) : g_bytes_ref(page->content);
 }

@@ -163,3 +163,28 @@ stamps() {
     grep -qx './b' a/README.md
     grep -qF 'Transcript: evidence/b/run-2026-01-01.txt' a/b.cu
 }
+
+@test "a stamp never names a transcript that the course lacks" {
+    record 0 2026-01-01
+    docs 0
+    record 0 2026-01-02 --evidence "$TMPDIR/elsewhere"
+    docs 0 --check
+    rm a/evidence/run-2026-01-01.txt
+    docs 1
+    docs 1 --check
+    holds '[.stale[] | select(.mendable | not).reason | test("run-2026-01-02.txt")] == [true]'
+    "$GPUREC" export --latest --out "$TMPDIR/night.jsonl"
+    "$GPUREC" import "$TMPDIR/night.jsonl"
+    docs 0 --check
+    grep -q 'run-2026-01-02.txt' a/a.cu
+}
+
+@test "an untraced night earns no stamp over a failure that only the tracer saw" {
+    put a/a.cu '// Build: nvcc -o a a.cu' '#include <stdlib.h>' \
+        'int main() { return getenv("GPUREC_TRACE") != 0; }'
+    rm a/README.md
+    run -4 "$GPUREC" run
+    record 0 2026-01-01
+    docs 0
+    [[ $(stamps) == 0 ]]
+}
