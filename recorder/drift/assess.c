@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { QUOTE_WIDTH = 120, MOST_USAGE_LINES = 30 };
+enum { QUOTE_WIDTH = 120, MOST_USAGE_LINES = 30, PARTING_LINES = 2 };
 
 char *unsupported_reason(const Outcome *outcome) {
     static const char marker[] = "gpurec host: unsupported: ";
@@ -42,18 +42,20 @@ static guint count_lines(const char *text) {
 }
 
 /* A lesson that declines to run has proved nothing, even where it exits 0. */
-static char *declined_reason(const Outcome *outcome, const char *text, bool printed_failure) {
+static char *declined_reason(const Outcome *outcome, const char *text, bool went_wrong) {
     char *unsupported = unsupported_reason(outcome);
     if (unsupported || outcome->ending != ENDING_EXITED)
         return unsupported;
     const char *line = find_waiver(text);
-    if (line && (outcome->code == 2 || (outcome->code == 0 && !printed_failure)))
+    if (line && (outcome->code == 2 || (outcome->code == 0 && !went_wrong)))
         return quote_line("it waived itself: ", text, line);
-    if (count_lines(text) > MOST_USAGE_LINES || printed_failure)
+    if (count_lines(text) > MOST_USAGE_LINES || went_wrong)
         return NULL;
-    if ((line = find_usage(text)) && (outcome->code != 0 || count_lines(text) <= 2))
+    if ((line = find_usage(text)) && (outcome->code != 0 || count_lines(text) <= PARTING_LINES))
         return quote_line("it needs arguments (\"run\" in lesson.json): ", text, line);
-    if ((line = find_hardware_need(text)) && (outcome->code != 0 || count_lines(line) <= 2))
+    /* A banner may name the same need, but a lesson that declines stops there. */
+    if ((line = find_hardware_need(text)) && !find_success(line) &&
+        count_lines(line) <= (outcome->code ? 2 * PARTING_LINES : PARTING_LINES))
         return quote_line("it needs other hardware: ", text, line);
     return NULL;
 }
@@ -99,7 +101,7 @@ static void assess_ending(Sample *sample, const Rules *rules) {
                                             !failure        ? ""
                                             : outcome->code ? ", and "
                                                             : ", but ");
-    if ((sample->reason = declined_reason(outcome, text, failure)))
+    if ((sample->reason = declined_reason(outcome, text, failure || (error && !outcome->code))))
         sample->status = STATUS_SKIPPED;
     else if (failure)
         sample->reason = quote_line(code, text, failure);

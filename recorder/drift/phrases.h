@@ -1,4 +1,4 @@
-/* The words in which programs say that they failed or declined to run.
+/* The words in which programs say that they failed, worked or declined to run.
  * Each function returns the start of the first such line in `text`, or NULL. */
 #ifndef GPUREC_DRIFT_PHRASES_H
 #define GPUREC_DRIFT_PHRASES_H
@@ -11,5 +11,6 @@ const char *find_failure(const char *text, const Rules *rules);
 const char *find_waiver(const char *text);
 const char *find_usage(const char *text);
 const char *find_hardware_need(const char *text);
+const char *find_success(const char *text);
 
 #endif

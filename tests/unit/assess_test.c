@@ -67,6 +67,23 @@ static void test_failures(void) {
                                    "Mismatch: 0.5 vs 0.7",
                                    "Assertion `x > 0' failed.",
                                    "error: 700",
+                                   "max error in fp16: nan",
+                                   "Validation error at index 5: 3 vs 4",
+                                   "Error, the grid is empty",
+                                   "2 error(s)",
+                                   "NVML_ERROR: 3",
+                                   "Driver API error = 4",
+                                   "Results match: 0",
+                                   "The keys are not sorted",
+                                   "row 7: 3 != 4",
+                                   "expected 10 but got 12",
+                                   "Sums differ at index 9",
+                                   "Could not open weights.bin",
+                                   "Unable to allocate the buffer",
+                                   "Error at index 5: 0.25",
+                                   "Mismatches above 1e-3: 4",
+                                   "10/20 failed",
+                                   "passed 9, failed 1",
                                    NULL},
                   0, STATUS_FAILED);
 }
@@ -110,6 +127,22 @@ static void test_harmless(void) {
                                    "Launch failed as expected",
                                    "Error rate: 2.5%",
                                    "stderr is unused",
+                                   "Error between the two sums: 2e-07",
+                                   "Error in the estimate of pi = 0.0004",
+                                   "Error 0.003",
+                                   "Error: 2%",
+                                   "Relative error:",
+                                   "0/12 tests failed",
+                                   "0 out of 64 mismatches",
+                                   "passed 9, failed 0",
+                                   "Mismatches above 1e-3: 0",
+                                   "Error statistics",
+                                   "Checking for CUDA errors",
+                                   "Input sorted: no",
+                                   "Too few threads may cause failures",
+                                   "Could not open a.cfg, using defaults",
+                                   "max diff 0.1, limit: inf",
+                                   "Needs compute capability 7.0\nPASSED",
                                    NULL},
                   0, STATUS_PASSED);
 }
@@ -121,7 +154,14 @@ static void test_declining(void) {
                   2, STATUS_SKIPPED);
     expect_status((const char *[]){"usage: blur FILE", "Requires SM 9.0, waiving", NULL}, 0,
                   STATUS_SKIPPED);
-    expect_status((const char *[]){"done", "Waiving\nFAILED", NULL}, 1, STATUS_FAILED);
+    expect_status((const char *[]){"This card does not support graphs, exiting", NULL}, 0,
+                  STATUS_SKIPPED);
+    expect_status((const char *[]){"done", "Waiving\nFAILED", "Needs SM 7.0\na\nb\nc\nd", NULL}, 1,
+                  STATUS_FAILED);
+    g_autoptr(GPtrArray) samples = samples_new();
+    Sample *swallowed = play(samples, "Needs SM 7.0\n",
+                             "{\"event\": \"error\", \"call\": \"cudaMemcpy\", \"code\": 700}");
+    g_assert_cmpint(swallowed->status, ==, STATUS_FAILED);
 }
 
 static void test_rules(void) {
