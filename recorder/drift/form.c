@@ -6,15 +6,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CHOICES = 2, LEAST_ROW_CELLS = 8, MOST_RUNS_COMPARED = 32 };
+enum { MOST_CHOICES = 2, MOST_RUNS_COMPARED = 32 };
 static const double rounding_spread = 1e-4, rounding_band = 1e-2;
-static const double least_chance = 1e-4; /* of a cell being steady, for it to be masked */
 
-static const Token *token_in_run(const Form *form, guint run, guint index) {
+const Token *token_in_run(const Form *form, guint run, guint index) {
     return &form->lines[run]->tokens[index];
 }
 
-static guint count_distinct(const Form *form, guint index) {
+guint count_distinct(const Form *form, guint index) {
     guint distinct = 0;
     for (guint run = 0; run < MIN(form->runs, MOST_RUNS_COMPARED); run++) {
         guint twin = 0;
@@ -77,17 +76,21 @@ static guint shared_end(const Form *form, guint most, bool from_tail) {
     return shared;
 }
 
-Form form_learn(const Line *const *lines, guint runs) {
+Form form_learn(const Line *const *lines, guint runs, bool ragged) {
     const Line *first = lines[0];
     Form form = {.lines = g_memdup2(lines, runs * sizeof *lines),
                  .runs = runs,
                  .masks = g_new0(guint8, first->count + 1),
-                 .exact =
-                     !strpbrk(first->text, (char[]){OVERWRITTEN_DATE, OVERWRITTEN_IGNORED, 0})};
+                 .ragged = ragged,
+                 .one_wording = true,
+                 .names_card = line_names_card(first),
+                 .exact = !ragged && !strpbrk(first->text,
+                                              (char[]){OVERWRITTEN_DATE, OVERWRITTEN_IGNORED, 0})};
     guint fewest = first->count;
     for (guint run = 1; run < runs; run++) {
         form.ragged |= lines[run]->count != first->count;
         form.exact &= g_str_equal(lines[run]->text, first->text);
+        form.one_wording &= lines[run]->wording == first->wording;
         fewest = MIN(fewest, lines[run]->count);
     }
     if (form.ragged) {
@@ -109,84 +112,7 @@ Form form_learn(const Line *const *lines, guint runs) {
 void form_clear(void *form) {
     g_free(((Form *)form)->lines);
     g_free(((Form *)form)->masks);
-}
-
-/* The cells of one column of a table, or of one row. */
-typedef struct {
-    Form *forms;
-    guint index, count;
-    bool is_column;
-} Strip;
-
-static Form *cell_at(const Strip *strip, guint cell, guint *index) {
-    *index = strip->is_column ? strip->index : cell;
-    return strip->is_column ? &strip->forms[cell] : strip->forms;
-}
-
-static guint token_hash(const void *data) {
-    const Token *token = data;
-    guint hash = token->kind;
-    for (guint i = 0; token->kind != TOKEN_DATE && i < token->length; i++)
-        hash = hash * 33 + (guchar)token->text[i];
-    return hash;
-}
-
-static gboolean token_same(const void *a, const void *b) {
-    return token_equal(a, b);
-}
-
-/* A steady cell is masked where the cells that vary take its value often enough, or where most of
- * its column varies and does so coarsely. */
-static void mask_strip(const Strip *strip, bool one_format) {
-    guint varying = 0, coarse = 0, values = 0, index = 0;
-    for (guint cell = 0; cell < strip->count; cell++) {
-        const Form *form = cell_at(strip, cell, &index);
-        varying += form->masks[index] == MASK_VALUE || form->masks[index] == MASK_CHOICE;
-    }
-    if (varying < 2 || varying == strip->count || varying * 8 < strip->count)
-        return;
-    g_autoptr(GHashTable) counts = g_hash_table_new(token_hash, token_same);
-    for (guint cell = 0; cell < strip->count; cell++) {
-        const Form *form = cell_at(strip, cell, &index);
-        if (form->masks[index] != MASK_VALUE && form->masks[index] != MASK_CHOICE)
-            continue;
-        coarse += count_distinct(form, index) * 2 <= form->runs;
-        for (guint run = 0; run < form->runs; run++, values++) {
-            void *token = (void *)token_in_run(form, run, index);
-            guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, token));
-            g_hash_table_insert(counts, token, GUINT_TO_POINTER(count + 1));
-        }
-    }
-    for (guint cell = 0; cell < strip->count; cell++) {
-        Form *form = cell_at(strip, cell, &index);
-        const Token *token = token_in_run(form, 0, index);
-        double share = GPOINTER_TO_UINT(g_hash_table_lookup(counts, token)) / (double)values;
-        bool by_chance = pow(share, form->runs - 1) > least_chance ||
-                         (one_format && coarse && varying * 2 >= strip->count);
-        if (!form->masks[index] && by_chance) {
-            form->masks[index] = MASK_NEIGHBOUR;
-            form->exact = false;
-        }
-    }
-}
-
-void forms_mask_neighbours(GArray *forms) {
-    for (guint start = 0, end; start < forms->len; start = end) {
-        Form *first = &g_array_index(forms, Form, start);
-        const Line *line = first->lines[0];
-        bool one_format = true;
-        for (end = start + 1; end < forms->len && !first->ragged; end++) {
-            const Form *next = &g_array_index(forms, Form, end);
-            if (next->ragged || next->lines[0]->count != line->count)
-                break;
-            one_format &= next->lines[0]->skeleton == line->skeleton;
-        }
-        for (guint index = 0; index < line->count && !first->ragged; index++)
-            mask_strip(&(Strip){first, index, end - start, true}, one_format);
-    }
-    EACH_VALUE (Form, form, forms)
-        if (!form->ragged && form->lines[0]->count >= LEAST_ROW_CELLS)
-            mask_strip(&(Strip){form, 0, form->lines[0]->count, false}, false);
+    g_clear_pointer(&((Form *)form)->neighbours_words, g_hash_table_unref);
 }
 
 static bool was_seen(const Form *form, guint index, const Token *token, bool by_kind) {
@@ -222,7 +148,8 @@ bool form_token_fits(const Form *form, guint index, const Token *token, const Le
         break;
     case MASK_NEIGHBOUR:
         if (expected->kind != TOKEN_NUMBER)
-            return token->length == expected->length && !token_is_nonfinite(token);
+            return g_hash_table_contains(form->neighbours_words, token) &&
+                   !token_is_nonfinite(token);
         break;
     case MASK_VALUE:
         break;
@@ -235,8 +162,16 @@ bool form_token_fits(const Form *form, guint index, const Token *token, const Le
     return may_be_name || was_seen(form, index, token, false);
 }
 
+bool differ_by_rounding(const Token *a, const Token *b) {
+    if (!token_has_fraction(a) && !token_has_fraction(b))
+        return false;
+    return is_within(a, b, rounding_spread) ||
+           fabs(token_value(a) - token_value(b)) < 1.5 * MIN(token_step(a), token_step(b));
+}
+
 static bool ragged_fits(const Form *form, const Line *line, const Leeway *leeway) {
-    if (line->count < form->head + form->tail)
+    if (line->count < form->head + form->tail ||
+        (form->one_wording && line->wording != form->lines[0]->wording))
         return false;
     for (guint i = 0; i < form->head; i++)
         if (!form_token_fits(form, i, &line->tokens[i], leeway))
@@ -255,7 +190,7 @@ bool form_fits(const Form *form, const Line *line, const Leeway *leeway) {
     const Line *expected = form->lines[0];
     if (g_str_equal(expected->text, line->text))
         return true;
-    if (leeway->other_card && line_names_card(expected) && line_names_card(line))
+    if (form->names_card && line_names_card(line))
         return true;
     if (form->ragged)
         return ragged_fits(form, line, leeway);

@@ -11,6 +11,7 @@ typedef struct {
     GHashTable *numbers; /* the baseline's Tokens that have another value here */
     guint rows;          /* that differ */
     bool reworded;       /* more than numbers differ */
+    bool substantial;    /* more than the last digits of fractions differ */
     bool nonfinite;      /* a new nan or inf */
     bool reordered;      /* the same lines, of formats that repeat, in another order */
 } Departure;
@@ -62,9 +63,11 @@ static void note_changed_numbers(Departure *departure, const Pairing *pairing,
         only_numbers =
             before->tokens[i].kind == TOKEN_NUMBER && after->tokens[i].kind == TOKEN_NUMBER;
         g_hash_table_add(departure->numbers, &before->tokens[i]);
+        departure->substantial |= !differ_by_rounding(&before->tokens[i], &after->tokens[i]);
         changed++;
     }
     departure->reworded |= !only_numbers || !changed;
+    departure->substantial |= departure->reworded;
 }
 
 /* NULL where the output fits. */
@@ -181,6 +184,17 @@ static bool old_build_departs(const Case *trial, const Template *template) {
     return false;
 }
 
+static int gravity(const Departure *departure) {
+    return departure->nonfinite   ? 4
+           : departure->reordered ? 0
+                                  : 1 + departure->substantial + departure->reworded;
+}
+
+/* Whether chance explains a departure: the order of a sum, or data that is known to vary. */
+static bool is_natural(const Departure *departure, const Result *baseline) {
+    return !departure->substantial || (!departure->reworded && results_vary(baseline));
+}
+
 void judge_output(const Case *trial) {
     g_autoptr(Template) template = NULL;
     g_autoptr(GPtrArray) departures = g_ptr_array_new_with_free_func(departure_free);
@@ -202,15 +216,17 @@ void judge_output(const Case *trial) {
 
     const Departure *shown = departures->pdata[0];
     EACH (const Departure, departure, departures)
-        if ((departure->nonfinite && !shown->nonfinite) ||
-            (shown->reordered && !departure->reordered))
+        if (gravity(departure) > gravity(shown))
             shown = departure;
     bool always = departures->len == repeats;
+    bool confirmed = always && depart_alike(departures);
     const Trace *trace = result_trace(trial->baseline);
     Level level = LEVEL_DRIFT;
     if (shown->reordered && !trial->rebuilt)
         level = always && !(trace && trace->kernels->len) ? LEVEL_UNSURE : LEVEL_NOTE;
-    else if (!shown->nonfinite && !(always && depart_alike(departures)))
+    else if (!confirmed && !trial->rebuilt && is_natural(shown, trial->baseline))
+        level = LEVEL_NOTE;
+    else if (!shown->nonfinite && !confirmed)
         level = level_of_wavering(trial, old_build_departs(trial, template));
     g_autofree char *suffix =
         always ? g_strdup("") : g_strdup_printf(" (in %u of %u runs)", departures->len, repeats);

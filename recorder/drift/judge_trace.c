@@ -104,6 +104,15 @@ static guint fewest_copies(const GPtrArray *traces, guint fewest) {
     return fewest;
 }
 
+bool results_vary(const Result *result) {
+    g_autoptr(GPtrArray) traces = complete_traces(result->samples);
+    guint shared = traces->len ? fewest_copies(traces, G_MAXUINT) : 0;
+    for (guint i = 0; i < shared; i++)
+        if (varies(traces, copy_digest, GUINT_TO_POINTER(i)))
+            return true;
+    return false;
+}
+
 static char *describe_copy(const Trace *trace, guint index) {
     const Copy *copy = trace->copies->pdata[index];
     g_autofree char *name = copy->after ? text_kernel_name(copy->after) : NULL;

@@ -6,9 +6,12 @@
 
 enum { LABEL_REACH = 16, MOST_COLUMNS = 32 };
 
-static const char time_words[] = " time times took elapsed latency duration runtime taken ";
+static const char time_words[] = " time took elapsed latency duration runtime timing ";
+/* What follows the word in "Time taken by the GPU", and not in "Time series length". */
+static const char time_links[] = " taken spent used cost for of on by per with without in using ";
 static const char rate_words[] = " bandwidth throughput bw ";
-static const char rate_units[] = " kflops mflops gflops tflops pflops gops tops gbps mbps fps ";
+static const char rate_units[] =
+    " kflops mflops gflops tflops pflops gops tops gups gbps mbps fps ";
 static const char ratio_words[] = " speedup speedups slowdown faster slower cycles clocks ticks ";
 static const char share_words[] =
     " peak faster slower speed speedup overhead improvement efficiency utilization utilisation ";
@@ -16,6 +19,9 @@ static const char share_words[] =
 static const char setting_words[] =
     " timeout sleep sleeping dt timestep interval limit budget simulated simulating theoretical "
     "deadline ";
+
+/* A ratio beside one of these comes from sizes, not from times. */
+static const char size_words[] = " compression saving savings smaller larger occupancy accuracy ";
 
 /* A reading of a run of tokens: what kind of measure they announce, and in which unit. */
 typedef struct {
@@ -39,8 +45,35 @@ double time_unit_ns(const Token *token) {
 }
 
 bool line_names_card(const Line *line) {
-    return line_has_word(line, " uuid pci pcie busid pcibusid ") &&
-           line_has_word(line, " uuid id bus busid pcibusid ");
+    return line_has_word(line, " uuid busid pcibusid ") ||
+           (line_has_word(line, " pci pcie ") && line_has_word(line, " id "));
+}
+
+static bool has_word(const Token *start, const Token *end, const char *words) {
+    return line_has_word(&(Line){.tokens = (Token *)start, .count = (guint)(end - start)}, words);
+}
+
+static bool touches(const Token *left, const Token *right) {
+    return left->text + left->length == right->text;
+}
+
+/* The last part of a name such as "kernel_ms" or "elapsedTime". */
+static Token last_part(const Token *name) {
+    guint start = name->length - 1;
+    while (start > 0 && name->text[start - 1] != '_' &&
+           !(g_ascii_isupper(name->text[start]) && g_ascii_islower(name->text[start - 1])))
+        start--;
+    return (Token){.text = name->text + start, .length = name->length - start, .kind = name->kind};
+}
+
+/* "Sleep time" is a setting, but in "Simulated 9 steps in" the word is about something else. */
+static bool names_setting(const Token *start, const Token *end) {
+    for (const Token *token = start; token < end; token++)
+        if (token_among(token, setting_words) &&
+            !(end - token > 2 &&
+              (has_word(token + 2, end, time_words) || token_among(end - 1, " in "))))
+            return true;
+    return false;
 }
 
 /* The unit that starts at `token`: "ms", "GB/s", "items per second" or "GFLOPS". */
@@ -54,25 +87,37 @@ static Reading read_unit(const Token *token, const Token *end) {
     return time_unit_ns(token) ? (Reading){MEASURE_TIME, token} : (Reading){0};
 }
 
-/* What a label or a column's header says. A bare word counts at its end only: "Time series
- * length" announces no time. */
+/* "Time(s)" gives a unit, and "device(s)" a plural. */
+static bool is_bracketed_unit(const Token *start, const Token *token) {
+    if (token == start || !token_is_mark(token - 1, "(["))
+        return false;
+    const Token *word = token - start > 1 ? token - 2 : NULL;
+    return !word || word->kind != TOKEN_WORD || !touches(word, token - 1) ||
+           has_word(start, token, time_words) || token->length > 1;
+}
+
+/* What a label or a column's header says. A bare word counts at its end or before a link only. */
 static Reading read_label(const Token *start, const Token *end) {
     Reading reading = {0};
     for (const Token *token = start; token < end; token++) {
+        bool last = token + 1 == end;
         bool after_number = token > start && token[-1].kind == TOKEN_NUMBER;
-        bool in_brackets = token > start && token_is_mark(token - 1, "([");
-        bool ambiguous = token_among(token, " s second us ") && !in_brackets &&
-                         (token + 1 < end || !token_among(token, " us "));
+        bool ambiguous = token_among(token, " s second us ") && !is_bracketed_unit(start, token) &&
+                         !(last && token_among(token, " us "));
         Reading unit = read_unit(token, end);
         if (unit.measure && !after_number && !ambiguous)
             return unit;
-        if (token_among(token, ratio_words))
+        Token part = last_part(token);
+        bool linked =
+            !last && (token_among(token + 1, time_links) || token_is_mark(token + 1, "(["));
+        if (token_among(token, ratio_words) ||
+            (token_is_mark(token, "%") && has_word(start, end, share_words)))
             reading.measure = MEASURE_RATIO;
-        else if (token_is_mark(token, "%") && token + 1 < end && token_among(token + 1, " of "))
-            reading.measure = MEASURE_RATIO;
-        else if (token + 1 == end && token_among(token, time_words))
+        else if ((last || linked) && token_among(&part, time_words))
             reading.measure = MEASURE_TIME;
-        else if (token + 1 == end && token_among(token, rate_words))
+        else if (last && part.length < token->length && token_among(&part, " ms us ns sec "))
+            reading.measure = MEASURE_TIME;
+        else if (last && token_among(&part, rate_words))
             reading.measure = MEASURE_RATE;
     }
     return reading;
@@ -95,13 +140,17 @@ static const Token *label_start(const Line *line, const Token *number) {
     return start;
 }
 
-static bool has_word(const Token *start, const Token *end, const char *words) {
-    return line_has_word(&(Line){.tokens = (Token *)start, .count = (guint)(end - start)}, words);
+/* Whether an "x" or an "s" after a number is a variable, as in "2.5 x + 1" or "t=0.5 s=3". */
+static bool is_variable(const Token *token, const Token *end) {
+    if (token + 1 == end || !token_among(token, " x s "))
+        return false;
+    return token_is_mark(token + 1, "+*^") ||
+           (token_is_mark(token + 1, "=[") && (touches(token, token + 1) || *token->text == 'x'));
 }
 
 static Reading read_after(const Line *line, const Token *number) {
     const Token *next = number + 1, *end = line->tokens + line->count;
-    if (next == end)
+    if (next == end || is_variable(next, end))
         return (Reading){0};
     if (token_is_mark(next, "([")) {
         /* In "Kernel 2 (ms): 0.3" the unit belongs to the value that follows. */
@@ -115,27 +164,36 @@ static Reading read_after(const Line *line, const Token *number) {
     const Token *reach_end = next + MIN(end - next, 4);
     bool last = next + 1 == end || next[1].kind != TOKEN_NUMBER;
     if ((token_among(next, " x \xc3\x97 ") && last && token_has_fraction(number)) ||
-        token_among(next, " cycles clocks ticks ") ||
+        (token_among(next, " cycles clocks ticks ") &&
+         !(number > line->tokens && token_among(number - 1, " for "))) ||
         (token_among(next, " x times ") && has_word(next, reach_end, ratio_words)) ||
         (token_is_mark(next, "%") && has_word(reach_start, reach_end, share_words)))
         return (Reading){MEASURE_RATIO, NULL};
     return read_unit(next, end);
 }
 
+/* Wider than a 32-bit mask, and within the 48 bits that addresses have. */
+static bool is_address(const Token *number) {
+    return number->length > 10 && number->length <= 14 && number->text[1] == 'x';
+}
+
 static Reading read_number(const Line *line, const Token *number) {
-    if (number->length >= 13 && g_str_has_prefix(number->text, "0x7") && number->length <= 14)
+    if (is_address(number))
         return (Reading){MEASURE_ADDRESS, NULL};
     const Token *end = line->tokens + line->count;
     bool bare = number + 1 == end || number[1].kind == TOKEN_NUMBER;
     if (bare && number > line->tokens && number[-1].kind == TOKEN_NUMBER)
         return (Reading){0}; /* inside a row of numbers: the common case in large outputs */
     const Token *label = label_start(line, number);
-    if (has_word(label, number, setting_words))
+    if (names_setting(label, number))
         return (Reading){0};
     Reading reading = read_after(line, number);
     bool whole_seconds = reading.measure == MEASURE_TIME && time_unit_ns(reading.unit) == 1e9 &&
-                         !token_has_fraction(number);
+                         !token_has_fraction(number) && token_value(number) >= 1;
     if (whole_seconds && !has_word(label, number, time_words) && !has_word(label, number, " in "))
+        return (Reading){0};
+    if (reading.measure == MEASURE_RATIO &&
+        has_word(label, number + MIN(end - number, 3), size_words))
         return (Reading){0};
     if (reading.measure)
         return reading;
@@ -143,8 +201,13 @@ static Reading read_number(const Line *line, const Token *number) {
     if ((in_bytes || has_word(label, number, " memory mem ")) &&
         has_word(label, number + MIN(end - number, 3), " free "))
         return (Reading){MEASURE_FREE_MEMORY, NULL};
-    return follows_colon(line, number) && !in_bytes && label < number
-               ? read_label(label, number - 1)
+    if (in_bytes || label == number)
+        return (Reading){0};
+    if (follows_colon(line, number))
+        return read_label(label, number - 1);
+    /* With no colon the word must come just before: "took 0.25", "speedup 3.1". */
+    return token_has_fraction(number) && token_among(number - 1, " took elapsed speedup ")
+               ? read_label(number - 1, number)
                : (Reading){0};
 }
 
@@ -194,10 +257,11 @@ static Columns split_columns(const Line *line, bool narrow) {
 static bool apply_header(const Columns *header, const Columns *row) {
     if (header->count < 2 || header->count != row->count)
         return false;
-    for (guint i = 0; i < row->count; i++) {
+    /* The first column names the row: a time there is a simulation's. */
+    for (guint i = 1; i < row->count; i++) {
         Token *cell = row->start[i];
         if (cell->kind != TOKEN_NUMBER || cell->measure || row->end[i] - cell > 2 ||
-            has_word(header->start[i], header->end[i], setting_words))
+            names_setting(header->start[i], header->end[i]))
             continue;
         Reading reading = read_label(header->start[i], header->end[i]);
         cell->measure = (guint8)reading.measure;
@@ -208,6 +272,8 @@ static bool apply_header(const Columns *header, const Columns *row) {
 
 static bool is_header(const Line *line) {
     const Token *end = line->tokens + line->count;
+    if (token_is_mark(end - 1, ".!"))
+        return false; /* a sentence */
     for (const Token *token = line->tokens; token < end; token++)
         if (token->kind == TOKEN_WORD &&
             (read_unit(token, end).measure || token_among(token, ratio_words) ||

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "drift/measures.h"
 
+#include <math.h>
 #include <string.h>
 
 #define MONTH "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
@@ -78,7 +79,7 @@ static const char *skip_digits(const char *at) {
 static const char *skip_number(const char *at, bool may_have_sign) {
     const char *digits = at + (may_have_sign && (*at == '-' || *at == '+'));
     if (digits[0] == '0' && digits[1] == 'x' && g_ascii_isxdigit(digits[2]))
-        return skip_word(digits);
+        return digits + 2 + strspn(digits + 2, "0123456789abcdefABCDEF");
     const char *end = skip_digits(digits);
     if (end == digits)
         return at;
@@ -219,6 +220,13 @@ bool token_has_fraction(const Token *token) {
 
 double token_value(const Token *token) {
     return g_ascii_strtod(token->text, NULL);
+}
+
+double token_step(const Token *number) {
+    g_autofree char *text = g_strndup(number->text, number->length);
+    const char *point = strchr(text, '.'), *exponent = strpbrk(text, "eE");
+    double decimals = point ? (double)strspn(point + 1, G_CSET_DIGITS) : 0;
+    return pow(10, (exponent ? g_ascii_strtod(exponent + 1, NULL) : 0) - decimals);
 }
 
 bool line_has_word(const Line *line, const char *words) {

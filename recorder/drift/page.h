@@ -62,6 +62,8 @@ bool token_is_mark(const Token *token, const char *marks);
 bool token_is_nonfinite(const Token *token);
 bool token_has_fraction(const Token *token);
 double token_value(const Token *token);
+/* What a one in its last digit is worth. */
+double token_step(const Token *number);
 
 bool line_has_word(const Line *line, const char *words);
 bool line_has_nonfinite(const Line *line);

@@ -27,6 +27,9 @@ void judge_timing(const Case *trial);
  * drift, unless the old build, run tonight, shows one too. */
 Level level_of_wavering(const Case *trial, bool old_build_wavers);
 
+/* Whether the data that it copied back differed between its runs. */
+bool results_vary(const Result *result);
+
 /* For each token before, its partner after, or -1. The caller frees it. */
 int *pair_tokens(const Pairing *pairing, const Leeway *leeway);
 

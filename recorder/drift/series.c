@@ -46,13 +46,6 @@ static void gather_kernels(SeriesSet *set, const Trace *trace) {
     }
 }
 
-static double last_digit_step(const Token *number) {
-    g_autofree char *text = g_strndup(number->text, number->length);
-    const char *point = strchr(text, '.'), *exponent = strpbrk(text, "eE");
-    double decimals = point ? (double)strspn(point + 1, G_CSET_DIGITS) : 0;
-    return pow(10, (exponent ? g_ascii_strtod(exponent + 1, NULL) : 0) - decimals);
-}
-
 /* The line, with "#" for this value and "_" for other measurements. */
 static char *printed_label(const Line *line, const Token *value) {
     g_autoptr(GString) label = g_string_new(NULL);
@@ -97,7 +90,7 @@ static void gather_printed(SeriesSet *set, GBytes *output, const GPtrArray *igno
             Series *series = add_value(
                 set, g_strdup_printf("printed %08x %u", (guint)(line->skeleton >> 24), ordinal),
                 value);
-            series->step = MAX(series->step, last_digit_step(token) * scale);
+            series->step = MAX(series->step, token_step(token) * scale);
             if (!series->timing.label) {
                 series->timing.label = printed_label(line, token);
                 series->timing.unit = printed_unit(token);

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/pattern.h"
 #include "drift/align.h"
+#include "drift/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,8 +109,8 @@ static void learn_floating(Template *template) {
         if (fewest == most)
             continue;
         lonely += census->lines->len == most;
-        Floating floating = {form_learn((const Line **)census->lines->pdata, census->lines->len),
-                             fewest > 0};
+        Floating floating = {
+            form_learn((const Line **)census->lines->pdata, census->lines->len, false), fewest > 0};
         g_hash_table_insert(template->floating, wording, g_memdup2(&floating, sizeof floating));
     }
     template->improvises = runs > 2 && lonely >= runs;
@@ -203,7 +204,7 @@ static void learn_forms(Template *template) {
     for (guint i = 0; i < length; i++) {
         for (guint run = 0; run < runs->len; run++)
             lines[run] = line_in_run(runs, run, i);
-        Form form = form_learn(lines, runs->len);
+        Form form = form_learn(lines, runs->len, false);
         g_array_append_val(template->forms, form);
     }
     forms_mask_neighbours(template->forms);
@@ -211,9 +212,8 @@ static void learn_forms(Template *template) {
 
 Template *template_learn(const Result *baseline, const Result *tonight) {
     Template *template = g_new(Template, 1);
-    bool other_card = g_strcmp0(baseline->run->environment.card, tonight->run->environment.card);
     *template = (Template){.ignore = patterns_new(tonight->rules->ignore),
-                           .leeway = {tonight->rules->tolerance, other_card},
+                           .leeway = {tonight->rules->tolerance},
                            .pages = g_ptr_array_new_with_free_func((GDestroyNotify)page_free),
                            .floating = table_by_hash(floating_free),
                            .unordered = table_by_hash(NULL),

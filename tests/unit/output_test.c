@@ -64,6 +64,44 @@ static const Example examples[] = {
     {"new-order", "t 0\nt 1\n", "t 1\nt 0\n", VERDICT_UNSURE, NULL},
     {"once-in-three", "x 1\n", "x 2\n\fx 1\n\fx 1\n", VERDICT_UNSURE,
      "line 1: x 1 -> 2 (in 1 of 3 runs)"},
+    {"last-digit-once", "sum 28.9160\n", "sum 28.9161\n\fsum 28.9160\n", SAME},
+    {"last-digit-always", "sum 28.9160\n", "sum 28.9161\n\fsum 28.9161\n", DRIFT},
+    {"last-digit-hides-nothing", "sum 28.9160\n", "sum 28.9161\fsum 3.5\fsum 28.9160\n",
+     VERDICT_UNSURE, NULL},
+    {"linked-time", "Time taken by the scan: 0.002\n", "Time taken by the scan: 0.003\n", SAME},
+    {"time-without-colon", "scan took 0.002\n", "scan took 0.003\n", SAME},
+    {"time-in-a-name", "scan_ms=0.02 copyTime=0.3\n", "scan_ms=0.03 copyTime=0.4\n", SAME},
+    {"zero-seconds", "scan: 0 seconds\n", "scan: 0.001 seconds\n", SAME},
+    {"setting-further-off", "Simulated 9 steps in 0.02 s\n", "Simulated 9 steps in 0.03 s\n", SAME},
+    {"simulated-time", "Simulated time: 2.5 s\n", "Simulated time: 2.6 s\n", DRIFT},
+    {"steps-taken", "Steps taken: 42\n", "Steps taken: 52\n", DRIFT},
+    {"plural-is-no-unit", "Warp(s): 4\n", "Warp(s): 5\n", DRIFT},
+    {"unit-is-no-plural", "Time(s): 0.4\n", "Time(s): 0.5\n", SAME},
+    {"coefficient", "y = 2.5 x + 1\n", "y = 3.5 x + 1\n", DRIFT},
+    {"variables", "t=0.5 s=3\n", "t=0.6 s=3\n", DRIFT},
+    {"ratio-of-sizes", "Compression: 4.0x\n", "Compression: 2.0x\n", DRIFT},
+    {"share-of-data", "% of zeros: 12\n", "% of zeros: 22\n", DRIFT},
+    {"share-of-peak", "% of peak: 81\n", "% of peak: 79\n", SAME},
+    {"cycles-asked-for", "Smoothing for 10 cycles\n", "Smoothing for 20 cycles\n", DRIFT},
+    {"time-axis", "Time (s)  Height\n0.5  9.1\n", "Time (s)  Height\n0.6  9.1\n", DRIFT},
+    {"sentence-is-no-header", "Best time found.\n1 2 3\n", "Best time found.\n1 4 3\n", DRIFT},
+    {"low-address", "at 0x302000000\n", "at 0xb04000000\n", SAME},
+    {"no-address", "at 0x7f0876290000\n", "at 0x7f08broken00\n", DRIFT},
+    {"bus-id", "PCI bus id: 25\n", "PCI bus id: 59\n", SAME},
+    {"bus-fact", "PCIe bus width: 16\n", "PCIe bus width: 8\n", DRIFT},
+    {"word-in-ragged", "1 2 then 3\f4 then 5 6 7", "1 until 3", DRIFT},
+    {"even-by-chance", "to 1 2\nto 3\nto 4 5\fto 6\nto 7 8 9\nto 9 1", "to 1\nto 2\nto 3 4 5",
+     SAME},
+    {"picture", ".#.\n#..\n...\f#..\n...\n...", "..#\n#.#\n.#.", SAME},
+    {"fact-among-lists", "1 2\n3\n77\f6\n7 8 9\n77", "1\n2\n78", DRIFT},
+    {"own-label", "a1 0\na2 1\nlost 0\fa1 1\na2 0\nlost 0", "a1 0\na2 0\nlost 1", DRIFT},
+    {"two-words-by-chance", "A\nC\nG\fC\nG\nT\fG\nT\nG", "T\nA\nC", SAME},
+    {"rounded-the-other-way", "loss 0.167\n", "loss 0.166\n\floss 0.167\n", SAME},
+    {"neighbours-word", "ray hit\nray hit\nray hit\fray miss\nray miss\nray hit",
+     "ray hit\nray hit\nray miss", SAME},
+    {"no-neighbours-word",
+     "ray hit\nray miss\nray hit\nray hit\fray miss\nray miss\nray miss\nray hit",
+     "ray hit\nray miss\nray hit\nray odd", DRIFT},
     {"nan-once", "x 1\n", "x 1\n\fx nan\n\fx 1\n", DRIFT},
 };
 
@@ -80,6 +118,17 @@ static void test_wavering_after_an_edit(void) {
     g_autoptr(Result) baseline = played_outputs("old", "x 1\fx 1");
     g_autoptr(Result) tonight = played_outputs("new", "x 1\fx 2\fx 1");
     g_assert_cmpint(judged(baseline, tonight), ==, VERDICT_DRIFT);
+}
+
+static void test_wavering_among_random_data(void) {
+    g_autoptr(Result) baseline = played_outputs("a", "largest 99");
+    g_autoptr(Result) tonight = played_outputs("a", "largest 99\flargest 98");
+    play(baseline->samples, "largest 99", "{\"event\":\"result\",\"bytes\":4,\"digest\":\"aa\"}");
+    g_assert_cmpint(judged(baseline, tonight), ==, VERDICT_UNSURE);
+    play(baseline->samples, "largest 99", "{\"event\":\"result\",\"bytes\":4,\"digest\":\"bb\"}");
+    g_assert_cmpint(judged(baseline, tonight), ==, VERDICT_SAME);
+    g_autoptr(Result) moved = played_outputs("a", "largest 98\flargest 98");
+    g_assert_cmpint(judged(baseline, moved), ==, VERDICT_DRIFT);
 }
 
 static void test_overrides(void) {
@@ -169,6 +218,7 @@ int main(int argc, char **argv) {
         g_test_add_data_func(path, &examples[i], test_example);
     }
     g_test_add_func("/output/wavering-after-an-edit", test_wavering_after_an_edit);
+    g_test_add_func("/output/wavering-among-random-data", test_wavering_among_random_data);
     g_test_add_func("/output/overrides", test_overrides);
     g_test_add_func("/output/tables-that-agree-by-chance", test_tables_that_agree_by_chance);
     g_test_add_func("/output/alignment-is-longest", test_alignment_is_longest);
