@@ -150,7 +150,7 @@ static void report(const Case *trial, const Template *template, const Departure 
         if (pairing->kind == ROW_SAME || told++ >= MOST_FINDINGS_OF_A_KIND)
             continue;
         const Line *line = pairing->after ? pairing->after : pairing->before;
-        bool changed = pairing->kind == ROW_CHANGED;
+        bool changed = pairing->after && pairing->kind == ROW_CHANGED;
         g_autofree char *text = changed ? describe_change(pairing, template_leeway(template))
                                         : text_excerpt(line->shown, QUOTE_WIDTH);
         findings_add(trial->findings, KIND_OUTPUT, level, "line %u%s: %s%s", line->number,

@@ -108,14 +108,14 @@ static Reading read_label(const Token *start, const Token *end) {
         if (unit.measure && !after_number && !ambiguous)
             return unit;
         Token part = last_part(token);
+        bool ends_in_unit =
+            last && part.length < token->length && token_among(&part, " ms us ns sec ");
         bool linked =
             !last && (token_among(token + 1, time_links) || token_is_mark(token + 1, "(["));
         if (token_among(token, ratio_words) ||
             (token_is_mark(token, "%") && has_word(start, end, share_words)))
             reading.measure = MEASURE_RATIO;
-        else if ((last || linked) && token_among(&part, time_words))
-            reading.measure = MEASURE_TIME;
-        else if (last && part.length < token->length && token_among(&part, " ms us ns sec "))
+        else if (((last || linked) && token_among(&part, time_words)) || ends_in_unit)
             reading.measure = MEASURE_TIME;
         else if (last && token_among(&part, rate_words))
             reading.measure = MEASURE_RATE;

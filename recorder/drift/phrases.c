@@ -17,7 +17,7 @@
 #define NOT_AN_ORDINAL                                                                             \
     "(?<![\\w.#\\[-])(?<!test |case |kernel |index |element |device |gpu |block |thread |step |"   \
     "row |iteration |run |rank |stream )"
-#define END_OF_COUNT "(?=\\s*(?:$|[,;|/%()]|\\.(?!\\d)|of\\b|out\\b|\\w+\\s*[:=]))"
+#define END_OF_COUNT "(?=\\s*+(?:$|[,;|/%()]|\\.(?!\\d)|of\\b|out\\b|\\w+\\s*+[:=]))"
 #define NORM                                                                                       \
     "(?:max(?:imum)?|min(?:imum)?|mean|avg|average|rms|l1|l2|linf|rel(?:ative)?|abs(?:olute)?|"    \
     "squared?|norm|residual|rounding|estimated?|standard|std|approx(?:imation|imate)?|"            \
@@ -32,21 +32,21 @@ static const char *const harmless[] = {
     NOT_AN_ORDINAL "(?:0(?:\\.0+)?%?(?:(?: ?/ ?| of | out of )\\d+)?|zero|no|none|without|"
                    "without any|not any) " FEW_WORDS BAD "\\b(?: or " BAD "\\b)?",
     /* "CUDA error: no error" */
-    "(?:cuda |last )?(?:errors?|status)(?: (?:code|string|message))?\\s*[:=]\\s*\\(?"
+    "(?:cuda |last )?(?:errors?|status)(?: (?:code|string|message))?\\s*+[:=]\\s*+\\(?"
     "(?:no error|none|cudaSuccess|success)",
     /* "Failed tests: 0", "Mismatches above 1e-3: 0" */
     "\\b(?:" BAD
-    "\\b[ a-z_()]{0,24}|(?:errors|mismatches|failures)\\b[^:=,;]{0,32})[:=]\\s*" ZERO END_OF_COUNT,
+    "\\b[ a-z_()]{0,24}|(?:errors|mismatches|failures)\\b[^:=,;]{0,32})[:=]\\s*+" ZERO END_OF_COUNT,
     /* "passed 9, failed 0" */
-    "(?:^\\W*|[,;|] *)" BAD "\\s+0(?=\\s*$|[,;] )",
+    "(?:^\\W*+|[,;|] *)" BAD "\\s+0(?=\\s*+$|[,;] )",
     /* "max error 3", "Relative error:" above a table, "Training error: 12" */
     "\\b" NORM "[ ._-]{1,2}(?:(?:abs|rel)[a-z]*\\.? )?error\\b"
-    "(?=[^:=]{0,40}(?:[:=]?\\s*[-+]?\\.?\\d|:\\s*$))",
+    "(?=[^:=]{0,40}(?:[:=]?\\s*+[-+]?\\.?\\d|:\\s*+$))",
     "\\b" STAGE "[ ._-]{1,2}error\\b(?! (?:at|in) (?:" PLACE
-    "|\\d))(?=[^:=]{0,40}[:=]?\\s*[-+]?\\.?\\d)",
+    "|\\d))(?=[^:=]{0,40}[:=]?\\s*+[-+]?\\.?\\d)",
     /* "error: 0.003", "Error between CPU and GPU = 2e-07", "Error 0.5%" */
-    "\\berror\\s*[:=]\\s*(?:" FRACTION "|\\d+(?= ulps?\\b|%))",
-    "\\berror(?: [a-z ()/.-]{1,40}[:=])?\\s*" FRACTION "(?=\\s*(?:$|%))",
+    "\\berror\\s*+[:=]\\s*+(?:" FRACTION "|\\d+(?= ulps?\\b|%))",
+    "\\berror(?: [a-z ()/.-]{1,40}[:=])?\\s*+" FRACTION "(?=\\s*+(?:$|%))",
     /* errors as a subject */
     "\\berrors? (?:rate|bounds?|tolerance|threshold|norm|margin|analysis|checking|handling|"
     "correction|estimate|function|bars?|metrics?|statistics|summary|comparison|distribution)\\b",
@@ -66,23 +66,23 @@ static const char *const failures[] = {
     "(?:\\bnot|n't) (?:match(?:ing|ed)?|agree|correct|equal|pass(?:ed)?|ok|verified|the same|"
     "sorted)\\b",
     "\\b(?:match(?:es|ed|ing)?|correct(?:ness)?|equal|verified|verification|valid|pass(?:ed)?|"
-    "success(?:ful)?|ok|sorted)\\b[ a-z]{0,24}(?:[:=]|\\?:?)\\s*(?:false|no)\\b(?! [a-z])",
-    "\\b(?:results?|outputs?) (?:match|correct)[:?] *0\\s*$",
+    "success(?:ful)?|ok|sorted)\\b[ a-z]{0,24}(?:[:=]|\\?:?)\\s*+(?:false|no)\\b(?! [a-z])",
+    "\\b(?:results?|outputs?) (?:match|correct)[:?] *0\\s*+$",
     /* a difference that is reported: "results differ", "7: 3 != 4", "expected 1 but got 2" */
     "\\b(?:results?|outputs?|arrays?|matrices|values|images) (?:differ|are different|disagree)\\b",
     "\\b(?:differs?|discrepancy(?: found)?|difference found) at " PLACE "\\b",
     ": [-(\\d., ]{0,40}\\d\\)? != \\(?-?\\d", "\\bexpected\\b.{1,40}\\bbut (?:got|was|found)\\b",
     /* "error" as a message, and not as a column's name */
-    "^\\W*errors?\\b(?!\\s*[(|,]|\\s{2}|\\s*$)|^\\W*error(?:!*$|, [a-z]+ [a-z]+ )",
-    "\\berr(?:or\\s*[:!]|or @)|(?-i:(?<![A-Z])ERROR\\b(?!\\s{2}|\\s*$)|^ERR:)",
+    "^\\W*+errors?\\b(?!\\s*+[(|,]|\\s{2}|\\s*+$)|^\\W*+error(?:!*$|, [a-z]+ [a-z]+ )",
+    "\\berr(?:or\\s*+[:!]|or @)|(?-i:(?<![A-Z])ERROR\\b(?!\\s{2}|\\s*+$)|^ERR:)",
     "\\berror (?:at|in|on|code|while|when|during|occurred|calling|opening|reading|\\d+ at)\\b",
     "\\b(?:cuda|cublas|cufft|curand|cudnn|cusparse|cusolver|nccl|hip|mpi|api|gpu|kernel|launch|"
     "runtime|allocation|malloc|memcpy|access|execution|verification|returned)[ _]?error\\b",
     /* a count of errors */
     "(?<![\\w.])(?:" NOT_ZERO " " FEW_WORDS "(?:errors\\b|error\\(s\\))|1 error\\b)",
-    "\\b(?:errors|error count)[ a-z]{0,12}[:=]\\s*" NOT_ZERO "\\b(?!\\.\\d)",
+    "\\b(?:errors|error count)[ a-z]{0,12}[:=]\\s*+" NOT_ZERO "\\b(?!\\.\\d)",
     /* work that could not start, unless the program carries on without it */
-    "^(?!.*\\b(?:warning|using|falling back|instead)\\b).*?"
+    "^(?!.{0,200}\\b(?:warning|using|falling back|instead)\\b).{0,200}?"
     "\\b(?:could ?not|couldn't|can ?not|can't|unable to) (?:open|read|load|allocate)\\b",
     /* what shells and runtimes say, and crosses */
     "\\bsegmentation fault\\b|\\bcore dumped\\b|\\bterminate called\\b|\\bGPUassert\\b",
@@ -100,7 +100,7 @@ static const char *const failures[] = {
 
 /* Searched before anything is blanked, which would take the label away. */
 static const char *const unmeasurable_errors[] = {
-    "\\b(?:error|diff(?:erence)?)\\b[^:=,;]{0,40}[:=]\\s*-?(?:nan|inf)\\b", NULL};
+    "\\b(?:error|diff(?:erence)?)\\b[^:=,;]{0,40}[:=]\\s*+-?(?:nan|inf)\\b", NULL};
 
 /* Every failure holds one of these, and most output holds none. */
 static const char *const hints[] = {
@@ -109,11 +109,13 @@ static const char *const hints[] = {
     "_STATUS_|illegal|misalig|out of|invalid|insuffic|too many|timed out|unsupported|unavailable",
     "stub", NULL};
 
+#define NEEDS "\\b(?:requires?|needs?)\\b[^.\\n]{0,40}?"
+#define SEVERAL "\\b(?:two|[2-9]|multiple|more than one|a second)\\b"
+
 static const char *const hardware_needs[] = {
     /* "needs two GPUs", "requires compute capability 9.0", "2 devices are required" */
-    "\\b(?:requires?|needs?)\\b[^.\\n]{0,40}?\\b(?:two|[2-9]|multiple|more than one|a second)\\b"
-    "[^.\\n]{0,24}?\\b(?:GPU|device)s?\\b",
-    "\\b(?:requires?|needs?)\\b[^.\\n]{0,40}?\\b(?:compute capability|SM)[ _]?(?:>= ?|of )?\\d",
+    (NEEDS SEVERAL "[^.\\n]{0,24}?\\b(?:GPU|device)s?\\b"),
+    (NEEDS "\\b(?:compute capability|SM)[ _]?(?:>= ?|of )?\\d"),
     "\\b(?:two|[2-9]) (?:or more )?(?:GPU|device)s\\b[^\\n]{0,60}\\brequired\\b",
     /* "the device does not support graphs, exiting" */
     "(?:\\bnot|n't) support[^\\n]{0,80}\\b(?:skipping|exiting)\\b",

@@ -2,6 +2,8 @@
 
 #include "drift/assess.h"
 
+#include <string.h>
+
 static void expect_status(const char *const *lines, int code, Status status) {
     g_autoptr(Rules) rules = rules_new();
     for (; *lines; lines++) {
@@ -11,7 +13,7 @@ static void expect_status(const char *const *lines, int code, Status status) {
         sample->outcome.code = code;
         assess_sample(sample, rules);
         if (sample->status != status) {
-            g_test_message("\"%s\" has %s", *lines, status_names[sample->status]);
+            g_test_message("\"%.80s\" has %s", *lines, status_names[sample->status]);
             g_test_fail();
         }
     }
@@ -164,6 +166,14 @@ static void test_declining(void) {
     g_assert_cmpint(swallowed->status, ==, STATUS_FAILED);
 }
 
+static void test_failure_ends_a_huge_line(void) {
+    for (const char *filler = " 7a."; *filler; filler++) {
+        g_autofree char *middle = g_strnfill(1 << 20, *filler);
+        g_autofree char *line = g_strconcat("no error", middle, ", FAIL", NULL);
+        expect_status((const char *[]){line, line + strlen("no error"), NULL}, 0, STATUS_FAILED);
+    }
+}
+
 static void test_rules(void) {
     static const char error[] = "{\"event\": \"error\", \"call\": \"cudaMemcpy\", \"code\": 700}";
     g_autoptr(GPtrArray) samples = samples_new();
@@ -200,6 +210,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/assess/failures", test_failures);
     g_test_add_func("/assess/harmless", test_harmless);
     g_test_add_func("/assess/declining", test_declining);
+    g_test_add_func("/assess/failure-ends-a-huge-line", test_failure_ends_a_huge_line);
     g_test_add_func("/assess/rules", test_rules);
     g_test_add_func("/assess/one-bad-repeat", test_one_bad_repeat);
     return g_test_run();
