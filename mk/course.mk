@@ -4,7 +4,7 @@ GPUREC ?= $(BUILD)/gpurec
 BUNDLES := $(wildcard db/bundles/*.jsonl)
 DEVICE ?= auto
 
-.PHONY: record import-bundles report docs-check test-gpu bench-night bench-overhead
+.PHONY: record import-bundles report docs-check test-gpu bench-night bench-overhead bench-growth soak
 
 import-bundles: $(GPUREC)
 	@$(if $(BUNDLES),$(GPUREC) import $(BUNDLES))
@@ -31,3 +31,9 @@ bench-night: $(GPUREC) ## Time a quiet night of days 02 to 05 beside a shell loo
 
 bench-overhead: $(GPUREC) ## Time a quiet night of 100 trivial lessons beside cram
 	@python3 bench/night.py $(GPUREC) host
+
+bench-growth: $(GPUREC) ## Time run and diff on large outputs and traces, and on ten times that
+	@python3 bench/growth.py $(GPUREC)
+
+soak: $(GPUREC) ## Kill 1,000 nights at random moments, and check that nothing is lost
+	@tests/soak $(GPUREC) 1000

@@ -26,9 +26,13 @@ bool files_write(const char *path, GBytes *content, bool executable, GError **er
     g_autofree char *folder = g_path_get_dirname(path);
     gsize size = 0;
     const char *data = g_bytes_get_data(content, &size);
-    return files_make_folder(folder, error) &&
-           g_file_set_contents_full(path, data ? data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE,
-                                    executable ? 0777 : 0666, error);
+    if (!files_make_folder(folder, error))
+        return false;
+    /* g_file_set_contents would reserve disk blocks, which a short-lived file never needs. */
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, executable ? 0777 : 0666);
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    bool written = stream && (!size || fwrite(data, size, 1, stream) == 1);
+    return (stream && fclose(stream) == 0 && written) || fail_on(error, "write", path);
 }
 
 bool files_replace(const char *path, const char *content, gssize size, GError **error) {

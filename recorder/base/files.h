@@ -10,7 +10,7 @@ GBytes *files_read(const char *path, GError **error);
 /* Makes the folder and its parents. */
 bool files_make_folder(const char *path, GError **error);
 
-/* Writes a new scratch file, making its folder. Not atomic. */
+/* Writes a scratch file, making its folder. Not atomic. */
 bool files_write(const char *path, GBytes *content, bool executable, GError **error);
 
 /* Replaces a file all at once, keeping its mode. A `size` of -1 means NUL-terminated. */

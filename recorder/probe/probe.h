@@ -25,8 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)
  * the start of one. Never empty: no GPU is an error, and a malformed name is an input error. */
 GArray *probe_choose(Probe *probe, const char *device, GError **error);
 
-/* Fills in the model, card, compute capability, driver and properties of one GPU, and keeps that
- * GPU warm from now on. `card` is fit for CUDA_VISIBLE_DEVICES. */
+/* Fills in the model, card, compute capability, driver and properties of one GPU.
+ * `card` is fit for CUDA_VISIBLE_DEVICES. */
 bool probe_describe(Probe *probe, int gpu, Environment *environment, GError **error);
 
 /* Call it between lessons. Fails where the driver hangs or the GPU is gone. */
