@@ -224,7 +224,9 @@ bool trial_step(Trial *trial, Rig *rig, Store *store, GError **error) {
     }
     if (samples != result->samples->len + result->duel_old->len || result->inspections->len) {
         assess_result(result);
-        judge(trial);
+        /* Drift gets all its rounds whatever they show, and a large output is costly to judge. */
+        if (result->verdict != VERDICT_DRIFT || !wants_round(trial))
+            judge(trial);
     }
     trial->finished = trial->dueled && !wants_round(trial);
     if (trial->finished)

@@ -31,7 +31,7 @@ bool trial_load_precedent(Trial *trial, const Rig *rig, Store *store, GError **e
  * within a second, so each round starts in a new one. */
 gint64 trial_wait(const Trial *trial);
 
-/* Runs a round or a duel, or sets `finished`. The result is judged after each step. */
+/* Runs a round or a duel, or sets `finished`. The result is judged by then. */
 bool trial_step(Trial *trial, Rig *rig, Store *store, GError **error);
 
 /* Ends a trial in which nothing is to run. It takes `reason`. */
