@@ -20,7 +20,7 @@ def few_changes(size: int, edit: int) -> tuple[str, str]:
 
 
 def all_changed(size: int, edit: int) -> tuple[str, str]:
-    return "".join(f"{'old new'.split()[edit]} row {n}\n" for n in range(size + edit)), ""
+    return "".join(f"{'new' if edit else 'old'} row {n}\n" for n in range(size + edit)), ""
 
 
 def one_line(size: int, edit: int) -> tuple[str, str]:
