@@ -41,14 +41,10 @@ def gpu_contenders(gpurec: str, folder: Path) -> Contenders:
     builds = []
     for source in sorted(REPOSITORY.glob("lessons/day0[2-5]*/*.cu")):
         lesson = folder / "lessons" / source.parent.name
-        shutil.copytree(
-            source.parent, lesson, ignore=shutil.ignore_patterns("evidence")
-        )
+        shutil.copytree(source.parent, lesson, ignore=shutil.ignore_patterns("evidence"))
         binary = str(folder / "prebuilt" / source.stem)
         builds.append(
-            subprocess.Popen(
-                ["nvcc", "-std=c++17", "-O3", "-arch=sm_75", "-o", binary, source]
-            )
+            subprocess.Popen(["nvcc", "-std=c++17", "-O3", "-arch=sm_75", "-o", binary, source])
         )
     if any(build.wait() for build in builds):
         sys.exit("a lesson did not build")
@@ -96,16 +92,10 @@ def main() -> None:
                 time.sleep(0.2)  # so that nobody inherits a warm driver
                 times[name].append(measure(command, folder))
         # The first turn builds, and makes the baselines.
-        medians = {
-            name: statistics.median(seconds[1:]) for name, seconds in times.items()
-        }
+        medians = {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
         for name, median in medians.items():
-            memory = (
-                "" if on_gpu else f"  {peak_mib(contenders[name], folder):5.1f} MiB"
-            )
-            print(
-                f"{name:22} {median:6.3f} s  {median / medians['shell loop']:5.2f} x{memory}"
-            )
+            memory = "" if on_gpu else f"  {peak_mib(contenders[name], folder):5.1f} MiB"
+            print(f"{name:22} {median:6.3f} s  {median / medians['shell loop']:5.2f} x{memory}")
 
 
 if __name__ == "__main__":

@@ -32,9 +32,7 @@ class Browser:
 
     def find_page(self):
         targets = self.call("Target.getTargets")["targetInfos"]
-        return next(
-            (each["targetId"] for each in targets if each["url"][:5] == "file:"), None
-        )
+        return next((each["targetId"] for each in targets if each["url"][:5] == "file:"), None)
 
     def send(self, method, **params):
         self.count += 1
@@ -46,18 +44,14 @@ class Browser:
         self.send(method, **params)
         while True:
             while b"\0" not in self.unread:
-                self.unread += os.read(self.process.stdout.fileno(), 65536) or sys.exit(
-                    "it died"
-                )
+                self.unread += os.read(self.process.stdout.fileno(), 65536) or sys.exit("it died")
             text, self.unread = self.unread.split(b"\0", 1)
             answer = json.loads(text)
             if answer.get("id") == self.count:
                 return answer.get("result", {})
 
     def value(self, expression):
-        answer = self.call(
-            "Runtime.evaluate", expression=expression, returnByValue=True
-        )
+        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
         return answer.get("result", {}).get("value")
 
     def press(self, key, **more):
@@ -99,16 +93,12 @@ def try_page(browser, path):
     marked = set()
     for _ in range(controls):
         browser.press("Tab")
-        if browser.value(
-            "getComputedStyle(document.activeElement).outlineStyle != 'none'"
-        ):
+        if browser.value("getComputedStyle(document.activeElement).outlineStyle != 'none'"):
             marked.add(browser.value(f"{VISIBLE}.indexOf(document.activeElement)"))
     browser.tab_to("button")
     browser.press("Enter")
     label = browser.value("document.activeElement.textContent")
-    browser.value(
-        "document.body.appendChild(document.createElement('textarea')).focus()"
-    )
+    browser.value("document.body.appendChild(document.createElement('textarea')).focus()")
     browser.press("v", commands=["paste"])
     pasted = browser.value("document.activeElement.value")
     return {

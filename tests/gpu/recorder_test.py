@@ -22,9 +22,7 @@ def gpurec(course, *arguments, code):
         check=False,
         env={**os.environ, "GPUREC_REPEAT_AT_ONCE": "1"},
     )
-    assert done.returncode == code, (
-        f"exit {done.returncode}\n{done.stderr}\n{done.stdout}"
-    )
+    assert done.returncode == code, f"exit {done.returncode}\n{done.stderr}\n{done.stdout}"
     return json.loads(done.stdout)
 
 
@@ -62,9 +60,7 @@ def test_fast_math_is_result_drift_where_the_output_stays(course):
 def test_an_unchecked_bad_launch_that_prints_pass_has_failed(course):
     edit(add_lesson(course, "careless"), "threads = 64", "threads = 4096")
     lesson = night(course, code=4)
-    assert lesson["status"] == "failed" and "cudaLaunchKernel" in lesson["reason"], (
-        lesson
-    )
+    assert lesson["status"] == "failed" and "cudaLaunchKernel" in lesson["reason"], lesson
     return lesson["reason"]
 
 
@@ -86,9 +82,7 @@ def test_comment_edits_raise_no_alarm(course):
         source.write_text(f"// Edit {comparisons}\n{source.read_text()}")
         lesson = night(course, code=0)
         assert lesson["runs"] >= 18, f"there was no duel: {lesson}"
-        assert not any("throttled" in note["summary"] for note in lesson["notes"]), (
-            lesson
-        )
+        assert not any("throttled" in note["summary"] for note in lesson["notes"]), lesson
         comparisons += lesson["trace"]["kernels"]
         unsure += len(lesson["unsure"])
     assert night(course, code=0)["runs"] <= 8, "the duel was held again"
@@ -110,9 +104,7 @@ def test_a_lesson_edited_to_give_a_wrong_answer_is_flagged(course):
     lesson_folder = course / "lessons" / "day04"
     lesson_folder.mkdir(parents=True)
     source = Path(
-        shutil.copy(
-            HERE.parent.parent / "lessons/day04-indexing/indexing.cu", lesson_folder
-        )
+        shutil.copy(HERE.parent.parent / "lessons/day04-indexing/indexing.cu", lesson_folder)
     )
     (course / "gpurec.json").write_text('{"lessons": "lessons"}')
     night(course, code=0)

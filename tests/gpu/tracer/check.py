@@ -52,9 +52,7 @@ class Traced:
         self.errors = [(event["call"], event["code"]) for event in events["error"]]
         self.results = defaultdict(list)
         for event in events["result"]:
-            self.results[event.get("thread", 0)].append(
-                "{bytes} {digest} {after}".format(**event)
-            )
+            self.results[event.get("thread", 0)].append("{bytes} {digest} {after}".format(**event))
         self.launches = Counter()
         for event in self.kernels:
             self.launches[event["name"]] += event.get("count", 1)
@@ -86,18 +84,14 @@ def threads(program):
 
 def shapes():
     idle, spin = clean("kernels", "shapes").kernels
-    same(
-        (idle["name"], idle["grid"], idle["block"]), ("_Z4idlei", [2, 3, 4], [8, 4, 2])
-    )
+    same((idle["name"], idle["grid"], idle["block"]), ("_Z4idlei", [2, 3, 4], [8, 4, 2]))
     assert idle["registers"] > 0
     assert 0 < idle["ns"] < spin["ns"]
 
 
 def million():
     some, run = clean("kernels", "some"), clean("kernels", "million")
-    print(
-        f"# peak {run.peak_mib:.0f} MiB, and {some.peak_mib:.0f} MiB for a tenth of the launches"
-    )
+    print(f"# peak {run.peak_mib:.0f} MiB, and {some.peak_mib:.0f} MiB for a tenth of the launches")
     print(f"# {run.trace_bytes} bytes of trace in {run.seconds:.1f} s")
     same(run.launches, {"_Z4idlei": 1_000_000})
     same(len(run.kernels), 1999)
