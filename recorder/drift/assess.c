@@ -42,12 +42,14 @@ static guint count_lines(const char *text) {
 }
 
 /* A lesson that declines to run has proved nothing, even where it exits 0. */
-static char *declined_reason(const Outcome *outcome, const char *text, bool went_wrong) {
+static char *declined_reason(const Outcome *outcome, const char *text, const char *failure,
+                             bool call_failed) {
+    bool went_wrong = failure || call_failed;
     char *unsupported = unsupported_reason(outcome);
     if (unsupported || outcome->ending != ENDING_EXITED)
         return unsupported;
     const char *line = find_waiver(text);
-    if (line && (outcome->code == 2 || (outcome->code == 0 && !went_wrong)))
+    if (line && (outcome->code == 2 ? !failure || failure == line : !outcome->code && !went_wrong))
         return quote_line("it waived itself: ", text, line);
     if (count_lines(text) > MOST_USAGE_LINES || went_wrong)
         return NULL;
@@ -101,7 +103,7 @@ static void assess_ending(Sample *sample, const Rules *rules) {
                                             !failure        ? ""
                                             : outcome->code ? ", and "
                                                             : ", but ");
-    if ((sample->reason = declined_reason(outcome, text, failure || (error && !outcome->code))))
+    if ((sample->reason = declined_reason(outcome, text, failure, error && !outcome->code)))
         sample->status = STATUS_SKIPPED;
     else if (failure)
         sample->reason = quote_line(code, text, failure);
@@ -111,6 +113,10 @@ static void assess_ending(Sample *sample, const Rules *rules) {
         sample->reason = g_strconcat("exit code 0, but ", error, NULL);
     else
         sample->status = STATUS_PASSED;
+    if (sample->status == STATUS_FAILED && strstr(text, "invalid device ordinal")) {
+        g_autofree char *reason = sample->reason;
+        sample->reason = g_strconcat("it asks for a second GPU: ", reason, NULL);
+    }
 }
 
 void assess_sample(Sample *sample, const Rules *rules) {

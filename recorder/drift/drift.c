@@ -16,11 +16,45 @@ static bool failed_inspection(const Result *result) {
     return result->status == STATUS_FAILED && result->inspections->len && has_passing_round(result);
 }
 
+/* The ways in which a result went wrong, as a set of strings. Its output is compared apart. */
+static GHashTable *faults_of(const Result *result, bool with_calls, bool with_tools) {
+    GHashTable *faults = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (const Sample, sample, result->samples) {
+        if (!outcome_succeeded(&sample->outcome))
+            g_hash_table_add(
+                faults, g_strdup_printf("%d %d", sample->outcome.ending, sample->outcome.code));
+        if (with_calls && sample->trace)
+            EACH (const CallError, failure, sample->trace->errors)
+                g_hash_table_add(faults, g_strdup_printf("error %d", failure->code));
+    }
+    EACH (const Inspection, inspection, result->inspections)
+        if (with_tools && inspection->findings > 0)
+            g_hash_table_add(faults, g_strdup(inspection->tool));
+    return faults;
+}
+
+/* Only what the baseline could have seen counts as new. */
+static bool fails_anew(const Result *baseline, const Result *tonight) {
+    bool calls = result_trace(baseline), tools = baseline->inspections->len;
+    g_autoptr(GHashTable) accepted = faults_of(baseline, calls, tools);
+    g_autoptr(GHashTable) found = faults_of(tonight, calls, tools);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, found);
+    for (void *fault; g_hash_table_iter_next(&each, &fault, NULL);)
+        if (!g_hash_table_contains(accepted, fault))
+            return true;
+    return false;
+}
+
 /* Returns whether the two results ended alike enough for their outputs to be compared. */
 static bool judge_status(const Case *trial) {
     const Result *baseline = trial->baseline, *tonight = trial->tonight;
-    if (baseline->status == tonight->status)
+    if (baseline->status == tonight->status) {
+        if (status_is_failure(tonight->status) && fails_anew(baseline, tonight))
+            findings_add(trial->findings, KIND_STATUS, LEVEL_DRIFT, "it fails in another way: %s",
+                         tonight->reason ? tonight->reason : status_names[tonight->status]);
         return true;
+    }
     /* An accepted failure that comes and goes, or that only --sanitize finds, may stay away. */
     bool expected = tonight->status == STATUS_PASSED && status_is_failure(baseline->status) &&
                     !trial->rebuilt && has_passing_round(baseline) &&
@@ -109,8 +143,10 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
     g_clear_pointer(&tonight->baseline_run, g_free);
     tonight->verdict = VERDICT_NEW;
     tonight->known = false;
-    if (!baseline)
+    if (!baseline) {
+        note_nonfinite(tonight);
         return;
+    }
     tonight->baseline_run = g_strdup(baseline->run->id);
     bool own_duel = tonight->duel_key && !g_strcmp0(tonight->duel_key, baseline->build_key);
     Case trial = {baseline,

@@ -1,4 +1,5 @@
 #include "base/each.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "drift/rules.h"
 
@@ -231,4 +232,21 @@ void judge_output(const Case *trial) {
     g_autofree char *suffix =
         always ? g_strdup("") : g_strdup_printf(" (in %u of %u runs)", departures->len, repeats);
     report(trial, template, shown, level, suffix);
+}
+
+void note_nonfinite(Result *result) {
+    const Sample *sample = result_shown_sample(result);
+    if (!sample || result->status != STATUS_PASSED)
+        return;
+    g_autoptr(GPtrArray) ignore = patterns_new(result->rules->ignore);
+    g_autoptr(Page) page = page_new(sample->outcome.output, ignore);
+    EACH_VALUE (Line, line, page->lines) {
+        if (!line_has_nonfinite(line))
+            continue;
+        g_autofree char *text = text_excerpt(line->shown, QUOTE_WIDTH);
+        findings_add(result->findings, KIND_OUTPUT, LEVEL_NOTE,
+                     "line %u holds nan or inf, which later nights will take as right: %s",
+                     line->number, text);
+        return;
+    }
 }

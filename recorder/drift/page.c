@@ -45,8 +45,22 @@ void overwrite_ignored(char *line, size_t length, const GPtrArray *ignore) {
             memset(line + start, OVERWRITTEN_IGNORED, end - start);
 }
 
+/* Every date has a year or a clock, and this is far quicker than the expression. */
+static bool may_hold_date(const char *line) {
+    for (const char *at = line; *(at += strcspn(at, G_CSET_DIGITS));) {
+        size_t digits = strspn(at, G_CSET_DIGITS);
+        if ((digits == 4 && at[0] == '2' && at[1] == '0') ||
+            (digits == 2 && at > line && at[-1] == ':' && at[2] == ':'))
+            return true;
+        at += digits;
+    }
+    return strstr(line, "/gpurec-");
+}
+
 static void overwrite_dates(const char *shown, char *text) {
     static GRegex *dates;
+    if (!may_hold_date(shown))
+        return;
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match_full(text_regex(&dates, date_pattern), shown, (gssize)strlen(shown), 0, 0, &match,
                        NULL);
@@ -166,10 +180,10 @@ Page *page_new(GBytes *output, const GPtrArray *ignore) {
         g_array_append_val(page->lines, line);
         at += length + 1;
     }
-    overwrite_dates(page->shown, page->text);
     EACH_VALUE (Line, line, page->lines) {
         size_t end = (size_t)(strchrnul(line->shown, '\n') - page->shown);
         page->shown[end] = page->text[end] = '\0';
+        overwrite_dates(line->shown, page->text + (line->shown - page->shown));
         scan_line(line, page->tokens);
     }
     Token *next = (Token *)(void *)page->tokens->data;

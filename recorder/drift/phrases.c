@@ -100,7 +100,11 @@ static const char *const failures[] = {
 
 /* Searched before anything is blanked, which would take the label away. */
 static const char *const unmeasurable_errors[] = {
-    "\\b(?:error|diff(?:erence)?)\\b[^:=,;]{0,40}[:=]\\s*+-?(?:nan|inf)\\b", NULL};
+    "\\b(?:error|diff(?:erence)?)\\b[^:=,;]{0,40}[:=]\\s*+-?(?:nan|inf)\\b",
+    /* nan or inf beside the number that was expected */
+    "\\b(?:nan|inf)\\b[^\\d]{0,12}\\b(?:expected|should be)\\b[ a-z]{0,16}[:=]?\\s*+-?\\d",
+    "\\bexpected\\b[ a-z:=-]{0,18}\\d\\S{0,24}+ (?:but )?(?:got|actual)\\W{1,4}(?:nan|inf)\\b",
+    NULL};
 
 /* Every failure holds one of these, and most output holds none. */
 static const char *const hints[] = {

@@ -23,6 +23,9 @@ void judge_launches(const Case *trial);
 void judge_build(const Case *trial);
 void judge_timing(const Case *trial);
 
+/* Adds a note where a passing result with no baseline prints nan or inf. */
+void note_nonfinite(Result *result);
+
 /* How much a difference weighs that only some of tonight's repeats show. After a rebuild it is
  * drift, unless the old build, run tonight, shows one too. */
 Level level_of_wavering(const Case *trial, bool old_build_wavers);

@@ -43,6 +43,15 @@ setup() { setup_course; }
     night 4
 }
 
+@test "an accepted failure is known only while it fails in the same way" {
+    script_lesson a 'exit "$CODE"'
+    CODE=1 night 4
+    "$GPUREC" accept a --reason known --by tester
+    CODE=1 night 0
+    CODE=7 night 4
+    holds '.lessons[0].drift[0].summary == "it fails in another way: exit code 7"'
+}
+
 @test "one failing repeat fails the lesson" {
     script_lesson a "echo >>'$BATS_TEST_TMPDIR/count'; [ \$(wc -l <'$BATS_TEST_TMPDIR/count') != 3 ]"
     night 4 --no-trace

@@ -174,6 +174,19 @@ static void test_failure_ends_a_huge_line(void) {
     }
 }
 
+static void test_a_waiver_hides_no_failure(void) {
+    expect_status((const char *[]){"Test FAILED\nWaiving test", NULL}, 2, STATUS_FAILED);
+}
+
+static void test_nonfinite_answers(void) {
+    expect_status((const char *[]){"Sum: -inf Expected sum: 0.5", "expected 3.0, got nan", NULL}, 0,
+                  STATUS_FAILED);
+    g_autoptr(Result) result = played_outputs("a", "distances\n0 3 INF\n");
+    g_assert_cmpint(judged(NULL, result), ==, VERDICT_NEW);
+    g_assert_true(g_str_has_prefix(((Finding *)result->findings->pdata[0])->summary,
+                                   "line 2 holds nan or inf"));
+}
+
 static void test_rules(void) {
     static const char error[] = "{\"event\": \"error\", \"call\": \"cudaMemcpy\", \"code\": 700}";
     g_autoptr(GPtrArray) samples = samples_new();
@@ -211,6 +224,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/assess/harmless", test_harmless);
     g_test_add_func("/assess/declining", test_declining);
     g_test_add_func("/assess/failure-ends-a-huge-line", test_failure_ends_a_huge_line);
+    g_test_add_func("/assess/a-waiver-hides-no-failure", test_a_waiver_hides_no_failure);
+    g_test_add_func("/assess/nonfinite-answers", test_nonfinite_answers);
     g_test_add_func("/assess/rules", test_rules);
     g_test_add_func("/assess/one-bad-repeat", test_one_bad_repeat);
     return g_test_run();
