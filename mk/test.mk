@@ -9,6 +9,8 @@ SANITIZE_LINK := $(BUILD)/sanitizer_reports.o \
 SANITIZE_ENV := G_SLICE=always-malloc G_DEBUG=gc-friendly UBSAN_OPTIONS=print_stacktrace=1
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_SECONDS ?= 60
+# 0 picks a new seed each time.
+FUZZ_SEED ?= 0
 # Options for a make within make: every core, unless the caller gave -j.
 IN_PARALLEL = --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 
@@ -49,7 +51,8 @@ $(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(UNIT_SUPPORT) $(BUILD)/libre
 
 fuzz-%: $(BUILD)/%_fuzz
 	@mkdir -p $(BUILD)/corpus/$*
-	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=25 -artifact_prefix=$(BUILD)/$*- \
+	@$< -max_total_time=$(FUZZ_SECONDS) -seed=$(FUZZ_SEED) -timeout=25 \
+		-artifact_prefix=$(BUILD)/$*- \
 		$(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) >$<.log 2>&1 || \
 		{ tail -n 60 $<.log; exit 1; }
 	@echo "  FUZZ $*: $$(grep -a '^Done' $<.log)"

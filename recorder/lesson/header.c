@@ -286,7 +286,9 @@ static void append_stamp(GString *text, const char *stamp, const char *margin, c
     size_t column = 0;
     for (const char *word = stamp; *word; word += strspn(word, " ")) {
         size_t length = word == transcript ? strlen(word) : strcspn(word, " ");
-        if (column && column + 1 + length > STAMP_WIDTH) {
+        /* However wide the margin, a stamp is known by its first line. */
+        bool in_opening = (size_t)(word - stamp) < strlen("Verified YYYY-MM-DD on");
+        if (!in_opening && column + 1 + length > STAMP_WIDTH) {
             g_string_append(text, ending);
             column = 0;
         }

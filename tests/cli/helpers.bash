@@ -39,5 +39,5 @@ matches_schema() {
 }
 
 need_nvcc() {
-    command -v "${GPUREC_NVCC:-nvcc}" >/dev/null || skip "no nvcc"
+    "${GPUREC_NVCC:-nvcc}" --version >/dev/null 2>&1 || skip "no nvcc"
 }
