@@ -188,7 +188,7 @@ static GPtrArray *mark_stamps(GArray *remarks) {
 
 static bool continues_command(const GString *command, const Remark *next) {
     static GRegex *more;
-    return next && *next->body && !next->stamp && !is_directive(next) &&
+    return next && *next->body && !is_directive(next) &&
            (!command->len || g_str_has_suffix(command->str, "\\") ||
             g_str_has_suffix(command->str, "&&") ||
             g_regex_match(text_regex(&more, "^(--?[A-Za-z]|&&)"), next->body, 0, NULL));
@@ -242,7 +242,10 @@ Header *header_read(GBytes *source) {
     for (guint i = 0; i < remarks->len; i++)
         if (is_stamp_line(remarks, i) && header->stamp_lines++ == 0)
             header->stamp_after_line = (int)i;
-    read_directives(header, remarks);
+    /* From the text without stamps, so that no stamp can change a command. */
+    g_autoptr(GArray) bare_lines = text_lines(header->canonical);
+    g_autoptr(GArray) bare_remarks = read_remarks(bare_lines);
+    read_directives(header, bare_remarks);
     return header;
 }
 
