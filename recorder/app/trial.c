@@ -126,8 +126,10 @@ static bool run_round(Trial *trial, Rig *rig, GError **error) {
     return true;
 }
 
-bool revive_build(const Rig *rig, Store *store, const Result *baseline, const Run *tonight,
-                  Product *product, GError **error) {
+/* The baseline's own build: from the cache, or else from its stored sources where the toolkit is
+ * still the same. `product` stays empty where it can't be had. */
+static bool revive_build(const Rig *rig, Store *store, const Result *baseline, const Run *tonight,
+                         Product *product, GError **error) {
     const Environment *then = &baseline->run->environment, *now = &tonight->environment;
     if (!store_load_sources(store, baseline->recipe, error))
         return false;

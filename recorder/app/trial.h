@@ -41,9 +41,4 @@ void trial_end(Trial *trial, Status status, char *reason);
 bool trial_duel(Trial *trial, Rig *rig, const Result *against, const Product *rival,
                 GError **error);
 
-/* The baseline's own build: from the cache, or else from its stored sources where the toolkit is
- * still the same. `product` stays empty where it can't be had. */
-bool revive_build(const Rig *rig, Store *store, const Result *baseline, const Run *tonight,
-                  Product *product, GError **error);
-
 #endif

@@ -13,6 +13,9 @@ typedef enum {
     EXIT_LESSON = 4,  /* a lesson failed */
 } ExitCode;
 
+/* How the host back end, in a build or a run, says that it lacks something. */
+enum { EXIT_UNSUPPORTED = 77 };
+
 #define GPUREC_ERROR (g_quark_from_static_string("gpurec"))
 
 /* Both set `error` and return false. A message names the cause and, where it can, the remedy. */

@@ -4,9 +4,6 @@
 
 #include "model/result.h"
 
-/* The exit code with which the host back end says that it lacks something. */
-enum { EXIT_UNSUPPORTED = 77 };
-
 /* Sets the sample's status and reason. */
 void assess_sample(Sample *sample, const Rules *rules);
 

@@ -15,9 +15,6 @@ typedef struct {
  * baseline is the same, and known if it failed. */
 void drift_judge(Result *tonight, const Precedent *precedent);
 
-/* Whether its times mean something: it passed, and not under emulation. */
-bool drift_judges_times(const Result *result);
-
 /* Fills in the result's timings from its samples. */
 void drift_summarize_times(Result *result);
 

@@ -16,9 +16,8 @@ static const double unstable_margin = 0.5;
 
 typedef enum { PACE_UNTESTED, PACE_EQUAL, PACE_SLOWER, PACE_FASTER } Pace;
 
-bool drift_judges_times(const Result *result) {
-    bool emulated = result->run->kind == RUN_HOST && result->recipe && result->recipe->cuda;
-    return result->status == STATUS_PASSED && !emulated;
+static bool has_real_times(const Result *result) {
+    return result->status == STATUS_PASSED && !result_is_emulated(result);
 }
 
 /* How far from the baseline's median a value may be before it is suspect. */
@@ -132,7 +131,7 @@ static bool all_disturbed(const Result *result) {
 }
 
 void judge_timing(const Case *trial) {
-    if (!drift_judges_times(trial->tonight) || !drift_judges_times(trial->baseline))
+    if (!has_real_times(trial->tonight) || !has_real_times(trial->baseline))
         return;
     if (all_disturbed(trial->tonight) || all_disturbed(trial->baseline)) {
         findings_add(trial->findings, KIND_TIMING, LEVEL_NOTE,
@@ -177,7 +176,7 @@ void judge_timing(const Case *trial) {
 DuelNeed drift_duel_need(const Result *tonight, const Result *baseline) {
     DuelNeed need = {0};
     if (!baseline || !g_strcmp0(baseline->build_key, tonight->build_key) ||
-        !drift_judges_times(tonight) || !drift_judges_times(baseline))
+        !has_real_times(tonight) || !has_real_times(baseline))
         return need;
     const Trace *then = result_trace(baseline), *now = result_trace(tonight);
     if (now && (!then || then->kernels->len))
@@ -194,7 +193,7 @@ DuelNeed drift_duel_need(const Result *tonight, const Result *baseline) {
 
 void drift_summarize_times(Result *result) {
     g_ptr_array_set_size(result->timings, 0);
-    if (!drift_judges_times(result))
+    if (!has_real_times(result))
         return;
     g_autoptr(SeriesSet) set = series_gather(result->samples, result->rules);
     EACH (Series, series, set->all) {

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-/* Codes of errors in GPUREC_ERROR, beside those of ExitCode. */
-enum { EXIT_COMPILE_ERROR = 1, EXIT_UNSUPPORTED = 77 };
+/* A code of errors in GPUREC_ERROR, beside EXIT_UNSUPPORTED and those of ExitCode. */
+enum { EXIT_COMPILE_ERROR = 1 };
 
 typedef struct {
     char *cache;

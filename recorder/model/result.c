@@ -64,6 +64,10 @@ const Trace *result_trace(const Result *result) {
     return NULL;
 }
 
+bool result_is_emulated(const Result *result) {
+    return result->run->kind == RUN_HOST && result->recipe && result->recipe->cuda;
+}
+
 bool result_can_be_baseline(const Result *result) {
     guint plain = 0;
     EACH (const Sample, sample, result->samples)

@@ -94,6 +94,9 @@ const Sample *result_shown_sample(const Result *result);
 /* The first trace, or NULL. Borrowed. */
 const Trace *result_trace(const Result *result);
 
+/* Whether the host back end stood in for nvcc and the GPU. */
+bool result_is_emulated(const Result *result);
+
 /* Whether it holds the repeats that a baseline needs. A quiet night's result doesn't. */
 bool result_can_be_baseline(const Result *result);
 

@@ -95,7 +95,7 @@ static void add_command(GString *text, const char *prefix, char **command) {
 
 static void add_build(GString *text, const Result *result) {
     const Build *build = result->build;
-    bool emulated = result->run->kind == RUN_HOST && result->recipe && result->recipe->cuda;
+    bool emulated = result_is_emulated(result);
     g_string_append_c(text, '\n');
     EACH (char *, command, build->commands)
         add_command(text, emulated && g_str_equal(command[0], "nvcc") ? "gpurec host-" : "",
