@@ -9,10 +9,10 @@ INCLUDES = -Irecorder $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PA
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -ldl
 C_FLAGS = -std=c11 -D_GNU_SOURCE -DGPUREC_VERSION='"$(VERSION)"' $(WARNINGS) $(INCLUDES)
 
-SOURCES := $(filter-out recorder/tracer/% recorder/cli/main.c,$(wildcard recorder/*/*.c))
+SOURCES := $(filter-out recorder/tracer/% recorder/cli/main.c,$(sort $(shell find recorder -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
 EMBEDDED := $(sort $(shell find db/migrations db/queries reports recorder/tracer kernels/host \
-	recorder/app/fleet_job.sh \
+	recorder/flows/fleet/job.sh \
 	-type f ! -name '*.md' ! -path 'reports/out/*' 2>/dev/null))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))

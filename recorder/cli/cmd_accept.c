@@ -1,7 +1,7 @@
-#include "app/accept.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/reading.h"
+#include "flows/review/accept.h"
 #include "render/overview_json.h"
 #include "render/overview_text.h"
 
@@ -34,12 +34,12 @@ int cmd_accept(int argc, char **argv) {
     const Syntax syntax = {"(LESSON... | --all) --reason TEXT", 0, -1, true, options};
     g_auto(Call) call = {0};
     g_autoptr(GError) error = NULL;
-    Desk desk;
+    Workspace workspace;
     if (!cli_parse(&call, &syntax, argc, argv, &error) ||
         !check_call(&call, all, reason, by, &error) ||
-        !reading_open_record(&call, course, STORE_WRITE, &desk, &error))
+        !reading_open_record(&call, course, STORE_WRITE, &workspace, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) standings = standings_named(&desk, call.operands, model, &error);
+    g_autoptr(GPtrArray) standings = standings_named(&workspace, call.operands, model, &error);
     if (!standings)
         return cli_fail(error);
 
@@ -47,8 +47,8 @@ int cmd_accept(int argc, char **argv) {
     EACH (Standing, standing, standings)
         if (is_wanted(standing, all))
             g_ptr_array_add(wanted, standing);
-    g_autofree char *author = accept_author(&desk, by);
-    if (wanted->len && !accept_standings(&desk, wanted, author, reason, &error))
+    g_autofree char *author = accept_author(&workspace, by);
+    if (wanted->len && !accept_standings(&workspace, wanted, author, reason, &error))
         return cli_fail(error);
 
     if (call.json) {

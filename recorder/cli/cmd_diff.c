@@ -1,13 +1,14 @@
-#include "app/compare.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/reading.h"
+#include "flows/review/compare.h"
 #include "render/overview_json.h"
 #include "render/overview_text.h"
 
-static int diff_across(const Call *call, const Desk *desk, const GPtrArray *cells, bool full) {
+static int diff_across(const Call *call, const Workspace *workspace, const GPtrArray *cells,
+                       bool full) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) comparisons = compare_across(desk, cells, &error);
+    g_autoptr(GPtrArray) comparisons = compare_across(workspace, cells, &error);
     if (!comparisons)
         return cli_fail(error);
     if (call->json) {
@@ -21,13 +22,14 @@ static int diff_across(const Call *call, const Desk *desk, const GPtrArray *cell
     return EXIT_QUIET;
 }
 
-static GPtrArray *load(const Desk *desk, const GPtrArray *cells, char **ids, Depth depth,
+static GPtrArray *load(const Workspace *workspace, const GPtrArray *cells, char **ids, Depth depth,
                        GPtrArray *unpaired, GError **error) {
     if (!ids[0])
-        return standings_load(desk, cells, depth, error);
-    g_autoptr(Run) first = store_find_run(desk->store, ids[0], error);
+        return standings_load(workspace, cells, depth, error);
+    g_autoptr(Run) first = store_find_run(workspace->store, ids[0], error);
     if (!first) {
-        g_autoptr(GPtrArray) named = desk_cells(desk, (char *[]){ids[0], NULL}, NULL, NULL);
+        g_autoptr(GPtrArray) named =
+            workspace_cells(workspace, (char *[]){ids[0], NULL}, NULL, NULL);
         if (named) {
             g_clear_error(error);
             fail_input(error, "\"%s\" is a lesson, not a run; choose it with --lesson", ids[0]);
@@ -35,9 +37,9 @@ static GPtrArray *load(const Desk *desk, const GPtrArray *cells, char **ids, Dep
         return NULL;
     }
     if (!ids[1])
-        return compare_run(desk, cells, first, depth, error);
-    g_autoptr(Run) second = store_find_run(desk->store, ids[1], error);
-    return second ? compare_runs(desk, cells, first, second, unpaired, error) : NULL;
+        return compare_run(workspace, cells, first, depth, error);
+    g_autoptr(Run) second = store_find_run(workspace->store, ids[1], error);
+    return second ? compare_runs(workspace, cells, first, second, unpaired, error) : NULL;
 }
 
 static void print_text(const GPtrArray *standings, const GPtrArray *unpaired, Depth depth,
@@ -71,22 +73,23 @@ int cmd_diff(int argc, char **argv) {
         {0}};
     g_auto(Call) call = {0};
     g_autoptr(GError) error = NULL;
-    Desk desk;
+    Workspace workspace;
     if (!cli_parse(&call, &(Syntax){"[RUN [RUN]]", 0, 2, true, options}, argc, argv, &error) ||
         (across && call.operands[0] &&
          !fail_input(&error, "--across compares the latest results and takes no run; "
                              "--lesson chooses a lesson")) ||
-        !reading_open_record(&call, course, STORE_READ, &desk, &error))
+        !reading_open_record(&call, course, STORE_READ, &workspace, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) cells = desk_cells(&desk, lessons, model, &error);
+    g_autoptr(GPtrArray) cells = workspace_cells(&workspace, lessons, model, &error);
     if (!cells)
         return cli_fail(error);
     if (across)
-        return diff_across(&call, &desk, cells, full);
+        return diff_across(&call, &workspace, cells, full);
 
     Depth depth = full || lessons ? LOAD_EVERY : LOAD_OPEN;
     g_autoptr(GPtrArray) unpaired = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) standings = load(&desk, cells, call.operands, depth, unpaired, &error);
+    g_autoptr(GPtrArray) standings =
+        load(&workspace, cells, call.operands, depth, unpaired, &error);
     if (!standings)
         return cli_fail(error);
     if (call.json) {

@@ -1,8 +1,8 @@
 #include "cli/cli.h"
 
-#include "app/docs.h"
 #include "base/each.h"
 #include "base/text.h"
+#include "flows/docs/docs.h"
 
 static bool stays_stale(const StalePlace *place, DocsMode mode) {
     return mode == DOCS_CHECK || !place->mendable;

@@ -1,7 +1,7 @@
-#include "app/doctor.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "flows/doctor/doctor.h"
 
 static json_t *checkups_json(const GPtrArray *checkups, ExitCode code) {
     json_t *checks = json_array();

@@ -1,6 +1,6 @@
-#include "app/merge.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "flows/merge/merge.h"
 
 static void report(const Call *call, const char *out, const BundleCounts *counts) {
     if (!counts->results)

@@ -1,7 +1,7 @@
-#include "app/fleet.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "flows/fleet/fleet.h"
 #include "render/overview_json.h"
 
 enum { MOST_WAIT_MINUTES = 1000 * 1000 };
@@ -18,29 +18,31 @@ static json_t *lesson_json(const Result *result) {
                      result->transcript);
 }
 
-static json_t *share_json(const Share *share) {
+static json_t *model_job_json(const ModelJob *model_job) {
     json_t *lessons = json_array();
-    EACH (Result, result, share->results)
+    EACH (Result, result, model_job->results)
         json_array_append_new(lessons, lesson_json(result));
-    json_t *gap = share->gap ? json_pack("{ss ss so}", "kind", gap_names[share->gap], "reason",
-                                         share->reason, "log", printable_or_null(share->log))
-                             : NULL;
-    const Run *run = share->run;
+    json_t *gap = model_job->gap
+                      ? json_pack("{ss ss so}", "kind", gap_names[model_job->gap], "reason",
+                                  model_job->reason, "log", printable_or_null(model_job->log))
+                      : NULL;
+    const Run *run = model_job->run;
     return json_pack(
-        "{ss ss ss? so? ss? so? so}", "model", share->job->model, "gres", share->job->gres, "job",
-        share->slurm.id, "gap", gap, "run", run ? run->id : NULL, "device",
+        "{ss ss ss? so? ss? so? so}", "model", model_job->job->model, "gres", model_job->job->gres,
+        "job", model_job->slurm.id, "gap", gap, "run", run ? run->id : NULL, "device",
         run ? json_pack("{ss}", "model", run->environment.model) : NULL, "lessons", lessons);
 }
 
-static void print_share(const Share *share) {
-    if (share->results->len) {
+static void print_model_job(const ModelJob *model_job) {
+    if (model_job->results->len) {
         guint open = 0;
-        EACH (Result, result, share->results)
+        EACH (Result, result, model_job->results)
             open += result_exit_code(result) != EXIT_QUIET;
-        say("%s: %u lesson%s recorded, %u to look at (run %s)\n", share->run->environment.model,
-            share->results->len, text_plural(share->results->len), open, share->run->id);
+        say("%s: %u lesson%s recorded, %u to look at (run %s)\n", model_job->run->environment.model,
+            model_job->results->len, text_plural(model_job->results->len), open,
+            model_job->run->id);
     }
-    EACH (Result, result, share->results) {
+    EACH (Result, result, model_job->results) {
         if (result_exit_code(result) == EXIT_QUIET)
             continue;
         bool failed = status_is_failure(result->status);
@@ -51,21 +53,22 @@ static void print_share(const Share *share) {
             if (finding->level == LEVEL_DRIFT)
                 say("    %s: %s\n", kind_names[finding->kind], finding->summary);
     }
-    if (share->gap)
-        say("%s: GAP, %s: %s\n", share->job->model, gap_names[share->gap], share->reason);
-    if (share->log)
-        say("  its log is %s\n", share->log);
+    if (model_job->gap)
+        say("%s: GAP, %s: %s\n", model_job->job->model, gap_names[model_job->gap],
+            model_job->reason);
+    if (model_job->log)
+        say("  its log is %s\n", model_job->log);
 }
 
-static ExitCode report(const GPtrArray *shares, const char *night, bool as_json) {
+static ExitCode report(const GPtrArray *model_jobs, const char *night, bool as_json) {
     ExitCode code = EXIT_QUIET;
     json_auto_t *jobs = json_array();
-    EACH (Share, share, shares) {
-        code = exit_code_worse(code, share_exit_code(share));
+    EACH (ModelJob, model_job, model_jobs) {
+        code = exit_code_worse(code, model_job_exit_code(model_job));
         if (as_json)
-            json_array_append_new(jobs, share_json(share));
+            json_array_append_new(jobs, model_job_json(model_job));
         else
-            print_share(share);
+            print_model_job(model_job);
     }
     if (as_json)
         cli_print_json(json_pack("{ss sO}", "night", night, "jobs", jobs));
@@ -96,6 +99,6 @@ int cmd_fleet(int argc, char **argv) {
     FleetRequest request = {call.course, night, work,
                             wait == G_MAXDOUBLE ? call.course->fleet_wait_minutes : wait};
     process_catch_interrupts();
-    g_autoptr(GPtrArray) shares = fleet_record(call.store, &request, &error);
-    return shares ? (int)report(shares, night, call.json) : cli_fail(error);
+    g_autoptr(GPtrArray) model_jobs = fleet_record(call.store, &request, &error);
+    return model_jobs ? (int)report(model_jobs, night, call.json) : cli_fail(error);
 }

@@ -1,21 +1,22 @@
-#include "app/gate.h"
 #include "cli/reading.h"
+#include "flows/review/gate.h"
 #include "render/overview_json.h"
 #include "render/overview_text.h"
 
 int cmd_gate(int argc, char **argv) {
     g_auto(Call) call = {0};
     g_autoptr(GError) error = NULL;
-    Desk desk;
+    Workspace workspace;
     if (!cli_parse(&call, &(Syntax){"[PATH]", 0, 1, true, NULL}, argc, argv, &error) ||
-        !reading_open_course(&call, call.operands[0], &desk, &error))
+        !reading_open_course(&call, call.operands[0], &workspace, &error))
         return cli_fail(error);
     g_autoptr(GPtrArray) lessons = course_lessons(call.course, NULL, &error);
-    if (!lessons || (!lessons->len && !fail_input(&error, "not ready: no lessons found in %s",
-                                                  desk.path ? desk.path : call.course->folder)))
+    if (!lessons ||
+        (!lessons->len && !fail_input(&error, "not ready: no lessons found in %s",
+                                      workspace.path ? workspace.path : call.course->folder)))
         return cli_fail(error);
-    g_autoptr(GPtrArray) standings = standings_named(&desk, NULL, NULL, &error);
-    g_autoptr(Gate) gate = standings ? gate_check(&desk, lessons, standings, &error) : NULL;
+    g_autoptr(GPtrArray) standings = standings_named(&workspace, NULL, NULL, &error);
+    g_autoptr(Gate) gate = standings ? gate_check(&workspace, lessons, standings, &error) : NULL;
     if (!gate)
         return cli_fail(error);
     if (call.json)

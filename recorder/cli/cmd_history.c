@@ -1,7 +1,7 @@
-#include "app/timeline.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/reading.h"
+#include "flows/review/timeline.h"
 #include "render/overview_json.h"
 #include "render/overview_text.h"
 
@@ -17,18 +17,18 @@ int cmd_history(int argc, char **argv) {
         {0}};
     g_auto(Call) call = {0};
     g_autoptr(GError) error = NULL;
-    Desk desk;
+    Workspace workspace;
     if (!cli_parse(&call, &(Syntax){"LESSON", 1, 1, true, options}, argc, argv, &error) ||
         (limit < 1 && !fail_input(&error, "--limit must be 1 or more")) ||
-        !reading_open_record(&call, course, STORE_READ, &desk, &error))
+        !reading_open_record(&call, course, STORE_READ, &workspace, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) cells = desk_cells(&desk, call.operands, model, &error);
+    g_autoptr(GPtrArray) cells = workspace_cells(&workspace, call.operands, model, &error);
     if (!cells)
         return cli_fail(error);
 
     json_auto_t *histories = json_array();
     EACH (const Cell, cell, cells) {
-        g_autoptr(Timeline) timeline = timeline_load(desk.store, cell, limit, &error);
+        g_autoptr(Timeline) timeline = timeline_load(workspace.store, cell, limit, &error);
         if (!timeline)
             return cli_fail(error);
         if (call.json) {
@@ -38,7 +38,7 @@ int cmd_history(int argc, char **argv) {
         if (cell != cells->pdata[0])
             say("\n");
         print_timeline(cell->lesson, timeline);
-        if (timeline->moments->len == (guint)limit)
+        if (timeline->entries->len == (guint)limit)
             say("  These are the latest %d; --limit shows more.\n", limit);
     }
     if (call.json)

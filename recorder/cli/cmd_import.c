@@ -1,7 +1,7 @@
-#include "app/merge.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "flows/merge/merge.h"
 
 /* Before the database is opened, so that a bad bundle neither creates nor locks it. */
 static bool check_bundles(char **paths, GError **error) {

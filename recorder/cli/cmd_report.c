@@ -1,6 +1,6 @@
-#include "app/report.h"
 #include "base/text.h"
 #include "cli/reading.h"
+#include "flows/review/report.h"
 #include "render/overview_json.h"
 
 static bool check_folder(const char *out, GError **error) {
@@ -18,16 +18,17 @@ int cmd_report(int argc, char **argv) {
         {0}};
     g_auto(Call) call = {0};
     g_autoptr(GError) error = NULL;
-    Desk desk;
+    Workspace workspace;
     if (!cli_parse(&call, &(Syntax){"[PATH] --out DIR", 0, 1, true, options}, argc, argv, &error) ||
-        !check_folder(out, &error) || !reading_open_course(&call, call.operands[0], &desk, &error))
+        !check_folder(out, &error) ||
+        !reading_open_course(&call, call.operands[0], &workspace, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) cells = desk_cells(&desk, NULL, NULL, &error);
-    g_autoptr(Overview) overview = cells ? overview_load(&desk, cells, &error) : NULL;
+    g_autoptr(GPtrArray) cells = workspace_cells(&workspace, NULL, NULL, &error);
+    g_autoptr(Overview) overview = cells ? overview_load(&workspace, cells, &error) : NULL;
     if (overview && !cells->len && !overview->lessons->len)
         fail_input(&error, "no lessons found in %s, and none in %s",
-                   desk.path ? desk.path : call.course->folder, cli_database(&call));
-    if (!overview || error || !report_write(&desk, cells, overview, out, &error))
+                   workspace.path ? workspace.path : call.course->folder, cli_database(&call));
+    if (!overview || error || !report_write(&workspace, cells, overview, out, &error))
         return cli_fail(error);
 
     g_autofree char *index = g_build_filename(out, "index.html", NULL);

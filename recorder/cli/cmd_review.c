@@ -1,7 +1,7 @@
-#include "app/accept.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/reading.h"
+#include "flows/review/accept.h"
 #include "render/overview_text.h"
 
 #include <stdio.h>
@@ -51,7 +51,8 @@ static bool ask_reason(char **reason) {
 }
 
 /* Removes from `open` what gets accepted. Each acceptance is stored at once. */
-static bool step_through(const Desk *desk, GPtrArray *open, const char *by, GError **error) {
+static bool step_through(const Workspace *workspace, GPtrArray *open, const char *by,
+                         GError **error) {
     g_autofree char *reason = NULL;
     for (guint at = 0, step = 1, steps = open->len; at < open->len; step++) {
         Standing *standing = open->pdata[at];
@@ -71,7 +72,7 @@ static bool step_through(const Desk *desk, GPtrArray *open, const char *by, GErr
         }
         g_autoptr(GPtrArray) shown = g_ptr_array_new();
         g_ptr_array_add(shown, standing);
-        if (!accept_standings(desk, shown, by, reason, error))
+        if (!accept_standings(workspace, shown, by, reason, error))
             return false;
         print_accepted(standing);
         g_ptr_array_remove_index(open, at);
@@ -85,11 +86,11 @@ int cmd_review(int argc, char **argv) {
         MODEL_OPTION(&model), BY_OPTION(&by), COURSE_OPTION(&course), {0}};
     g_auto(Call) call = {0};
     g_autoptr(GError) error = NULL;
-    Desk desk;
+    Workspace workspace;
     if (!cli_parse(&call, &(Syntax){"[LESSON...]", 0, -1, false, options}, argc, argv, &error) ||
-        !reading_open_record(&call, course, STORE_WRITE, &desk, &error))
+        !reading_open_record(&call, course, STORE_WRITE, &workspace, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) standings = standings_named(&desk, call.operands, model, &error);
+    g_autoptr(GPtrArray) standings = standings_named(&workspace, call.operands, model, &error);
     if (!standings)
         return cli_fail(error);
 
@@ -98,8 +99,8 @@ int cmd_review(int argc, char **argv) {
         if (state_is_open(standing->state))
             g_ptr_array_add(open, standing);
     guint waiting = open->len;
-    g_autofree char *author = accept_author(&desk, by);
-    if (!step_through(&desk, open, author, &error))
+    g_autofree char *author = accept_author(&workspace, by);
+    if (!step_through(&workspace, open, author, &error))
         return cli_fail(error);
     if (waiting)
         say("\n%u accepted, %u still open.\n", waiting - open->len, open->len);

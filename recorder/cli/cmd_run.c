@@ -1,8 +1,8 @@
-#include "app/night.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "drift/drift.h"
+#include "flows/record/night.h"
 #include "lesson/diagnosis.h"
 #include "render/night_report.h"
 
@@ -86,10 +86,10 @@ static void announce(const Result *result, const GPtrArray *causes, void *report
     night_report_add(report, result, causes, diagnosis ? diagnosis->fix : NULL);
 }
 
-static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *lessons, Rig *rig,
-                              guint device, json_t *documents) {
+static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *lessons,
+                              Machine *machine, guint device, json_t *documents) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Run) run = rig_select(rig, device, &error);
+    g_autoptr(Run) run = machine_select(machine, device, &error);
     if (run && flags->required_model &&
         !model_matches(flags->required_model, run->environment.model))
         fail_machine(&error, "this is %s, and %s was asked for",
@@ -104,7 +104,7 @@ static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *l
     g_autoptr(NightReport) report = night_report_new(run, call->json, flags->evidence);
     Night night = {call->course, lessons,  flags->only, call->store,   cli_database(call),
                    root,         announce, report,      flags->timeout};
-    night_record(&night, rig, run, &error);
+    night_record(&night, machine, run, &error);
     night_report_summarize(report);
     json_array_append_new(documents, night_report_json(report, error ? error->message : NULL));
     return exit_code_worse(night_report_exit_code(report), error ? cli_fail(error) : EXIT_QUIET);
@@ -117,18 +117,19 @@ int cmd_run(int argc, char **argv) {
     if (!parse(&call, &flags, argc, argv, &error) ||
         !(call.course = course_open(call.operands[0], &error)))
         return cli_fail(error);
-    RigOptions options = {flags.device,     flags.nvcc,     flags.arch,
-                          flags.build_only, flags.no_trace, flags.sanitize};
-    g_autoptr(Rig) rig = rig_start(&options, &error);
-    g_autoptr(GPtrArray) lessons = rig ? course_lessons(call.course, flags.only, &error) : NULL;
+    MachineOptions options = {flags.device,     flags.nvcc,     flags.arch,
+                              flags.build_only, flags.no_trace, flags.sanitize};
+    g_autoptr(Machine) machine = machine_start(&options, &error);
+    g_autoptr(GPtrArray) lessons = machine ? course_lessons(call.course, flags.only, &error) : NULL;
     if (!lessons || !check_found(&call, &flags, lessons, &error) ||
-        !rig_equip(rig, lessons, &error))
+        !machine_equip(machine, lessons, &error))
         return cli_fail(error);
 
     json_auto_t *documents = json_array();
     ExitCode code = EXIT_QUIET;
-    for (guint device = 0; device < rig_device_count(rig) && !process_interrupt(); device++)
-        code = exit_code_worse(code, record_device(&call, &flags, lessons, rig, device, documents));
+    for (guint device = 0; device < machine_device_count(machine) && !process_interrupt(); device++)
+        code = exit_code_worse(code,
+                               record_device(&call, &flags, lessons, machine, device, documents));
     bool as_array = flags.device && !g_ascii_strcasecmp(flags.device, "all");
     if (call.json && json_array_size(documents))
         cli_print_json(json_incref(as_array ? documents : json_array_get(documents, 0)));

@@ -1,8 +1,8 @@
-#include "app/why.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/reading.h"
 #include "drift/drift.h"
+#include "flows/record/why.h"
 #include "render/night_report.h"
 #include "render/overview_json.h"
 
@@ -83,16 +83,19 @@ int cmd_why(int argc, char **argv) {
         {0}};
     if (!cli_parse(&call, &(Syntax){"LESSON", 1, 1, true, options}, argc, argv, &error))
         return cli_fail(error);
-    Desk desk;
-    g_autoptr(Rig) rig = rig_start(&(RigOptions){.device = device, .nvcc = nvcc}, &error);
-    if (!rig || !reading_open_record(&call, course, STORE_READ, &desk, &error))
+    Workspace workspace;
+    g_autoptr(Machine) machine =
+        machine_start(&(MachineOptions){.device = device, .nvcc = nvcc}, &error);
+    if (!machine || !reading_open_record(&call, course, STORE_READ, &workspace, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) cells = desk_cells(&desk, call.operands, NULL, &error);
+    g_autoptr(GPtrArray) cells = workspace_cells(&workspace, call.operands, NULL, &error);
     g_autoptr(GPtrArray) lessons = cells ? find_lesson(&call, cells, &error) : NULL;
-    g_autoptr(Run) run =
-        lessons && rig_equip(rig, lessons, &error) ? rig_select(rig, 0, &error) : NULL;
+    g_autoptr(Run) run = lessons && machine_equip(machine, lessons, &error)
+                             ? machine_select(machine, 0, &error)
+                             : NULL;
     const Lesson *lesson = run ? lessons->pdata[0] : NULL;
-    g_autoptr(Inquiry) inquiry = lesson ? why_inquire(rig, run, call.store, lesson, &error) : NULL;
+    g_autoptr(Inquiry) inquiry =
+        lesson ? why_inquire(machine, run, call.store, lesson, &error) : NULL;
     if (!inquiry)
         return cli_fail(error);
     g_autoptr(GPtrArray) culprits = culprits_of(inquiry);

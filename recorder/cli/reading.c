@@ -2,17 +2,19 @@
 
 #include <errno.h>
 
-bool reading_open_course(Call *call, const char *path, Desk *desk, GError **error) {
+bool reading_open_course(Call *call, const char *path, Workspace *workspace, GError **error) {
     if (!cli_open(call, path, STORE_READ, error))
         return false;
-    *desk = (Desk){call->store, call->course, true, program_invocation_name, path, call->db};
+    *workspace =
+        (Workspace){call->store, call->course, true, program_invocation_name, path, call->db};
     return true;
 }
 
-bool reading_open_record(Call *call, const char *path, StoreMode mode, Desk *desk, GError **error) {
-    if (!reading_open_course(call, path, desk, error))
+bool reading_open_record(Call *call, const char *path, StoreMode mode, Workspace *workspace,
+                         GError **error) {
+    if (!reading_open_course(call, path, workspace, error))
         return false;
-    desk->has_course = path || !call->db;
+    workspace->has_course = path || !call->db;
     g_autoptr(GPtrArray) runs = store_recent_runs(call->store, NULL, 1, error);
     if (!runs)
         return false;
@@ -23,7 +25,7 @@ bool reading_open_record(Call *call, const char *path, StoreMode mode, Desk *des
                           cli_database(call));
     if (mode == STORE_WRITE) {
         store_close(call->store);
-        desk->store = call->store = store_open(cli_database(call), mode, error);
+        workspace->store = call->store = store_open(cli_database(call), mode, error);
     }
-    return desk->store;
+    return workspace->store;
 }

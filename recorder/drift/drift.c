@@ -1,8 +1,8 @@
 #include "base/each.h"
 #include "drift/rules.h"
 
-Level level_of_wavering(const Case *trial, bool old_build_wavers) {
-    return trial->rebuilt && !old_build_wavers ? LEVEL_DRIFT : LEVEL_UNSURE;
+Level level_of_wavering(const ResultPair *pair, bool old_build_wavers) {
+    return pair->rebuilt && !old_build_wavers ? LEVEL_DRIFT : LEVEL_UNSURE;
 }
 
 static bool has_passing_round(const Result *result) {
@@ -47,19 +47,19 @@ static bool fails_anew(const Result *baseline, const Result *tonight) {
 }
 
 /* Returns whether the two results ended alike enough for their outputs to be compared. */
-static bool judge_status(const Case *trial) {
-    const Result *baseline = trial->baseline, *tonight = trial->tonight;
+static bool judge_status(const ResultPair *pair) {
+    const Result *baseline = pair->baseline, *tonight = pair->tonight;
     if (baseline->status == tonight->status) {
         if (status_is_failure(tonight->status) && fails_anew(baseline, tonight))
-            findings_add(trial->findings, KIND_STATUS, LEVEL_DRIFT, "it fails in another way: %s",
+            findings_add(pair->findings, KIND_STATUS, LEVEL_DRIFT, "it fails in another way: %s",
                          tonight->reason ? tonight->reason : status_names[tonight->status]);
         return true;
     }
     /* An accepted failure that comes and goes, or that only --sanitize finds, may stay away. */
     bool expected = tonight->status == STATUS_PASSED && status_is_failure(baseline->status) &&
-                    !trial->rebuilt && has_passing_round(baseline) &&
+                    !pair->rebuilt && has_passing_round(baseline) &&
                     !(failed_inspection(baseline) && tonight->inspections->len);
-    findings_add(trial->findings, KIND_STATUS, expected ? LEVEL_NOTE : LEVEL_DRIFT, "%s -> %s%s%s",
+    findings_add(pair->findings, KIND_STATUS, expected ? LEVEL_NOTE : LEVEL_DRIFT, "%s -> %s%s%s",
                  status_names[baseline->status], status_names[tonight->status],
                  expected || tonight->reason ? ": " : "",
                  expected          ? "the accepted failure doesn't show in every run"
@@ -76,21 +76,21 @@ static bool has_complete_trace(const Result *result) {
 }
 
 /* A night that sees less than the last one must not close the drift that the last one found. */
-static void carry_open_drift(const Case *trial) {
-    const Result *previous = trial->previous;
-    if (!previous || g_strcmp0(previous->baseline_run, trial->baseline->run->id) ||
-        g_strcmp0(previous->build_key, trial->tonight->build_key))
+static void carry_open_drift(const ResultPair *pair) {
+    const Result *previous = pair->previous;
+    if (!previous || g_strcmp0(previous->baseline_run, pair->baseline->run->id) ||
+        g_strcmp0(previous->build_key, pair->tonight->build_key))
         return;
     EACH (const Finding, finding, previous->findings) {
         bool needs_trace = finding->kind == KIND_RESULT || finding->kind == KIND_LAUNCH;
         if (needs_trace && finding->level == LEVEL_DRIFT)
-            findings_add(trial->findings, finding->kind, LEVEL_DRIFT, "%s", finding->summary);
+            findings_add(pair->findings, finding->kind, LEVEL_DRIFT, "%s", finding->summary);
     }
 }
 
 /* An edit, under a toolkit whose tracer has worked, after which there is nothing to trace. */
-static bool left_the_gpu(const Case *trial) {
-    const Result *baseline = trial->baseline, *tonight = trial->tonight;
+static bool left_the_gpu(const ResultPair *pair) {
+    const Result *baseline = pair->baseline, *tonight = pair->tonight;
     const Trace *trace = result_trace(tonight);
     return baseline->recipe && tonight->recipe && trace->state == TRACE_ABSENT &&
            !g_strcmp0(trace->reason, TRACE_SILENT) &&
@@ -98,42 +98,42 @@ static bool left_the_gpu(const Case *trial) {
            !g_strcmp0(baseline->run->environment.toolkit, tonight->run->environment.toolkit);
 }
 
-static void judge_coverage(const Case *trial) {
-    bool then = has_complete_trace(trial->baseline), now = has_complete_trace(trial->tonight);
-    const Trace *trace = result_trace(trial->tonight);
+static void judge_coverage(const ResultPair *pair) {
+    bool then = has_complete_trace(pair->baseline), now = has_complete_trace(pair->tonight);
+    const Trace *trace = result_trace(pair->tonight);
     if (then && !now) {
-        carry_open_drift(trial);
-        if (trace && trial->tonight->status == STATUS_PASSED && left_the_gpu(trial))
-            findings_add(trial->findings, KIND_LAUNCH, LEVEL_DRIFT, "it no longer uses the GPU");
-        else if (trace && trial->tonight->status == STATUS_PASSED)
-            findings_add(trial->findings, KIND_RESULT, LEVEL_UNSURE,
+        carry_open_drift(pair);
+        if (trace && pair->tonight->status == STATUS_PASSED && left_the_gpu(pair))
+            findings_add(pair->findings, KIND_LAUNCH, LEVEL_DRIFT, "it no longer uses the GPU");
+        else if (trace && pair->tonight->status == STATUS_PASSED)
+            findings_add(pair->findings, KIND_RESULT, LEVEL_UNSURE,
                          "results and launches are not compared: the trace is %s (%s)",
                          trace_state_names[trace->state], trace->reason);
     } else if (now && !then && (trace->kernels->len || trace->copies->len)) {
-        findings_add(trial->findings, KIND_RESULT, LEVEL_UNSURE,
+        findings_add(pair->findings, KIND_RESULT, LEVEL_UNSURE,
                      "the baseline has no complete trace; accept this result to watch its results "
                      "and kernels");
     }
 }
 
-static void judge_behaviour(const Case *trial) {
-    const Result *tonight = trial->tonight, *baseline = trial->baseline;
-    bool comparable = judge_status(trial);
+static void judge_behaviour(const ResultPair *pair) {
+    const Result *tonight = pair->tonight, *baseline = pair->baseline;
+    bool comparable = judge_status(pair);
     /* What a lesson has printed when it is stopped is a matter of chance. */
     const Sample *shown = result_shown_sample(tonight);
     bool stopped = shown && (shown->outcome.ending == ENDING_TIMED_OUT ||
                              shown->outcome.ending == ENDING_FLOODED);
     if (comparable && shown && baseline->samples->len && !stopped) {
-        judge_output(trial);
-        judge_coverage(trial);
-        judge_copies(trial);
-        judge_launches(trial);
-        judge_timing(trial);
+        judge_output(pair);
+        judge_coverage(pair);
+        judge_copies(pair);
+        judge_launches(pair);
+        judge_timing(pair);
     }
     if (tonight->status != STATUS_BUILD_FAILED && baseline->status != STATUS_BUILD_FAILED)
-        judge_build(trial);
+        judge_build(pair);
     else if (tonight->status == baseline->status && g_strcmp0(tonight->reason, baseline->reason))
-        findings_add(trial->findings, KIND_BUILD, LEVEL_DRIFT, "it fails for another reason: %s",
+        findings_add(pair->findings, KIND_BUILD, LEVEL_DRIFT, "it fails for another reason: %s",
                      tonight->reason ? tonight->reason : "unknown");
 }
 
@@ -149,15 +149,15 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
     }
     tonight->baseline_run = g_strdup(baseline->run->id);
     bool own_duel = tonight->duel_key && !g_strcmp0(tonight->duel_key, baseline->build_key);
-    Case trial = {baseline,
-                  tonight,
-                  precedent->previous,
-                  own_duel ? tonight : precedent->duel,
-                  g_strcmp0(baseline->build_key, tonight->build_key) != 0,
-                  tonight->findings};
+    ResultPair pair = {baseline,
+                       tonight,
+                       precedent->previous,
+                       own_duel ? tonight : precedent->duel,
+                       g_strcmp0(baseline->build_key, tonight->build_key) != 0,
+                       tonight->findings};
     if (!g_str_equal(baseline->run->id, tonight->run->id) ||
         !g_str_equal(baseline->lesson, tonight->lesson))
-        judge_behaviour(&trial);
+        judge_behaviour(&pair);
 
     Level level = LEVEL_NOTE;
     EACH (const Finding, finding, tonight->findings)

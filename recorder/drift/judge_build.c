@@ -37,10 +37,10 @@ static int compare_names(const void *a, const void *b) {
     return g_strcmp0(a, b);
 }
 
-static void judge_usage(const Case *trial, GPtrArray *changes) {
-    bool traced = result_trace(trial->baseline) && result_trace(trial->tonight);
-    g_autoptr(GHashTable) before = usage_by_name(trial->baseline, traced);
-    g_autoptr(GHashTable) after = usage_by_name(trial->tonight, traced);
+static void judge_usage(const ResultPair *pair, GPtrArray *changes) {
+    bool traced = result_trace(pair->baseline) && result_trace(pair->tonight);
+    g_autoptr(GHashTable) before = usage_by_name(pair->baseline, traced);
+    g_autoptr(GHashTable) after = usage_by_name(pair->tonight, traced);
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(after), compare_names);
     for (GList *each = names; each; each = each->next) {
         const KernelUsage *old = g_hash_table_lookup(before, each->data);
@@ -50,7 +50,7 @@ static void judge_usage(const Case *trial, GPtrArray *changes) {
         g_autofree char *full_name = text_kernel_name(new->name);
         g_autofree char *name = text_excerpt(full_name, 70);
         if (old->registers != new->registers &&
-            (!traced || traces_agree_on(trial->baseline, trial->tonight, new->name)))
+            (!traced || traces_agree_on(pair->baseline, pair->tonight, new->name)))
             g_ptr_array_add(changes, g_strdup_printf("%s: %d -> %d registers", name, old->registers,
                                                      new->registers));
         if (old->spill_bytes != new->spill_bytes && MIN(old->spill_bytes, new->spill_bytes) >= 0)
@@ -69,17 +69,17 @@ static void add_warnings(GPtrArray *changes, const Build *in, const Build *not_i
             g_ptr_array_add(changes, g_strconcat(words, warning, NULL));
 }
 
-void judge_build(const Case *trial) {
+void judge_build(const ResultPair *pair) {
     g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
-    judge_usage(trial, changes);
-    const Build *before = trial->baseline->build, *after = trial->tonight->build;
+    judge_usage(pair, changes);
+    const Build *before = pair->baseline->build, *after = pair->tonight->build;
     if (before && after) {
         add_warnings(changes, after, before, "new: ");
         add_warnings(changes, before, after, "gone: ");
     }
     for (guint i = 0; i < MIN(changes->len, MOST_BUILD_FINDINGS); i++)
-        findings_add(trial->findings, KIND_BUILD, LEVEL_DRIFT, "%s", (char *)changes->pdata[i]);
+        findings_add(pair->findings, KIND_BUILD, LEVEL_DRIFT, "%s", (char *)changes->pdata[i]);
     if (changes->len > MOST_BUILD_FINDINGS)
-        findings_add(trial->findings, KIND_BUILD, LEVEL_DRIFT, "and %u more",
+        findings_add(pair->findings, KIND_BUILD, LEVEL_DRIFT, "and %u more",
                      changes->len - MOST_BUILD_FINDINGS);
 }

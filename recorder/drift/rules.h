@@ -3,7 +3,7 @@
 #define GPUREC_DRIFT_RULES_H
 
 #include "drift/drift.h"
-#include "drift/template.h"
+#include "drift/text/template.h"
 
 enum { MOST_FINDINGS_OF_A_KIND = 3 };
 
@@ -14,21 +14,21 @@ typedef struct {
     const Result *duel;     /* tonight, an earlier result, or NULL */
     bool rebuilt;           /* sources, flags or compilers differ from the baseline's */
     GPtrArray *findings;
-} Case;
+} ResultPair;
 
 /* Each adds its findings to the case. */
-void judge_output(const Case *trial);
-void judge_copies(const Case *trial);
-void judge_launches(const Case *trial);
-void judge_build(const Case *trial);
-void judge_timing(const Case *trial);
+void judge_output(const ResultPair *pair);
+void judge_copies(const ResultPair *pair);
+void judge_launches(const ResultPair *pair);
+void judge_build(const ResultPair *pair);
+void judge_timing(const ResultPair *pair);
 
 /* Adds a note where a passing result with no baseline prints nan or inf. */
 void note_nonfinite(Result *result);
 
 /* How much a difference weighs that only some of tonight's repeats show. After a rebuild it is
  * drift, unless the old build, run tonight, shows one too. */
-Level level_of_wavering(const Case *trial, bool old_build_wavers);
+Level level_of_wavering(const ResultPair *pair, bool old_build_wavers);
 
 /* Whether the data that it copied back differed between its runs. */
 bool results_vary(const Result *result);

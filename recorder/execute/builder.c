@@ -1,9 +1,9 @@
 #include "execute/builder.h"
 
+#include "assess/assess.h"
 #include "base/each.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "drift/assess.h"
 #include "execute/cache.h"
 #include "execute/messages.h"
 

@@ -92,8 +92,8 @@ char *overview_headline(const Overview *overview) {
     return g_strdup(overview->standings->len ? "No open drift" : "Nothing has been recorded");
 }
 
-const Timing *moment_timing(const Moment *moment, const char *key) {
-    EACH (const Timing, timing, moment->timings)
+const Timing *entry_timing(const HistoryEntry *entry, const char *key) {
+    EACH (const Timing, timing, entry->timings)
         if (g_str_equal(timing->key, key))
             return timing;
     return NULL;
@@ -117,9 +117,9 @@ static int by_interest(const void *left, const void *right, void *findings) {
 
 GPtrArray *timeline_series(const Timeline *timeline, const GPtrArray *findings) {
     GPtrArray *series = g_ptr_array_new();
-    for (guint i = timeline->moments->len; i-- > 0 && !series->len;) {
-        const Moment *moment = timeline->moments->pdata[i];
-        g_ptr_array_extend(series, (GPtrArray *)moment->timings, NULL, NULL);
+    for (guint i = timeline->entries->len; i-- > 0 && !series->len;) {
+        const HistoryEntry *entry = timeline->entries->pdata[i];
+        g_ptr_array_extend(series, (GPtrArray *)entry->timings, NULL, NULL);
     }
     g_ptr_array_sort_with_data(series, by_interest, (void *)findings);
     return series;

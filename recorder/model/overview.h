@@ -56,12 +56,12 @@ ExitCode standings_exit_code(const GPtrArray *standings);
 /* GPU models on which a lesson does the same. */
 typedef struct {
     GPtrArray *models;    /* char * */
-    Standing *difference; /* from the lesson's first camp; NULL in that one */
-} Camp;
+    Standing *difference; /* from the lesson's first group; NULL in that one */
+} ModelGroup;
 
 typedef struct {
     char *lesson;
-    GPtrArray *camps; /* Camp; one where all models agree */
+    GPtrArray *groups; /* ModelGroup; one where all models agree */
 } Comparison;
 
 typedef struct {
@@ -104,7 +104,7 @@ char *overview_headline(const Overview *overview);
 
 /* One result in a cell's past, as it was judged on its night. */
 typedef struct {
-    const Run *run; /* borrowed from the timeline's `glimpses`, as are `identity` and `timings` */
+    const Run *run; /* borrowed from the timeline's `summaries`, as are `identity` and `timings` */
     const char *identity;
     const GPtrArray *timings;
     Status status;
@@ -113,17 +113,17 @@ typedef struct {
     bool is_baseline; /* today */
     char marks[4];    /* S, T and D, where the source, toolkit and driver changed */
     char *changes;    /* the same in words, or NULL */
-} Moment;
+} HistoryEntry;
 
 typedef struct {
     char *model;
-    GPtrArray *moments;   /* Moment, oldest first */
+    GPtrArray *entries;   /* HistoryEntry, oldest first */
     GPtrArray *decisions; /* Decision, oldest first */
-    GPtrArray *glimpses;
+    GPtrArray *summaries;
 } Timeline;
 
-/* The moment's value in one series, or NULL. Borrowed. */
-const Timing *moment_timing(const Moment *moment, const char *key);
+/* The entry's value in one series, or NULL. Borrowed. */
+const Timing *entry_timing(const HistoryEntry *entry, const char *key);
 
 /* A Timing (borrowed) for each series of the latest night that has any: first those that
  * `findings` (may be NULL) are about, then kernels from the longest down, then printed values. */

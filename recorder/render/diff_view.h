@@ -2,7 +2,7 @@
 #ifndef GPUREC_RENDER_DIFF_VIEW_H
 #define GPUREC_RENDER_DIFF_VIEW_H
 
-#include "drift/output_diff.h"
+#include "drift/text/output_diff.h"
 #include "model/overview.h"
 
 typedef struct {

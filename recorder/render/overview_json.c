@@ -78,17 +78,17 @@ json_t *standing_json(const Standing *standing, bool whole) {
 }
 
 json_t *comparison_json(const Comparison *comparison, bool whole) {
-    json_t *camps = json_array();
-    EACH (const Camp, camp, comparison->camps) {
-        const Standing *pair = camp->difference;
+    json_t *groups = json_array();
+    EACH (const ModelGroup, group, comparison->groups) {
+        const Standing *pair = group->difference;
         json_array_append_new(
-            camps,
-            json_pack("{so so so?}", "models", names_json(camp->models), "differences",
+            groups,
+            json_pack("{so so so?}", "models", names_json(group->models), "differences",
                       pair ? findings_json(pair->result->findings, LEVEL_DRIFT) : json_array(),
                       "output", pair ? output_json(pair, whole) : NULL));
     }
-    return json_pack("{ss sb so}", "name", comparison->lesson, "agree", comparison->camps->len == 1,
-                     "groups", camps);
+    return json_pack("{ss sb so}", "name", comparison->lesson, "agree",
+                     comparison->groups->len == 1, "groups", groups);
 }
 
 json_t *gate_json(const Gate *gate) {
@@ -120,26 +120,26 @@ json_t *overview_json(const Overview *overview, const char *index_path) {
                      "groups", groups);
 }
 
-static json_t *moment_json(const Moment *moment) {
-    const Run *run = moment->run;
+static json_t *entry_json(const HistoryEntry *entry) {
+    const Run *run = entry->run;
     json_t *timings = json_array();
-    EACH (const Timing, timing, moment->timings)
+    EACH (const Timing, timing, entry->timings)
         json_array_append_new(timings, json_pack("{ss ss ss? sf}", "key", timing->key, "label",
                                                  timing->label, "unit", timing->unit, "value",
                                                  timing->value));
     g_autofree char *started = text_moment(run->started);
     return json_pack("{ss ss ss ss ss ss sb ss? ss? ss? ss? so}", "run", run->id, "night",
-                     run->night, "started", started, "status", status_names[moment->status],
-                     "verdict", verdict_names[moment->verdict], "state", state_names[moment->state],
-                     "baseline", moment->is_baseline, "identity", moment->identity, "toolkit",
+                     run->night, "started", started, "status", status_names[entry->status],
+                     "verdict", verdict_names[entry->verdict], "state", state_names[entry->state],
+                     "baseline", entry->is_baseline, "identity", entry->identity, "toolkit",
                      run->environment.toolkit, "driver", run->environment.driver, "changes",
-                     moment->changes, "timings", timings);
+                     entry->changes, "timings", timings);
 }
 
 json_t *timeline_json(const char *lesson, const Timeline *timeline) {
     json_t *results = json_array(), *decisions = json_array();
-    EACH (const Moment, moment, timeline->moments)
-        json_array_append_new(results, moment_json(moment));
+    EACH (const HistoryEntry, entry, timeline->entries)
+        json_array_append_new(results, entry_json(entry));
     EACH (const Decision, decision, timeline->decisions) {
         g_autofree char *at = text_moment(decision->at);
         json_array_append_new(decisions, json_pack("{ss ss ss ss? ss?}", "event",

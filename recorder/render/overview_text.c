@@ -152,15 +152,15 @@ static char *joined(const GPtrArray *names) {
 void print_comparisons(const GPtrArray *comparisons, bool whole) {
     guint split = 0;
     EACH (const Comparison, comparison, comparisons) {
-        split += comparison->camps->len > 1;
-        g_autofree char *first = joined(((Camp *)comparison->camps->pdata[0])->models);
-        EACH (const Camp, camp, comparison->camps) {
-            if (!camp->difference)
+        split += comparison->groups->len > 1;
+        g_autofree char *first = joined(((ModelGroup *)comparison->groups->pdata[0])->models);
+        EACH (const ModelGroup, group, comparison->groups) {
+            if (!group->difference)
                 continue;
-            g_autofree char *models = joined(camp->models);
+            g_autofree char *models = joined(group->models);
             line(bold, "%s: %s (-) against %s (+)", comparison->lesson, first, models);
-            print_details(camp->difference, whole);
-            EACH (const Cause, cause, camp->difference->causes)
+            print_details(group->difference, whole);
+            EACH (const Cause, cause, group->difference->causes)
                 if (!g_str_equal(cause->what, "GPU model") && !g_str_equal(cause->what, "card"))
                     line(NULL, "  also differs: %s", cause->summary);
             putchar('\n');
@@ -222,14 +222,14 @@ void print_timeline(const char *lesson, const Timeline *timeline) {
     line(bold, "%s on %s", lesson, model_label(timeline->model));
     if (chief)
         line(faint, "  timed: %s", chief->label);
-    EACH (const Moment, moment, timeline->moments) {
-        const Timing *timing = chief ? moment_timing(moment, chief->key) : NULL;
+    EACH (const HistoryEntry, entry, timeline->entries) {
+        const Timing *timing = chief ? entry_timing(entry, chief->key) : NULL;
         g_autofree char *time = timing ? timing_text(timing, timing->value) : g_strdup("");
         g_autofree char *row = g_strdup_printf(
-            "  %s  %s  %-12s %-6s %*s  %s%s", moment->run->night, moment->run->id,
-            status_names[moment->status],
-            moment->state == STATE_KNOWN ? "known" : verdict_names[moment->verdict], chief ? 10 : 0,
-            time, moment->is_baseline ? "(baseline) " : "", moment->changes ? moment->changes : "");
+            "  %s  %s  %-12s %-6s %*s  %s%s", entry->run->night, entry->run->id,
+            status_names[entry->status],
+            entry->state == STATE_KNOWN ? "known" : verdict_names[entry->verdict], chief ? 10 : 0,
+            time, entry->is_baseline ? "(baseline) " : "", entry->changes ? entry->changes : "");
         line(NULL, "%s", g_strchomp(row));
     }
     EACH (const Decision, decision, timeline->decisions) {

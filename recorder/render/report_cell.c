@@ -149,23 +149,23 @@ static void write_output(GString *out, const Standing *standing) {
 }
 
 /* The first and the latest night, and those between on which something was different. */
-static bool is_eventful(const GPtrArray *moments, guint at) {
-    const Moment *moment = moments->pdata[at];
-    return at == 0 || at + 1 == moments->len || moment->changes || moment->is_baseline ||
-           moment->state != ((Moment *)moments->pdata[at - 1])->state;
+static bool is_eventful(const GPtrArray *entries, guint at) {
+    const HistoryEntry *entry = entries->pdata[at];
+    return at == 0 || at + 1 == entries->len || entry->changes || entry->is_baseline ||
+           entry->state != ((HistoryEntry *)entries->pdata[at - 1])->state;
 }
 
-static void write_nights(GString *out, const GPtrArray *moments) {
+static void write_nights(GString *out, const GPtrArray *entries) {
     markup(out, "<section><h2>Turning points</h2><ul class=\"items\">\n");
-    for (guint at = moments->len, listed = 0; at-- > 0 && listed < NIGHTS_LISTED;) {
-        if (!is_eventful(moments, at))
+    for (guint at = entries->len, listed = 0; at-- > 0 && listed < NIGHTS_LISTED;) {
+        if (!is_eventful(entries, at))
             continue;
-        const Moment *moment = moments->pdata[at];
-        markup(out, "<li><time>%s</time> ", moment->run->night);
-        html_badge(out, moment->state);
-        markup(out, " %s%s</li>\n", moment->is_baseline ? "(the baseline) " : "",
-               moment->changes          ? moment->changes
-               : at + 1 == moments->len ? "(the latest)"
+        const HistoryEntry *entry = entries->pdata[at];
+        markup(out, "<li><time>%s</time> ", entry->run->night);
+        html_badge(out, entry->state);
+        markup(out, " %s%s</li>\n", entry->is_baseline ? "(the baseline) " : "",
+               entry->changes           ? entry->changes
+               : at + 1 == entries->len ? "(the latest)"
                                         : "");
         listed++;
     }
@@ -253,7 +253,7 @@ char *report_cell_html(const Overview *overview, guint row, const Standing *stan
     write_summary(out, standing);
     write_output(out, standing);
     html_plots(out, timeline, standing->result->findings);
-    write_nights(out, timeline->moments);
+    write_nights(out, timeline->entries);
     write_environment(out, standing);
     write_decisions(out, timeline->decisions);
     markup(out, "</main>\n");

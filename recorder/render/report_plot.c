@@ -11,13 +11,13 @@ enum { WIDTH = 360, HEIGHT = 140, LEFT = 76, RIGHT = 348, TOP = 20, BOTTOM = 116
 static const double least_margin = 0.1;
 
 typedef struct {
-    const GPtrArray *moments;
-    double *values; /* one for each moment; NAN where it has none */
+    const GPtrArray *entries;
+    double *values; /* one for each entry; NAN where it has none */
     double low, high;
 } Plot;
 
 static int x_of(const Plot *plot, guint at) {
-    guint last = plot->moments->len - 1;
+    guint last = plot->entries->len - 1;
     return last ? LEFT + (int)((RIGHT - LEFT) * at / last) : (LEFT + RIGHT) / 2;
 }
 
@@ -28,8 +28,8 @@ static int y_of(const Plot *plot, double value) {
 
 static void measure(Plot *plot, const char *key) {
     double least = INFINITY, most = -INFINITY;
-    for (guint at = 0; at < plot->moments->len; at++) {
-        const Timing *timing = moment_timing(plot->moments->pdata[at], key);
+    for (guint at = 0; at < plot->entries->len; at++) {
+        const Timing *timing = entry_timing(plot->entries->pdata[at], key);
         plot->values[at] = timing ? timing->value : NAN;
         least = fmin(least, plot->values[at]);
         most = fmax(most, plot->values[at]);
@@ -42,8 +42,8 @@ static void measure(Plot *plot, const char *key) {
 
 static void write_axes(GString *out, const Plot *plot, const Timing *series) {
     g_autofree char *low = timing_text(series, plot->low), *high = timing_text(series, plot->high);
-    const Moment *first = plot->moments->pdata[0];
-    const Moment *last = plot->moments->pdata[plot->moments->len - 1];
+    const HistoryEntry *first = plot->entries->pdata[0];
+    const HistoryEntry *last = plot->entries->pdata[plot->entries->len - 1];
     markup(out, "<path class=\"axis\" d=\"M%d %dH%dM%d %dH%d\"/>", LEFT, TOP, RIGHT, LEFT, BOTTOM,
            RIGHT);
     markup(out, "<g text-anchor=\"end\"><text x=\"%d\" y=\"%d\">%s</text>", LEFT - 6, TOP + 4,
@@ -54,15 +54,15 @@ static void write_axes(GString *out, const Plot *plot, const Timing *series) {
 }
 
 static void write_marks(GString *out, const Plot *plot) {
-    for (guint at = 0; at < plot->moments->len; at++) {
-        const Moment *moment = plot->moments->pdata[at];
+    for (guint at = 0; at < plot->entries->len; at++) {
+        const HistoryEntry *entry = plot->entries->pdata[at];
         int x = x_of(plot, at);
-        if (moment->changes)
+        if (entry->changes)
             markup(out,
                    "<g class=\"mark\"><title>%s: %s</title><path d=\"M%d %dV%d\"/>"
                    "<text x=\"%d\" y=\"%d\">%s</text></g>",
-                   moment->run->night, moment->changes, x, TOP, BOTTOM, x, TOP - 6, moment->marks);
-        if (moment->is_baseline && !isnan(plot->values[at]))
+                   entry->run->night, entry->changes, x, TOP, BOTTOM, x, TOP - 6, entry->marks);
+        if (entry->is_baseline && !isnan(plot->values[at]))
             markup(out, "<circle class=\"baseline\" cx=\"%d\" cy=\"%d\" r=\"5\"/>", x,
                    y_of(plot, plot->values[at]));
     }
@@ -71,7 +71,7 @@ static void write_marks(GString *out, const Plot *plot) {
 /* The line breaks at a night with no value. Each value is also a dot, so that a lone one shows. */
 static void write_line(GString *out, const Plot *plot) {
     g_autoptr(GString) line = g_string_new(NULL), dots = g_string_new(NULL);
-    for (guint at = 0; at < plot->moments->len; at++) {
+    for (guint at = 0; at < plot->entries->len; at++) {
         if (isnan(plot->values[at]))
             continue;
         int x = x_of(plot, at), y = y_of(plot, plot->values[at]);
@@ -82,9 +82,9 @@ static void write_line(GString *out, const Plot *plot) {
                            line->str, dots->str);
 }
 
-static void write_plot(GString *out, const GPtrArray *moments, const Timing *series) {
-    g_autofree double *values = g_new(double, moments->len);
-    Plot plot = {.moments = moments, .values = values};
+static void write_plot(GString *out, const GPtrArray *entries, const Timing *series) {
+    g_autofree double *values = g_new(double, entries->len);
+    Plot plot = {.entries = entries, .values = values};
     measure(&plot, series->key);
     g_autofree char *latest = timing_text(series, series->value);
     markup(out, "<figure><figcaption><strong>%s</strong> %s%s</figcaption>", latest, series->label,
@@ -103,7 +103,7 @@ void html_plots(GString *out, const Timeline *timeline, const GPtrArray *finding
         return;
     markup(out, "<section><h2>Timings</h2><div class=\"plots\">\n");
     for (guint i = 0; i < MIN(series->len, PLOTS); i++)
-        write_plot(out, timeline->moments, series->pdata[i]);
+        write_plot(out, timeline->entries, series->pdata[i]);
     markup(out, "</div><p><small>A dashed line marks a change of source (S), toolkit (T) or driver "
                 "(D), and a ring the baseline.");
     if (series->len > PLOTS)

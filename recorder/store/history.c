@@ -31,7 +31,7 @@ GPtrArray *store_cells(Store *store, const char *model, GError **error) {
     return query_end(&query, error) ? g_steal_pointer(&cells) : NULL;
 }
 
-/* The texts that the glimpses of one outline share. Counted. */
+/* The texts that the summaries of one outline share. Counted. */
 typedef struct {
     gint64 key;
     char *identity, *baseline_run;
@@ -66,46 +66,47 @@ static Outline *read_outline(Store *store, gint64 key, GError **error) {
 }
 
 typedef struct {
-    Glimpse glimpse;
+    ResultSummary summary;
     Outline *outline;
     Timing timings[];
-} WholeGlimpse;
+} SummaryBlock;
 
-static void glimpse_free(void *data) {
-    WholeGlimpse *whole = data;
-    run_unref(whole->glimpse.run);
-    g_ptr_array_unref(whole->glimpse.timings);
+static void summary_free(void *data) {
+    SummaryBlock *whole = data;
+    run_unref(whole->summary.run);
+    g_ptr_array_unref(whole->summary.timings);
     outline_unref(whole->outline);
     g_free(whole);
 }
 
-static bool add_glimpse(GPtrArray *glimpses, const Query *row, Run *run, Outline *outline,
+static bool add_summary(GPtrArray *summaries, const Query *row, Run *run, Outline *outline,
                         GError **error) {
     guint count = outline->series->len;
     int status = name_index(status_names, query_text(row, 2));
     int verdict = name_index(verdict_names, query_text(row, 3));
-    WholeGlimpse *whole = g_malloc(sizeof *whole + count * sizeof(Timing));
+    SummaryBlock *whole = g_malloc(sizeof *whole + count * sizeof(Timing));
     whole->outline = g_rc_box_acquire(outline);
-    whole->glimpse = (Glimpse){.run = run_ref(run),
-                               .status = MAX(status, 0),
-                               .verdict = MAX(verdict, 0),
-                               .known = query_int(row, 4),
-                               .identity = outline->identity,
-                               .baseline_run = outline->baseline_run,
-                               .timings = g_ptr_array_sized_new(count)};
+    whole->summary = (ResultSummary){.run = run_ref(run),
+                                     .status = MAX(status, 0),
+                                     .verdict = MAX(verdict, 0),
+                                     .known = query_int(row, 4),
+                                     .identity = outline->identity,
+                                     .baseline_run = outline->baseline_run,
+                                     .timings = g_ptr_array_sized_new(count)};
     for (guint i = 0; i < count; i++) {
         whole->timings[i] = *(Timing *)outline->series->pdata[i];
-        g_ptr_array_add(whole->glimpse.timings, &whole->timings[i]);
+        g_ptr_array_add(whole->summary.timings, &whole->timings[i]);
     }
-    g_ptr_array_add(glimpses, whole);
+    g_ptr_array_add(summaries, whole);
     size_t size = 0;
     const void *times = query_blob(row, 5, &size);
-    return (status >= 0 && verdict >= 0 && unpack_times(times, size, whole->glimpse.timings)) ||
+    return (status >= 0 && verdict >= 0 && unpack_times(times, size, whole->summary.timings)) ||
            db_damaged(row->store, "a result is unreadable", error);
 }
 
-static int compare_glimpses(const void *a, const void *b) {
-    const Run *first = (*(Glimpse *const *)a)->run, *second = (*(Glimpse *const *)b)->run;
+static int compare_summaries(const void *a, const void *b) {
+    const Run *first = (*(ResultSummary *const *)a)->run,
+              *second = (*(ResultSummary *const *)b)->run;
     if (first->order != second->order)
         return first->order < second->order ? -1 : 1;
     return strcmp(first->id, second->id);
@@ -113,25 +114,25 @@ static int compare_glimpses(const void *a, const void *b) {
 
 GPtrArray *store_history(Store *store, const char *lesson, const char *model, int limit,
                          GError **error) {
-    g_autoptr(GPtrArray) glimpses = g_ptr_array_new_with_free_func(glimpse_free);
+    g_autoptr(GPtrArray) summaries = g_ptr_array_new_with_free_func(summary_free);
     g_autoptr(Outline) outline = NULL;
     g_auto(Query) query = db_query(store, "history", "tt", lesson, model);
     for (gint64 last_order = G_MININT64; query_row(&query);) {
         g_autoptr(Run) run = runs_get(store, query_int(&query, 0), error);
         if (!run)
             return NULL;
-        if (glimpses->len >= (guint)limit && run->order != last_order)
+        if (summaries->len >= (guint)limit && run->order != last_order)
             break;
         last_order = run->order;
         if (!outline || outline->key != query_int(&query, 1)) {
             g_clear_pointer(&outline, outline_unref);
             outline = read_outline(store, query_int(&query, 1), error);
         }
-        if (!outline || !add_glimpse(glimpses, &query, run, outline, error))
+        if (!outline || !add_summary(summaries, &query, run, outline, error))
             return NULL;
     }
-    g_ptr_array_sort(glimpses, compare_glimpses);
-    if (glimpses->len > (guint)limit)
-        g_ptr_array_remove_range(glimpses, 0, glimpses->len - (guint)limit);
-    return query_end(&query, error) ? g_steal_pointer(&glimpses) : NULL;
+    g_ptr_array_sort(summaries, compare_summaries);
+    if (summaries->len > (guint)limit)
+        g_ptr_array_remove_range(summaries, 0, summaries->len - (guint)limit);
+    return query_end(&query, error) ? g_steal_pointer(&summaries) : NULL;
 }

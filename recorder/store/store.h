@@ -70,9 +70,9 @@ typedef struct {
     char *identity;     /* of its recipe, or NULL */
     char *baseline_run; /* or NULL */
     GPtrArray *timings; /* Timing */
-} Glimpse;
+} ResultSummary;
 
-/* The latest `limit` Glimpses, oldest first. */
+/* The latest `limit` ResultSummaries, oldest first. */
 GPtrArray *store_history(Store *store, const char *lesson, const char *model, int limit,
                          GError **error);
 

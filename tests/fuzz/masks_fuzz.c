@@ -2,7 +2,7 @@
 #include "../unit/played.h"
 
 #include "base/each.h"
-#include "drift/output_diff.h"
+#include "drift/text/output_diff.h"
 
 #include <stdint.h>
 #include <string.h>

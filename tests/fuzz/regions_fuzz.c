@@ -1,6 +1,6 @@
 /* No output can leave its region, and a page with nothing to replace keeps every byte. */
-#include "app/docs_regions.h"
 #include "base/text.h"
+#include "flows/docs/regions.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "played.h"
 
-#include "drift/assess.h"
+#include "assess/assess.h"
 
 #include <string.h>
 

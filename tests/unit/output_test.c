@@ -1,8 +1,8 @@
 #include "played.h"
 
 #include "base/each.h"
-#include "drift/align.h"
-#include "drift/output_diff.h"
+#include "drift/text/align.h"
+#include "drift/text/output_diff.h"
 
 typedef struct {
     const char *name;

@@ -1,6 +1,6 @@
 #include "played.h"
 
-#include "drift/assess.h"
+#include "assess/assess.h"
 #include "execute/trace_reader.h"
 
 #include <string.h>

@@ -105,7 +105,7 @@ TEST(latest_goes_by_order_then_id) {
 
     g_autoptr(GPtrArray) history = store_history(store, "add", "H100", 2, NULL);
     g_assert_cmpuint(history->len, ==, 2);
-    const Glimpse *older = history->pdata[0];
+    const ResultSummary *older = history->pdata[0];
     g_assert_cmpstr(older->run->night, ==, "2026-01-04");
     g_assert_cmpstr(older->identity, ==, latest->recipe->identity);
     g_assert_cmpfloat(((Timing *)older->timings->pdata[0])->value, ==, 2051);

@@ -1,0 +1,168 @@
+#include "assess/assess.h"
+
+#include "assess/phrases.h"
+#include "base/each.h"
+#include "base/text.h"
+#include "drift/text/page.h"
+
+#include <string.h>
+
+enum { QUOTE_WIDTH = 120, MOST_USAGE_LINES = 30, PARTING_LINES = 2 };
+
+char *unsupported_reason(const Outcome *outcome) {
+    static const char marker[] = "gpurec host: unsupported: ";
+    gsize size = 0;
+    const char *output = g_bytes_get_data(outcome->output, &size);
+    const char *found =
+        outcome->ending == ENDING_EXITED && outcome->code == EXIT_UNSUPPORTED && size
+            ? memmem(output, size, marker, strlen(marker))
+            : NULL;
+    if (!found)
+        return NULL;
+    found += strlen(marker);
+    g_autofree char *line = g_strndup(found, strcspn(found, "\n"));
+    g_autofree char *reason = text_excerpt(line, QUOTE_WIDTH);
+    return g_strconcat("needs a GPU: ", reason, NULL);
+}
+
+static char *quote_line(const char *prefix, const char *text, const char *line) {
+    guint number = 1;
+    for (const char *at = text; (at = memchr(at, '\n', (size_t)(line - at))); at++)
+        number++;
+    g_autofree char *whole = g_strndup(line, strcspn(line, "\n"));
+    g_autofree char *excerpt = text_excerpt(whole, QUOTE_WIDTH);
+    return g_strdup_printf("%sline %u says \"%s\"", prefix, number, excerpt);
+}
+
+static guint count_lines(const char *text) {
+    guint lines = 0;
+    for (; (text = strchr(text, '\n')); text++)
+        lines++;
+    return lines;
+}
+
+/* A lesson that declines to run has proved nothing, even where it exits 0. */
+static char *declined_reason(const Outcome *outcome, const char *text, const char *failure,
+                             bool call_failed) {
+    bool went_wrong = failure || call_failed;
+    char *unsupported = unsupported_reason(outcome);
+    if (unsupported || outcome->ending != ENDING_EXITED)
+        return unsupported;
+    const char *line = find_waiver(text);
+    if (line && (outcome->code == 2 ? !failure || failure == line : !outcome->code && !went_wrong))
+        return quote_line("it waived itself: ", text, line);
+    if (count_lines(text) > MOST_USAGE_LINES || went_wrong)
+        return NULL;
+    if ((line = find_usage(text)) && (outcome->code != 0 || count_lines(text) <= PARTING_LINES))
+        return quote_line("it needs arguments (\"run\" in lesson.json): ", text, line);
+    /* A banner may name the same need, but a lesson that declines stops there. */
+    if ((line = find_hardware_need(text)) && !find_success(line) &&
+        count_lines(line) <= (outcome->code ? 2 * PARTING_LINES : PARTING_LINES))
+        return quote_line("it needs other hardware: ", text, line);
+    return NULL;
+}
+
+static char *unexpected_error(const Trace *trace, const Rules *rules) {
+    EACH (const CallError, failure, trace->errors) {
+        bool expected = false;
+        EACH_VALUE (int, code, rules->expect_errors)
+            expected |= *code == failure->code;
+        if (!expected)
+            return g_strdup_printf("%s failed with CUDA error %d", failure->call, failure->code);
+    }
+    return NULL;
+}
+
+static void assess_ending(Sample *sample, const Rules *rules) {
+    const Outcome *outcome = &sample->outcome;
+    g_autofree char *text = output_text(outcome->output);
+    sample->status = STATUS_FAILED;
+    switch (outcome->ending) {
+    case ENDING_TIMED_OUT:
+        sample->status = STATUS_TIMEOUT;
+        sample->reason = g_strdup_printf("it was stopped after %g s", rules->timeout_seconds);
+        return;
+    case ENDING_SIGNALED:
+        sample->status = STATUS_CRASHED;
+        sample->reason =
+            g_strdup_printf("signal %d (%s)", outcome->code, g_strsignal(outcome->code));
+        return;
+    case ENDING_FLOODED:
+        sample->reason = g_strdup_printf("it was stopped at the output limit of %zu MiB",
+                                         g_bytes_get_size(outcome->output) >> 20);
+        return;
+    case ENDING_UNSTARTED:
+        sample->reason = text_excerpt(text, QUOTE_WIDTH);
+        return;
+    case ENDING_EXITED:
+        break;
+    }
+    const char *failure = find_failure(text, rules);
+    g_autofree char *error = sample->trace ? unexpected_error(sample->trace, rules) : NULL;
+    g_autofree char *code = g_strdup_printf("exit code %d%s", outcome->code,
+                                            !failure        ? ""
+                                            : outcome->code ? ", and "
+                                                            : ", but ");
+    if ((sample->reason = declined_reason(outcome, text, failure, error && !outcome->code)))
+        sample->status = STATUS_SKIPPED;
+    else if (failure)
+        sample->reason = quote_line(code, text, failure);
+    else if (outcome->code)
+        sample->reason = g_steal_pointer(&code);
+    else if (error)
+        sample->reason = g_strconcat("exit code 0, but ", error, NULL);
+    else
+        sample->status = STATUS_PASSED;
+    if (sample->status == STATUS_FAILED && strstr(text, "invalid device ordinal")) {
+        g_autofree char *reason = sample->reason;
+        sample->reason = g_strconcat("it asks for a second GPU: ", reason, NULL);
+    }
+}
+
+void assess_sample(Sample *sample, const Rules *rules) {
+    g_clear_pointer(&sample->reason, g_free);
+    assess_ending(sample, rules);
+    Ending ending = sample->outcome.ending;
+    if (!rules->expect_failure || sample->status == STATUS_SKIPPED ||
+        (ending != ENDING_EXITED && ending != ENDING_SIGNALED))
+        return;
+    bool failed = sample->status != STATUS_PASSED;
+    g_free(sample->reason);
+    sample->status = failed ? STATUS_PASSED : STATUS_FAILED;
+    sample->reason = failed ? NULL : g_strdup("lesson.json expects it to fail, and it didn't");
+}
+
+static void assess_inspections(Result *result) {
+    const char *const *expected = (const char *const *)result->rules->expect_findings;
+    EACH (const Inspection, inspection, result->inspections) {
+        if (inspection->findings <= 0 || (expected && g_strv_contains(expected, inspection->tool)))
+            continue;
+        g_autofree char *line = g_strndup(inspection->report, strcspn(inspection->report, "\n"));
+        g_autofree char *first = text_excerpt(line, QUOTE_WIDTH);
+        result->status = STATUS_FAILED;
+        result->reason =
+            g_strdup_printf("%s found %d error%s: %s", inspection->tool, inspection->findings,
+                            text_plural(inspection->findings), first);
+        return;
+    }
+}
+
+void assess_result(Result *result) {
+    const Sample *worst = NULL;
+    guint unpassed = 0;
+    EACH (const Sample, sample, result->samples) {
+        unpassed += sample->status != STATUS_PASSED;
+        if (sample->status != STATUS_PASSED &&
+            (!worst || (status_is_failure(sample->status) && !status_is_failure(worst->status))))
+            worst = sample;
+    }
+    g_clear_pointer(&result->reason, g_free);
+    result->status = worst ? worst->status : STATUS_PASSED;
+    if (!worst)
+        assess_inspections(result);
+    else if (unpassed == result->samples->len)
+        result->reason = g_strdup(worst->reason);
+    else
+        result->reason =
+            g_strdup_printf("%u of %u runs: %s", unpassed, result->samples->len, worst->reason);
+}

@@ -1,0 +1,16 @@
+/* Whether a lesson passed: by how it ended, what it printed and what its trace shows. */
+#ifndef GPUREC_ASSESS_ASSESS_H
+#define GPUREC_ASSESS_ASSESS_H
+
+#include "model/result.h"
+
+/* Sets the sample's status and reason. */
+void assess_sample(Sample *sample, const Rules *rules);
+
+/* Sets the result's status and reason from its assessed samples and its inspections. */
+void assess_result(Result *result);
+
+/* What the host back end said that it lacks, or NULL. The caller frees it. */
+char *unsupported_reason(const Outcome *outcome);
+
+#endif

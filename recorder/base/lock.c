@@ -1,0 +1,102 @@
+#include "base/lock.h"
+
+#include "base/process.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WAIT_SECONDS = 600, RETRY_US = 50 * 1000 };
+
+struct Lock {
+    int descriptor;
+};
+
+static Lock *lock_of(int descriptor) {
+    return g_memdup2(&(Lock){descriptor}, sizeof(Lock));
+}
+
+static bool wait_for(const Lock *lock, const char *what, GError **error) {
+    const char *setting = g_getenv("GPUREC_BUSY_SECONDS");
+    double seconds = setting ? g_ascii_strtod(setting, NULL) : WAIT_SECONDS;
+    gint64 start = g_get_monotonic_time();
+    /* A file system without locks is no reason to lose the night. */
+    for (bool told = false; flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         told = true) {
+        if (process_interrupt())
+            return fail_machine(error, "interrupted");
+        if ((double)(g_get_monotonic_time() - start) > seconds * G_USEC_PER_SEC)
+            return fail_machine(error,
+                                "another gpurec has been using %s for %g s; try again when it "
+                                "has finished",
+                                what, seconds);
+        if (!told)
+            say_aside("Waiting for another gpurec, which is using %s.\n", what);
+        g_usleep(RETRY_US);
+    }
+    return true;
+}
+
+Lock *lock_take(const char *path, const char *what, GError **error) {
+    int descriptor = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (descriptor < 0 && errno == EACCES) /* another user's */
+        descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0) {
+        fail_machine(error, "cannot make the lock %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(Lock) lock = lock_of(descriptor);
+    return wait_for(lock, what, error) ? g_steal_pointer(&lock) : NULL;
+}
+
+void lock_release(Lock *lock) {
+    close(lock->descriptor);
+    g_free(lock);
+}
+
+void lock_write_note(Lock *lock, const char *note) {
+    if (ftruncate(lock->descriptor, 0) != 0 || pwrite(lock->descriptor, note, strlen(note), 0) < 0)
+        g_debug("no note left: %s", g_strerror(errno));
+}
+
+static Lock *try_folder(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    g_autoptr(Lock) lock = descriptor < 0 ? NULL : lock_of(descriptor);
+    return lock && flock(descriptor, LOCK_EX | LOCK_NB) == 0 ? g_steal_pointer(&lock) : NULL;
+}
+
+static void sweep(const char *parent) {
+    g_autoptr(GDir) folder = g_dir_open(parent, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *path = g_build_filename(parent, name, NULL);
+        g_autoptr(Lock) abandoned = try_folder(path);
+        if (abandoned)
+            files_remove_tree(path);
+    }
+}
+
+TempFolder *scratch_claim(Lock **lock, GError **error) {
+    g_autofree char *name = g_strdup_printf("gpurec-%u", getuid());
+    g_autofree char *temporary = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    g_autofree char *parent = g_build_filename(temporary, name, NULL);
+    struct stat status;
+    mkdir(parent, 0700);
+    if (lstat(parent, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != getuid()) {
+        fail_machine(error, "cannot make %s a folder of your own; set TMPDIR to another place",
+                     parent);
+        return NULL;
+    }
+    /* Held while a new folder is not yet locked, so that no sweep takes it for abandoned. */
+    g_autofree char *door_path = g_build_filename(parent, "lock", NULL);
+    g_autoptr(Lock) door = lock_take(door_path, parent, error);
+    if (!door)
+        return NULL;
+    sweep(parent);
+    TempFolder *folder = temp_folder_new(parent, error);
+    *lock = folder ? try_folder(folder) : NULL;
+    return folder;
+}

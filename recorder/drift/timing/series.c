@@ -1,0 +1,163 @@
+#include "drift/timing/series.h"
+
+#include "base/each.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "drift/text/measures.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_PRINTED_SERIES = 64, MOST_BYTES_READ = 256 * 1024, LABEL_WIDTH = 60 };
+
+static void series_free(void *data) {
+    Series *series = data;
+    g_free(series->timing.key);
+    g_free(series->timing.label);
+    g_free(series->timing.unit);
+    g_array_unref(series->values);
+    g_free(series);
+}
+
+/* Takes `key`. A series that is new has no label yet. */
+static Series *add_value(SeriesSet *set, char *key, double value) {
+    Series *series = g_hash_table_lookup(set->by_key, key);
+    if (series) {
+        g_free(key);
+    } else {
+        series = g_new(Series, 1);
+        *series = (Series){.timing.key = key, .values = g_array_new(FALSE, FALSE, sizeof(double))};
+        g_ptr_array_add(set->all, series);
+        g_hash_table_insert(set->by_key, key, series);
+    }
+    g_array_append_val(series->values, value);
+    return series;
+}
+
+static void gather_kernels(SeriesSet *set, const Trace *trace) {
+    EACH (const Kernel, kernel, trace->kernels) {
+        if (kernel->median_ns <= 0)
+            continue;
+        Series *series = add_value(set, kernel_key(kernel), (double)kernel->median_ns);
+        if (!series->timing.label) {
+            series->timing.label = kernel_label(kernel);
+            series->timing.unit = g_strdup("ns");
+        }
+    }
+}
+
+/* The line, with "#" for this value and "_" for other measurements. */
+static char *printed_label(const Line *line, const Token *value) {
+    g_autoptr(GString) label = g_string_new(NULL);
+    for (const Token *token = line->tokens; token < line->tokens + line->count; token++) {
+        if (label->len && token[-1].text + token[-1].length < token->text)
+            g_string_append_c(label, ' ');
+        if (token->kind == TOKEN_DATE || (token->kind == TOKEN_NUMBER && token->measure))
+            g_string_append_c(label, token == value ? '#' : '_');
+        else
+            g_string_append_len(label, token->text, token->length);
+    }
+    return text_excerpt(label->str, LABEL_WIDTH);
+}
+
+static char *printed_unit(const Token *value) {
+    const Token *unit = value->unit;
+    if (!unit || value->measure == MEASURE_TIME)
+        return g_strdup(unit ? "ns" : "");
+    bool per_second_already =
+        unit->text[unit->length] != '/' && !g_str_has_prefix(unit->text + unit->length, " per ");
+    return g_strdup_printf("%.*s%s", (int)unit->length, unit->text, per_second_already ? "" : "/s");
+}
+
+static void gather_printed(SeriesSet *set, GBytes *output, const GPtrArray *ignore) {
+    g_autoptr(GBytes) start =
+        g_bytes_new_from_bytes(output, 0, MIN(g_bytes_get_size(output), MOST_BYTES_READ));
+    g_autoptr(Page) page = page_new(start, ignore);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    guint gathered = 0;
+    EACH_VALUE (Line, line, page->lines) {
+        for (const Token *token = line->tokens; token < line->tokens + line->count; token++) {
+            bool is_rate = token->measure == MEASURE_RATE;
+            if ((token->measure != MEASURE_TIME && !is_rate) || gathered == MOST_PRINTED_SERIES)
+                continue;
+            guint ordinal = GPOINTER_TO_UINT(g_hash_table_lookup(seen, &line->skeleton)) + 1;
+            g_hash_table_insert(seen, &line->skeleton, GUINT_TO_POINTER(ordinal));
+            double scale = token->unit && !is_rate ? time_unit_ns(token->unit) : 1;
+            double value = token_value(token) * scale;
+            if (!isfinite(value) || value < 0)
+                continue;
+            gathered++;
+            Series *series = add_value(
+                set, g_strdup_printf("printed %08x %u", (guint)(line->skeleton >> 24), ordinal),
+                value);
+            series->step = MAX(series->step, token_step(token) * scale);
+            if (!series->timing.label) {
+                series->timing.label = printed_label(line, token);
+                series->timing.unit = printed_unit(token);
+                series->timing.printed = true;
+                series->is_rate = is_rate;
+            }
+        }
+    }
+}
+
+static int compare_values(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Sorts the values. */
+static double median(GArray *values) {
+    g_array_sort(values, compare_values);
+    return g_array_index(values, double, (values->len - 1) / 2) / 2 +
+           g_array_index(values, double, values->len / 2) / 2;
+}
+
+SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules) {
+    SeriesSet *set = g_new(SeriesSet, 1);
+    *set = (SeriesSet){g_ptr_array_new_with_free_func(series_free),
+                       g_hash_table_new(g_str_hash, g_str_equal)};
+    g_autoptr(GPtrArray) ignore = patterns_new(rules->ignore);
+    EACH (const Sample, sample, samples) {
+        if (sample->status != STATUS_PASSED || sample_is_disturbed(sample))
+            continue;
+        if (sample->trace)
+            gather_kernels(set, sample->trace);
+        else
+            gather_printed(set, sample->outcome.output, ignore);
+    }
+    EACH (Series, series, set->all)
+        series->timing.value = median(series->values);
+    return set;
+}
+
+void series_set_free(SeriesSet *set) {
+    g_hash_table_unref(set->by_key);
+    g_ptr_array_unref(set->all);
+    g_free(set);
+}
+
+const Series *series_find(const SeriesSet *set, const char *key) {
+    return g_hash_table_lookup(set->by_key, key);
+}
+
+double series_spread(const Series *series) {
+    g_autoptr(GArray) deviations = g_array_copy(series->values);
+    EACH_VALUE (double, value, deviations)
+        *value = fabs(*value - series->timing.value);
+    return 1.4826 * median(deviations);
+}
+
+double series_share_smaller(const Series *a, const Series *b) {
+    double smaller = 0;
+    EACH_VALUE (double, left, a->values)
+        EACH_VALUE (double, right, b->values)
+            smaller += *left < *right ? 1 : *left == *right ? 0.5 : 0;
+    return smaller / ((double)a->values->len * b->values->len);
+}
+
+char *series_format(const Series *series, double value) {
+    const char *unit = series->timing.unit;
+    if (g_str_equal(unit, "ns"))
+        return text_duration(value);
+    return g_strdup_printf("%.4g%s%s", value, *unit ? " " : "", unit);
+}

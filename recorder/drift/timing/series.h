@@ -1,0 +1,36 @@
+/* Series: what is timed, with one value for each sample. Kernels' times come from traced samples
+ * and printed ones from plain samples, since tracing inflates them. */
+#ifndef GPUREC_DRIFT_TIMING_SERIES_H
+#define GPUREC_DRIFT_TIMING_SERIES_H
+
+#include "model/result.h"
+
+typedef struct {
+    Timing timing;  /* its value is the median */
+    bool is_rate;   /* larger is faster */
+    double step;    /* of a printed value's last digit */
+    GArray *values; /* double, ascending; never empty */
+} Series;
+
+typedef struct {
+    GPtrArray *all; /* Series, in order of appearance */
+    GHashTable *by_key;
+} SeriesSet;
+
+/* Leaves out samples that didn't pass, and those from a throttled or shared card. */
+SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules);
+void series_set_free(SeriesSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SeriesSet, series_set_free)
+
+const Series *series_find(const SeriesSet *set, const char *key);
+
+/* 1.4826 times the median absolute deviation: an estimate of sigma that outliers don't move. */
+double series_spread(const Series *series);
+
+/* Of all pairs of one value from each, the share in which `a`'s is smaller; a tie counts half. */
+double series_share_smaller(const Series *a, const Series *b);
+
+/* "2.05 us" or "567 GB/s". The caller frees it. */
+char *series_format(const Series *series, double value);
+
+#endif

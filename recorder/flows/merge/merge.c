@@ -1,0 +1,209 @@
+#include "flows/merge/merge.h"
+
+#include "base/each.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "flows/transcripts.h"
+
+#include <string.h>
+
+/* A result that is to have a section in a transcript. */
+typedef struct {
+    gint64 order;
+    const char *run, *lesson;
+} Section;
+
+typedef struct {
+    const MergeRequest *request;
+    GArray *sections;
+    GStringChunk *names;
+    gint64 homeless;
+} Plan;
+
+static void plan_clear(Plan *plan) {
+    g_array_unref(plan->sections);
+    g_string_chunk_free(plan->names);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+static void move_free(void *data) {
+    BaselineMove *move = data;
+    g_free(move->from);
+    decision_free(move->to);
+    g_free(move);
+}
+
+void merge_free(Merge *merge) {
+    g_ptr_array_unref(merge->moves);
+    g_free(merge);
+}
+
+static bool holds_a_file_of(const Course *course, const Recipe *recipe) {
+    EACH (const SourceFile, file, recipe->files) {
+        g_autofree char *path = g_build_filename(course->root, file->path, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the course has the folder that the result's evidence/ belongs in. */
+static bool has_home(const Course *course, const Result *result) {
+    g_autofree char *folder = g_strconcat("/", result->transcript, NULL);
+    *strstr(folder, "/evidence/") = '\0';
+    /* The root is always there, even where the current folder is no course at all. */
+    if (!*folder)
+        return result->recipe && holds_a_file_of(course, result->recipe);
+    g_autofree char *path = g_build_filename(course->root, folder, "/", NULL);
+    g_autofree char *lessons = g_build_filename(course->folder, "/", NULL);
+    return !strstr(folder, "/.") && g_str_has_prefix(path, lessons) &&
+           g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static void plan_section(const Result *result, void *data) {
+    Plan *plan = data;
+    const MergeRequest *request = plan->request;
+    if (!request->course || !result->transcript)
+        return;
+    if (!request->evidence && !has_home(request->course, result)) {
+        plan->homeless++;
+        return;
+    }
+    Section section = {result->run->order,
+                       g_string_chunk_insert_const(plan->names, result->run->id),
+                       g_string_chunk_insert_const(plan->names, result->lesson)};
+    g_array_append_val(plan->sections, section);
+}
+
+static int compare_sections(const void *a, const void *b) {
+    const Section *first = a, *second = b;
+    if (first->order != second->order)
+        return first->order < second->order ? -1 : 1;
+    int by_run = strcmp(first->run, second->run);
+    return by_run ? by_run : strcmp(first->lesson, second->lesson);
+}
+
+/* One transcript that can't be written keeps no other from it. */
+static bool append_sections(Store *store, Plan *plan, Merge *merge, GError **error) {
+    const MergeRequest *request = plan->request;
+    GError *first_problem = NULL;
+    g_array_sort(plan->sections, compare_sections);
+    EACH_VALUE (Section, section, plan->sections) {
+        const char *root = request->evidence ? request->evidence : request->course->root;
+        GError **problem = first_problem ? NULL : &first_problem;
+        g_autoptr(Result) result = NULL;
+        bool appended = false;
+        if (store_result(store, section->run, section->lesson, &result, problem) &&
+            files_make_folder(root, problem) && transcript_append(root, result, &appended, problem))
+            merge->sections += appended;
+    }
+    if (first_problem)
+        g_propagate_prefixed_error(error, first_problem,
+                                   "the bundles were imported, but a transcript was not written "
+                                   "(import again to add it): ");
+    return !first_problem;
+}
+
+static bool add_move(Store *store, const Cell *was, const Cell *cell, Merge *merge,
+                     GError **error) {
+    g_autoptr(GPtrArray) decisions = store_decisions(store, cell->lesson, cell->model, error);
+    if (!decisions)
+        return false;
+    guint holding = 0;
+    bool found = false;
+    for (guint i = 0; i < decisions->len; i++) {
+        const Decision *decision = decisions->pdata[i];
+        if (g_str_equal(decision->run, cell->baseline_run) && (!found || decision->accepted)) {
+            holding = i;
+            found = true;
+        }
+    }
+    BaselineMove *move = g_new(BaselineMove, 1);
+    *move =
+        (BaselineMove){g_strdup(was->baseline_run), g_ptr_array_steal_index(decisions, holding)};
+    g_ptr_array_add(merge->moves, move);
+    return true;
+}
+
+/* Cells are sorted and never go away, so those `before` turn up in the same order. */
+static bool find_moves(Store *store, const GPtrArray *before, Merge *merge, GError **error) {
+    g_autoptr(GPtrArray) after = store_cells(store, NULL, error);
+    if (!after)
+        return false;
+    guint next = 0;
+    EACH (const Cell, cell, after) {
+        const Cell *was = next < before->len ? before->pdata[next] : NULL;
+        if (was && g_str_equal(was->lesson, cell->lesson) && g_str_equal(was->model, cell->model))
+            next++;
+        else
+            was = NULL;
+        if (!was || !was->baseline_run)
+            merge->first_baselines += cell->baseline_run != NULL;
+        else if (!g_str_equal(was->baseline_run, cell->baseline_run) &&
+                 !add_move(store, was, cell, merge, error))
+            return false;
+    }
+    return true;
+}
+
+static bool import_all(Store *store, Plan *plan, Merge *merge, GError **error) {
+    g_autoptr(GPtrArray) before = store_cells(store, NULL, error);
+    if (!before)
+        return false;
+    for (const char *const *path = plan->request->bundles; *path; path++)
+        if (!bundle_import(store, *path, &merge->added, plan_section, plan, error))
+            return false;
+    merge->homeless_results = plan->homeless;
+    return find_moves(store, before, merge, error);
+}
+
+bool merge_bundles(Store *store, const MergeRequest *request, Merge **done, GError **error) {
+    g_auto(Plan)
+        plan = {request, g_array_new(FALSE, FALSE, sizeof(Section)), g_string_chunk_new(4096), 0};
+    g_autoptr(Merge) merge = g_new0(Merge, 1);
+    merge->moves = g_ptr_array_new_with_free_func(move_free);
+    *done = NULL;
+    if (!store_begin(store, error))
+        return false;
+    if (!import_all(store, &plan, merge, error) || !store_commit(store, error)) {
+        store_rollback(store);
+        return false;
+    }
+    *done = g_steal_pointer(&merge);
+    return append_sections(store, &plan, *done, error);
+}
+
+char *baseline_move_text(const BaselineMove *move) {
+    const Decision *to = move->to;
+    g_autofree char *why = to->accepted ? g_strdup_printf("accepted by %s: %s", to->by, to->reason)
+                                        : g_strdup("adopted earlier");
+    g_autofree char *text =
+        g_strdup_printf("The baseline of %s on %s moved from run %s to run %s (%s)", to->lesson,
+                        model_label(to->model), move->from, to->run, why);
+    return text_excerpt(text, G_MAXINT);
+}
+
+json_t *merge_json(const Merge *merge) {
+    json_t *moves = json_array();
+    EACH (const BaselineMove, move, merge->moves) {
+        const Decision *to = move->to;
+        json_array_append_new(moves,
+                              json_pack("{ss ss ss ss sb ss? ss?}", "lesson", to->lesson, "model",
+                                        to->model, "from", move->from, "to", to->run, "accepted",
+                                        to->accepted, "by", to->by, "reason", to->reason));
+    }
+    return json_pack("{s{sI sI sI} sI so s{sI sI}}", "added", "runs", (json_int_t)merge->added.runs,
+                     "results", (json_int_t)merge->added.results, "decisions",
+                     (json_int_t)merge->added.decisions, "first_baselines",
+                     (json_int_t)merge->first_baselines, "moved_baselines", moves, "transcripts",
+                     "appended", (json_int_t)merge->sections, "without_folder",
+                     (json_int_t)merge->homeless_results);
+}
+
+char *bundle_counts_text(const BundleCounts *counts) {
+    return g_strdup_printf("%" G_GINT64_FORMAT " run%s, %" G_GINT64_FORMAT
+                           " result%s and %" G_GINT64_FORMAT " decision%s",
+                           counts->runs, text_plural(counts->runs), counts->results,
+                           text_plural(counts->results), counts->decisions,
+                           text_plural(counts->decisions));
+}

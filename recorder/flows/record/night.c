@@ -1,0 +1,194 @@
+#include "flows/record/night.h"
+
+#include "base/each.h"
+#include "flows/record/trial.h"
+#include "render/progress.h"
+
+enum { LONG_LESSON_NS = 1000 * 1000 * 1000, LONGEST_NAP_US = 50 * 1000 };
+
+typedef struct {
+    const Night *night;
+    Machine *machine;
+    Run *run;
+    Saver *saver;
+    GPtrArray *waiting; /* Trial: for a new second, in which to start its next round */
+    guint done;
+} Scheduler;
+
+char *course_commit(const Course *course) {
+    g_autofree char *commit =
+        process_ask((const char *[]){"git", "rev-parse", "HEAD", NULL}, course->root);
+    if (!commit || strspn(commit, "0123456789abcdef") != strlen(commit))
+        return NULL;
+    g_autofree char *changes =
+        process_ask((const char *[]){"git", "--no-optional-locks", "status", "--porcelain",
+                                     "--untracked-files=no", "--", ".", ":!*evidence/*", NULL},
+                    course->root);
+    return g_strconcat(commit, changes && *changes ? "+changes" : "", NULL);
+}
+
+/* Why the lesson is not to be built on this device, or NULL. The caller frees it. */
+static char *reason_to_skip(const Rules *rules, const Machine *machine) {
+    const Targeting *targeting = &machine->builder.targeting;
+    if (rules->skip)
+        return g_strdup(rules->skip);
+    if ((targeting->has_card || targeting->forced) && rules->min_compute > targeting->target)
+        return g_strdup_printf("it needs compute capability %d.%d, and this is %d.%d",
+                               rules->min_compute / 10, rules->min_compute % 10,
+                               targeting->target / 10, targeting->target % 10);
+    return NULL;
+}
+
+static bool may_take_long(const Trial *trial) {
+    const Sample *known = trial->baseline ? result_shown_sample(trial->baseline) : NULL;
+    return trial->product.key && (!known || known->outcome.wall_ns > LONG_LESSON_NS);
+}
+
+/* Steps the trial until it is finished or must wait. Takes it. */
+static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
+    g_autoptr(Trial) trial = taken;
+    while (!trial->finished && !trial_wait(trial)) {
+        progress_show("[%u/%u] %s%s", scheduler->done, scheduler->night->lessons->len,
+                      trial->result->lesson, trial->rounds ? ", again" : "");
+        if (!saver_save(scheduler->saver,
+                        may_take_long(trial) && scheduler->machine->kind != RUN_BUILD &&
+                            !trial->rounds,
+                        error) ||
+            !trial_step(trial, scheduler->machine, scheduler->night->store, error))
+            return false;
+    }
+    if (!trial->finished) {
+        g_ptr_array_add(scheduler->waiting, g_steal_pointer(&trial));
+        return true;
+    }
+    scheduler->done++;
+    saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->baseline);
+    return saver_save(scheduler->saver, false, error);
+}
+
+/* Gives each waiting trial whose time has come a turn; with `to_the_end`, until none is left. */
+static bool resume(Scheduler *scheduler, bool to_the_end, GError **error) {
+    do {
+        gint64 nap = LONGEST_NAP_US;
+        for (guint turns = scheduler->waiting->len; turns > 0; turns--)
+            if (!advance(scheduler, g_ptr_array_steal_index(scheduler->waiting, 0), error))
+                return false;
+        EACH (const Trial, trial, scheduler->waiting)
+            nap = MIN(nap, trial_wait(trial));
+        if (to_the_end && scheduler->waiting->len)
+            g_usleep((gulong)nap);
+    } while (to_the_end && scheduler->waiting->len);
+    return true;
+}
+
+/* compute-sanitizer is slow, so lesson.json may give it a smaller size, as the model "sanitize". */
+static Recipe *recipe_to_inspect(const Lesson *lesson, const Run *run) {
+    g_autoptr(Recipe) smaller = lesson_recipe_for(lesson, "sanitize");
+    bool overridden =
+        !g_strv_equal((const char *const *)smaller->run, (const char *const *)lesson->recipe->run);
+    return overridden && run->kind == RUN_GPU ? g_steal_pointer(&smaller)
+                                              : lesson_recipe_for(lesson, run->environment.model);
+}
+
+/* What a sanitizer found stays open until a sanitizer no longer finds it, or it is accepted. */
+static bool wants_inspection(const Trial *trial, const Machine *machine) {
+    const Result *previous = trial->previous;
+    if (machine->options.sanitize || !previous || !machine_can_inspect(machine))
+        return machine->options.sanitize;
+    bool accepted = previous->known ||
+                    (trial->baseline && g_str_equal(trial->baseline->run->id, previous->run->id));
+    bool found = false;
+    EACH (const Inspection, inspection, previous->inspections)
+        found |= inspection->findings > 0;
+    return found && status_is_failure(previous->status) && !accepted;
+}
+
+static bool try_lesson(Scheduler *scheduler, const Lesson *lesson, Product *product,
+                       GError **error) {
+    const char *model = scheduler->run->environment.model;
+    g_autoptr(Trial) trial = trial_new(scheduler->run, lesson->name,
+                                       lesson->recipe ? lesson_recipe_for(lesson, model) : NULL,
+                                       lesson_rules_for(lesson, model), product);
+    trial->result->transcript =
+        g_strdup_printf("%s/run-%s.txt", lesson->evidence, scheduler->run->night);
+    if (trial->result->rules->timeout_seconds == DEFAULT_TIMEOUT_SECONDS)
+        trial->result->rules->timeout_seconds = scheduler->night->timeout_seconds;
+    if (!trial_load_precedent(trial, scheduler->machine, scheduler->night->store, error))
+        return false;
+    if (lesson->recipe && lesson->recipe->cuda && wants_inspection(trial, scheduler->machine))
+        trial->inspected = recipe_to_inspect(lesson, scheduler->run);
+    char *skip = reason_to_skip(trial->result->rules, scheduler->machine);
+    if (skip)
+        trial_end(trial, STATUS_SKIPPED, skip);
+    else if (!lesson->recipe)
+        trial_end(trial, STATUS_BUILD_FAILED, g_strdup(lesson->problem));
+    return advance(scheduler, g_steal_pointer(&trial), error) && resume(scheduler, false, error);
+}
+
+static void show_builds(guint done, guint count) {
+    progress_show("[%u/%u] building", done, count);
+}
+
+/* Everything is built before anything runs, so that no compiler competes with a timed lesson. */
+static bool try_lessons(Scheduler *scheduler, GError **error) {
+    const GPtrArray *lessons = scheduler->night->lessons;
+    g_autofree Recipe **recipes = g_new0(Recipe *, lessons->len + 1);
+    g_autofree Product *products = g_new0(Product, lessons->len + 1);
+    for (guint i = 0; i < lessons->len; i++) {
+        const Lesson *lesson = lessons->pdata[i];
+        g_autoptr(Rules) rules = lesson_rules_for(lesson, scheduler->run->environment.model);
+        g_autofree char *skip = reason_to_skip(rules, scheduler->machine);
+        if (lesson->recipe && !skip)
+            recipes[i] = lesson_recipe_for(lesson, scheduler->run->environment.model);
+    }
+    bool going = builder_build_all(&scheduler->machine->builder, recipes, products, lessons->len,
+                                   show_builds, error);
+    for (guint i = 0; i < lessons->len; i++) {
+        going = going && try_lesson(scheduler, lessons->pdata[i], &products[i], error);
+        g_clear_pointer(&recipes[i], recipe_free);
+        product_clear(&products[i]);
+    }
+    return going && resume(scheduler, true, error);
+}
+
+bool lesson_is_retired(const Result *baseline, const Result *latest) {
+    return baseline->status == STATUS_MISSING && latest->status == STATUS_MISSING;
+}
+
+static bool record_missing(Scheduler *scheduler, GError **error) {
+    const Night *night = scheduler->night;
+    g_autoptr(GPtrArray) cells =
+        store_cells(night->store, scheduler->run->environment.model, error);
+    if (!cells)
+        return false;
+    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Lesson, lesson, night->lessons)
+        g_hash_table_add(present, lesson->name);
+    EACH (const Cell, cell, cells) {
+        if (!cell->baseline_run || g_hash_table_contains(present, cell->lesson) ||
+            !course_covers(night->course, night->only, cell->lesson))
+            continue;
+        g_autoptr(Trial) trial =
+            trial_new(scheduler->run, cell->lesson, NULL, rules_new(), &(Product){0});
+        if (!trial_load_precedent(trial, scheduler->machine, night->store, error))
+            return false;
+        if (lesson_is_retired(trial->baseline, trial->previous))
+            continue;
+        trial_end(trial, STATUS_MISSING, g_strdup("it has a baseline, and is gone"));
+        saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->baseline);
+    }
+    return true;
+}
+
+bool night_record(const Night *night, Machine *machine, Run *run, GError **error) {
+    g_autoptr(Saver) saver = saver_open(night->store, night->database, run, night->transcript_root,
+                                        night->announce, night->context, error);
+    if (!saver)
+        return false;
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
+    Scheduler scheduler = {night, machine, run, saver, waiting, 0};
+    bool whole = try_lessons(&scheduler, error) && record_missing(&scheduler, error);
+    bool saved = saver_close(saver, whole ? error : NULL);
+    progress_clear();
+    return whole && saved;
+}

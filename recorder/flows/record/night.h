@@ -1,0 +1,31 @@
+/* A night: every lesson built, run, judged and recorded on one device. */
+#ifndef GPUREC_FLOWS_RECORD_NIGHT_H
+#define GPUREC_FLOWS_RECORD_NIGHT_H
+
+#include "flows/record/machine.h"
+#include "flows/record/saver.h"
+
+/* All borrowed. */
+typedef struct {
+    const Course *course;
+    const GPtrArray *lessons; /* Lesson */
+    const char *only;         /* the glob that chose them, or NULL */
+    Store *store;
+    const char *database;
+    const char *transcript_root;
+    Announce announce;
+    void *context;
+    double timeout_seconds; /* in place of the default */
+} Night;
+
+/* `run` is from machine_select, with its night set. After an error, what was announced is recorded.
+ */
+bool night_record(const Night *night, Machine *machine, Run *run, GError **error);
+
+/* Its absence was accepted, and it has not been seen since: no night need record it. */
+bool lesson_is_retired(const Result *baseline, const Result *latest);
+
+/* The course's git commit, as Run has it. The caller frees it. */
+char *course_commit(const Course *course);
+
+#endif

@@ -1,0 +1,188 @@
+#include "flows/record/why.h"
+
+#include "assess/assess.h"
+#include "base/each.h"
+#include "drift/drift.h"
+#include "flows/record/trial.h"
+#include "render/progress.h"
+
+typedef struct {
+    Machine *machine;
+    Run *run;
+    Store *store;
+    const Result *baseline;
+    Inquiry *inquiry;
+    const Lesson *lesson;
+} Setup;
+
+static void experiment_free(void *data) {
+    g_ptr_array_unref(((Experiment *)data)->findings);
+    g_free(data);
+}
+
+void inquiry_free(Inquiry *inquiry) {
+    g_free(inquiry->baseline_run);
+    g_clear_pointer(&inquiry->changes, g_ptr_array_unref);
+    g_ptr_array_unref(inquiry->experiments);
+    g_free(inquiry);
+}
+
+/* Runs a recipe as often as a baseline is run. It takes what is in `product`, or else builds. */
+static Trial *measure(Setup *setup, const char *title, const Recipe *recipe, Product *product,
+                      GError **error) {
+    progress_show("running %s", title);
+    g_auto(Product) built = {0};
+    if (!product && !builder_build(&setup->machine->builder, recipe, &built, error))
+        return NULL;
+    /* Results of one run are told apart by their names. */
+    g_autoptr(Trial) trial = trial_new(
+        setup->run, title, recipe_copy(recipe),
+        lesson_rules_for(setup->lesson, setup->run->environment.model), product ? product : &built);
+    while (!trial->finished) {
+        g_usleep((gulong)trial_wait(trial));
+        if (!trial_step(trial, setup->machine, setup->store, error))
+            return NULL;
+    }
+    return g_steal_pointer(&trial);
+}
+
+/* Judges `after` against `before`. History can't do more than suspect a time, so with no `rival`
+ * to run beside it a suspect time counts as a difference. */
+static Experiment *contrast(Setup *setup, const Result *before, const Product *rival, Trial *after,
+                            const char *blames, const char *compared, GError **error) {
+    Result *result = after->result;
+    progress_show("comparing %s", compared);
+    if (rival && !trial_duel(after, setup->machine, before, rival, error))
+        return NULL;
+    if (!rival)
+        g_clear_pointer(&result->duel_key, g_free);
+    if (result->samples->len)
+        assess_result(result);
+    drift_judge(result, &(Precedent){.baseline = before});
+    Experiment *experiment = g_new(Experiment, 1);
+    *experiment = (Experiment){blames, compared, findings_new()};
+    EACH (const Finding, finding, result->findings) {
+        bool suspect = !rival && finding->kind == KIND_TIMING && finding->level == LEVEL_UNSURE;
+        if (finding->level == LEVEL_DRIFT || suspect)
+            findings_add(experiment->findings, finding->kind, LEVEL_DRIFT, "%s", finding->summary);
+    }
+    g_ptr_array_add(setup->inquiry->experiments, experiment);
+    return experiment;
+}
+
+static bool has_change(const Inquiry *inquiry, const char *what) {
+    EACH (const Cause, cause, inquiry->changes)
+        if (g_str_equal(cause->what, what))
+            return true;
+    return false;
+}
+
+static bool weigh_lesson(Setup *setup, Trial *old, Trial *today, GError **error) {
+    bool source = has_change(setup->inquiry, "source"), flags = has_change(setup->inquiry, "flags");
+    g_autoptr(Trial) mixed = NULL;
+    if (source && flags) {
+        g_autoptr(Recipe) recipe = recipe_copy(setup->baseline->recipe);
+        g_autoptr(Recipe) current = recipe_copy(today->result->recipe);
+        g_ptr_array_unref(recipe->files);
+        recipe->files = g_ptr_array_ref(current->files);
+        g_free(recipe->identity);
+        recipe->identity = g_strconcat(current->identity, " with the old commands", NULL);
+        if (!(mixed = measure(setup, "today's sources with the baseline's commands", recipe, NULL,
+                              error)))
+            return false;
+    }
+    if (mixed && mixed->product.status == STATUS_BUILT)
+        return contrast(setup, old->result, &old->product, mixed, "source",
+                        "the baseline's sources and today's, both with the baseline's commands",
+                        error) &&
+               contrast(setup, mixed->result, &mixed->product, today, "flags",
+                        "the baseline's commands and today's, both on today's sources", error);
+    if (mixed)
+        return contrast(setup, old->result, &old->product, today, "unknown",
+                        "the baseline's sources and commands and today's, which don't build apart",
+                        error);
+    return contrast(setup, old->result, &old->product, today, flags ? "flags" : "source",
+                    flags ? "the baseline's commands and today's"
+                          : "the baseline's sources and today's",
+                    error);
+}
+
+static bool only_build_differs(const Experiment *experiment) {
+    EACH (const Finding, finding, experiment->findings)
+        if (finding->kind != KIND_BUILD)
+            return false;
+    return true;
+}
+
+/* `old` is the baseline's recipe, built today. */
+static bool weigh_surroundings(Setup *setup, Trial *old, GError **error) {
+    const Result *baseline = setup->baseline;
+    if (!g_strcmp0(old->result->build_key, baseline->build_key))
+        return contrast(setup, baseline, NULL, old, "machine",
+                        "the baseline's record and the same build run here", error);
+    g_auto(Product) kept = {0};
+    if (!builder_recall(&setup->machine->builder, baseline->build_key, &kept)) {
+        Experiment *experiment = contrast(
+            setup, baseline, NULL, old, "unknown",
+            "the baseline's record and its sources built with today's toolkit; its own build "
+            "is not at hand to tell the toolkit from the machine",
+            error);
+        if (experiment && only_build_differs(experiment) && !has_change(setup->inquiry, "driver"))
+            experiment->blames = "toolkit";
+        return experiment;
+    }
+    g_autoptr(Trial) original =
+        measure(setup, "the baseline's own build", baseline->recipe, &kept, error);
+    if (!original)
+        return false;
+    original->result->build = baseline->build; /* lent, for the compiler's figures */
+    bool done =
+        contrast(setup, original->result, &original->product, old, "toolkit",
+                 "the baseline's own build and its sources built with today's toolkit", error) &&
+        contrast(setup, baseline, NULL, original, "machine",
+                 "the baseline's record and its own build run here", error);
+    original->result->build = NULL;
+    return done;
+}
+
+static bool run_experiments(Setup *setup, GError **error) {
+    g_autoptr(Recipe) recipe = lesson_recipe_for(setup->lesson, setup->run->environment.model);
+    g_autoptr(Trial) today = measure(setup, "today's sources", recipe, NULL, error);
+    if (!today)
+        return false;
+    setup->inquiry->changes = drift_causes(setup->baseline, today->result);
+    if (!has_change(setup->inquiry, "source") && !has_change(setup->inquiry, "flags"))
+        return weigh_surroundings(setup, today, error);
+    g_autoptr(Trial) old =
+        measure(setup, "the baseline's sources", setup->baseline->recipe, NULL, error);
+    return old && weigh_lesson(setup, old, today, error) && weigh_surroundings(setup, old, error);
+}
+
+Inquiry *why_inquire(Machine *machine, Run *run, Store *store, const Lesson *lesson,
+                     GError **error) {
+    const char *model = run->environment.model;
+    g_autoptr(Result) baseline = NULL;
+    if (!store_baseline(store, lesson->name, model, &baseline, error))
+        return NULL;
+    if (!baseline || !baseline->recipe || !lesson->recipe) {
+        if (lesson->recipe)
+            fail_input(error, "%s has no baseline on %s to compare with", lesson->name,
+                       model_label(model));
+        else
+            fail_input(error, "%s can't be built: %s", lesson->name, lesson->problem);
+        return NULL;
+    }
+    g_autoptr(Inquiry) inquiry = g_new0(Inquiry, 1);
+    inquiry->baseline_run = g_strdup(baseline->run->id);
+    inquiry->experiments = g_ptr_array_new_with_free_func(experiment_free);
+    Setup setup = {.machine = machine,
+                   .run = run,
+                   .store = store,
+                   .baseline = baseline,
+                   .inquiry = inquiry,
+                   .lesson = lesson};
+    bool done =
+        store_load_sources(store, baseline->recipe, error) && run_experiments(&setup, error);
+    progress_clear();
+    return done ? g_steal_pointer(&inquiry) : NULL;
+}

@@ -1,0 +1,46 @@
+#include "flows/review/accept.h"
+
+#include "base/each.h"
+#include "base/text.h"
+
+char *accept_author(const Workspace *workspace, const char *given) {
+    g_autofree char *name = given
+                                ? g_strdup(given)
+                                : process_ask((const char *[]){"git", "config", "user.name", NULL},
+                                              workspace->course->root);
+    return text_line(accept_is_blank(name) ? g_get_user_name() : g_strstrip(name));
+}
+
+bool accept_is_blank(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    for (const char *c = valid; *c; c = g_utf8_next_char(c))
+        if (!g_unichar_isspace(g_utf8_get_char(c)))
+            return false;
+    return true;
+}
+
+bool accept_standings(const Workspace *workspace, const GPtrArray *standings, const char *by,
+                      const char *reason, GError **error) {
+    EACH (const Standing, standing, standings)
+        if (!standing->acceptable)
+            return fail_input(error,
+                              "there is nothing to accept for %s on %s: its latest result lacks "
+                              "the repeats that a baseline needs. Record it again there: %s",
+                              standing->result->lesson, model_label(standing_model(standing)),
+                              standing->command);
+
+    g_autofree char *why = g_strstrip(text_printable(reason, -1));
+    Decision decision = {
+        .accepted = true, .at = g_get_real_time(), .by = (char *)by, .reason = why};
+    if (!store_begin(workspace->store, error) ||
+        !store_next_order(workspace->store, decision.at, &decision.order, error))
+        return false;
+    EACH (const Standing, standing, standings) {
+        decision.lesson = standing->result->lesson;
+        decision.model = standing->result->run->environment.model;
+        decision.run = standing->result->run->id;
+        if (!store_add_decision(workspace->store, &decision, error))
+            return false;
+    }
+    return store_commit(workspace->store, error);
+}

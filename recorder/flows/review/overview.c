@@ -1,0 +1,170 @@
+#include "flows/review/overview.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "flows/review/gate.h"
+
+#include <string.h>
+
+static void group_free(void *data) {
+    Group *group = data;
+    g_free(group->title);
+    g_ptr_array_unref(group->standings);
+    g_ptr_array_unref(group->commands);
+    g_free(group);
+}
+
+void overview_free(Overview *overview) {
+    g_free(overview->course);
+    g_clear_pointer(&overview->gate, gate_free);
+    g_ptr_array_unref(overview->groups);
+    g_ptr_array_unref(overview->models);
+    g_ptr_array_unref(overview->lessons);
+    g_free(overview->matrix);
+    g_ptr_array_unref(overview->standings);
+    g_free(overview);
+}
+
+static gboolean run_is_of(const void *run, const void *model) {
+    return g_str_equal(((const Run *)run)->environment.model, model);
+}
+
+static int by_kind_and_model(const void *left, const void *right) {
+    const Run *a = *(Run *const *)left, *b = *(Run *const *)right;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind
+                              : strcmp(a->environment.model, b->environment.model);
+}
+
+static void list_models(Overview *overview) {
+    EACH (const Standing, standing, overview->standings) {
+        Run *run = standing->result->run;
+        guint at = 0;
+        if (!g_ptr_array_find_with_equal_func(overview->models, run->environment.model, run_is_of,
+                                              &at))
+            g_ptr_array_add(overview->models, run);
+        else if (run->order > ((Run *)overview->models->pdata[at])->order)
+            overview->models->pdata[at] = run;
+    }
+    g_ptr_array_sort(overview->models, by_kind_and_model);
+}
+
+static int urgency_of(GHashTable *urgencies, const char *lesson) {
+    return GPOINTER_TO_INT(g_hash_table_lookup(urgencies, lesson));
+}
+
+static int by_urgency(const void *left, const void *right, void *urgencies) {
+    const char *a = *(char *const *)left, *b = *(char *const *)right;
+    int order = urgency_of(urgencies, b) - urgency_of(urgencies, a);
+    return order ? order : strcmp(a, b);
+}
+
+/* A lesson that is retired on every model gets no row. */
+static void list_lessons(Overview *overview, const GPtrArray *lessons) {
+    g_autoptr(GHashTable) urgencies = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Lesson, lesson, lessons)
+        g_hash_table_insert(urgencies, lesson->name, NULL);
+    EACH (const Standing, standing, overview->standings) {
+        char *name = standing->result->lesson;
+        int urgency = MAX(urgency_of(urgencies, name), STATE_KNOWN - (int)standing->state);
+        if (standing->state != STATE_RETIRED)
+            g_hash_table_insert(urgencies, name, GINT_TO_POINTER(urgency));
+    }
+    g_autofree void **names = g_hash_table_get_keys_as_array(urgencies, NULL);
+    for (void **name = names; *name; name++)
+        g_ptr_array_add(overview->lessons, g_strdup(*name));
+    g_ptr_array_sort_with_data(overview->lessons, by_urgency, urgencies);
+}
+
+static void fill_matrix(Overview *overview) {
+    overview->matrix = g_new0(Standing *, (gsize)overview->lessons->len * overview->models->len);
+    EACH (Standing, standing, overview->standings) {
+        guint row = 0, column = 0;
+        if (g_ptr_array_find_with_equal_func(overview->lessons, standing->result->lesson,
+                                             g_str_equal, &row) &&
+            g_ptr_array_find_with_equal_func(overview->models, standing_model(standing), run_is_of,
+                                             &column))
+            overview->matrix[row * overview->models->len + column] = standing;
+    }
+}
+
+static char *cause_phrase(const Standing *standing) {
+    if (standing->state == STATE_MISSING)
+        return g_strdup("gone from the course");
+    if (!standing->baseline)
+        return g_strdup("failing with no baseline");
+    if (!standing->trigger)
+        return g_strdup("with no cause on record");
+    return g_strconcat("since ", standing->trigger, NULL);
+}
+
+/* Puts the count before the cause, and words one command for each model. */
+static void finish_group(const Workspace *workspace, const GPtrArray *models, Group *group) {
+    g_autoptr(GHashTable) lessons = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Run, model, models) {
+        g_autoptr(GPtrArray) acceptable = g_ptr_array_new();
+        EACH (Standing, standing, group->standings) {
+            if (!run_is_of(model, standing_model(standing)))
+                continue;
+            g_hash_table_add(lessons, standing->result->lesson);
+            if (standing->acceptable)
+                g_ptr_array_add(acceptable, standing);
+            else
+                g_ptr_array_add(group->commands, g_strdup(standing->command));
+        }
+        if (acceptable->len)
+            g_ptr_array_add(group->commands,
+                            workspace_accept_command(
+                                workspace, (const Standing **)acceptable->pdata, acceptable->len));
+    }
+    g_autofree char *cause = group->title;
+    guint count = g_hash_table_size(lessons);
+    group->title = g_strdup_printf("%u lesson%s, %s", count, text_plural(count), cause);
+}
+
+static int by_size(const void *left, const void *right) {
+    return (int)(*(Group *const *)right)->standings->len -
+           (int)(*(Group *const *)left)->standings->len;
+}
+
+static void group_by_cause(const Workspace *workspace, Overview *overview) {
+    g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (Standing, standing, overview->standings) {
+        if (!state_is_open(standing->state))
+            continue;
+        g_autofree char *cause = cause_phrase(standing);
+        Group *group = g_hash_table_lookup(groups, cause);
+        if (!group) {
+            group = g_new(Group, 1);
+            *group = (Group){g_steal_pointer(&cause), g_ptr_array_new(),
+                             g_ptr_array_new_with_free_func(g_free)};
+            g_hash_table_insert(groups, group->title, group);
+            g_ptr_array_add(overview->groups, group);
+        }
+        g_ptr_array_add(group->standings, standing);
+    }
+    EACH (Group, group, overview->groups)
+        finish_group(workspace, overview->models, group);
+    g_ptr_array_sort(overview->groups, by_size);
+}
+
+Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GError **error) {
+    g_autoptr(GPtrArray) lessons = course_lessons(workspace->course, NULL, error);
+    GPtrArray *standings = lessons ? standings_load(workspace, cells, LOAD_OPEN, error) : NULL;
+    if (!standings)
+        return NULL;
+    g_autoptr(Overview) overview = g_new(Overview, 1);
+    *overview = (Overview){.course = g_path_get_basename(workspace->course->root),
+                           .written = g_get_real_time(),
+                           .standings = standings,
+                           .lessons = g_ptr_array_new_with_free_func(g_free),
+                           .models = g_ptr_array_new(),
+                           .groups = g_ptr_array_new_with_free_func(group_free),
+                           .gate = gate_check(workspace, lessons, standings, error)};
+    if (!overview->gate)
+        return NULL;
+    list_models(overview);
+    list_lessons(overview, lessons);
+    fill_matrix(overview);
+    group_by_cause(workspace, overview);
+    return g_steal_pointer(&overview);
+}

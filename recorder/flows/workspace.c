@@ -1,0 +1,169 @@
+#include "flows/workspace.h"
+
+#include "base/each.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A path that is gone, such as a missing lesson's, is resolved by its spelling. */
+static char *absolute_path(const char *path) {
+    char *real = realpath(path, NULL);
+    return real ? real : g_canonicalize_filename(path, NULL);
+}
+
+/* Suggested commands spell control characters out, so that spelling names the lesson too. */
+static void choose_by_name(GHashTable *chosen, const GPtrArray *cells, const char *name) {
+    EACH (Cell, cell, cells) {
+        g_autofree char *spelled = text_line(cell->lesson);
+        if (g_str_equal(cell->lesson, name) || g_str_equal(spelled, name))
+            g_hash_table_add(chosen, cell->lesson);
+    }
+}
+
+/* `path` is from the lessons folder: a lesson's folder, its source, or a folder of programs. */
+static void choose_by_path(GHashTable *chosen, const GPtrArray *cells, const char *path) {
+    g_autofree char *stem = g_strndup(path, strlen(path) - (g_str_has_suffix(path, ".cu") ? 3 : 0));
+    choose_by_name(chosen, cells, stem);
+    if (g_hash_table_size(chosen))
+        return;
+    EACH (Cell, cell, cells) {
+        g_autofree char *folder = g_path_get_dirname(cell->lesson);
+        if (g_str_equal(folder, path))
+            g_hash_table_add(chosen, cell->lesson);
+    }
+}
+
+static void choose(GHashTable *chosen, const Workspace *workspace, const GPtrArray *cells,
+                   const char *name) {
+    g_autofree char *bare = g_strdup(name);
+    for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/';)
+        bare[--end] = '\0';
+    choose_by_name(chosen, cells, bare);
+    if (g_hash_table_size(chosen) || !*name)
+        return;
+
+    g_autofree char *path = absolute_path(name);
+    g_autofree char *lessons = g_strconcat(workspace->course->folder, "/", NULL);
+    if (g_str_has_prefix(path, lessons))
+        choose_by_path(chosen, cells, path + strlen(lessons));
+    if (workspace->has_course || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return;
+    /* With only a database, the lessons folder is unknown: the longest tail that fits is meant. */
+    for (char *tail = path; tail && !g_hash_table_size(chosen); tail = strchr(tail + 1, '/'))
+        choose_by_path(chosen, cells, tail + 1);
+}
+
+static bool fail_unknown_lesson(const GPtrArray *cells, const char *name, GError **error) {
+    EACH (const Cell, cell, cells)
+        if (*name && strcasestr(cell->lesson, name))
+            return fail_input(error, "no lesson \"%s\" has been recorded; did you mean \"%s\"?",
+                              name, cell->lesson);
+    return fail_input(error, "no lesson \"%s\" has been recorded", name);
+}
+
+GPtrArray *workspace_cells(const Workspace *workspace, char **names, const char *model,
+                           GError **error) {
+    g_autoptr(GPtrArray) cells = store_cells(workspace->store, NULL, error);
+    if (!cells)
+        return NULL;
+    g_autoptr(GHashTable) lessons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (char **name = names; name && *name; name++) {
+        g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
+        choose(chosen, workspace, cells, *name);
+        bool on_model = false;
+        EACH (const Cell, cell, cells)
+            if (g_hash_table_contains(chosen, cell->lesson)) {
+                g_hash_table_add(lessons, g_strdup(cell->lesson));
+                on_model |= !model || model_matches(model, cell->model);
+            }
+        if (!g_hash_table_size(chosen))
+            fail_unknown_lesson(cells, *name, error);
+        else if (!on_model)
+            fail_input(error, "\"%s\" has no record on a model that matches \"%s\"", *name, model);
+        if (!on_model)
+            return NULL;
+    }
+
+    for (guint i = cells->len; i-- > 0;) {
+        const Cell *cell = cells->pdata[i];
+        bool meant = names && *names ? g_hash_table_contains(lessons, cell->lesson)
+                                     : !workspace->has_course ||
+                                           course_covers(workspace->course, NULL, cell->lesson);
+        if (!meant || (model && !model_matches(model, cell->model)))
+            g_ptr_array_remove_index(cells, i);
+    }
+    if (model && !cells->len) {
+        fail_input(error, "no recorded model matches \"%s\"; a glob reads like '*H100*'", model);
+        return NULL;
+    }
+    return g_steal_pointer(&cells);
+}
+
+static GStrvBuilder *begin_command(const Workspace *workspace, const char *verb) {
+    GStrvBuilder *words = g_strv_builder_new();
+    g_strv_builder_add_many(words, workspace->program, verb, NULL);
+    if (workspace->db)
+        g_strv_builder_add_many(words, "--db", workspace->db, NULL);
+    return words;
+}
+
+/* Options follow the operands, where the reason is easy to edit, unless an operand looks like one.
+ */
+static char *end_command(GStrvBuilder *words, char **operands, const char *const *options) {
+    bool dashed = false;
+    for (char **operand = operands; *operand; operand++)
+        dashed |= **operand == '-';
+    if (!dashed)
+        g_strv_builder_addv(words, (const char **)operands);
+    g_strv_builder_addv(words, (const char **)options);
+    if (dashed) {
+        g_strv_builder_add(words, "--");
+        g_strv_builder_addv(words, (const char **)operands);
+    }
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_strv_builder_unref(words);
+    return text_command((const char *const *)argv);
+}
+
+/* A glob that matches `name`, and can be typed. */
+static char *glob_for(const char *name) {
+    char *glob = g_strdup(name);
+    for (char *c = glob; *c; c++)
+        if (strchr("*[\\", *c) || g_ascii_iscntrl(*c))
+            *c = '?';
+    return glob;
+}
+
+char *workspace_accept_command(const Workspace *workspace, const Standing *const *standings,
+                               guint count) {
+    static const char *const reasons[] = {[STATE_FAILING] = "known failure",
+                                          [STATE_MISSING] = "lesson removed",
+                                          [STATE_DRIFT] = "expected change"};
+    GStrvBuilder *words = begin_command(workspace, "accept");
+    if (workspace->path)
+        g_strv_builder_add_many(words, "--course", workspace->path, NULL);
+    g_auto(GStrv) lessons = g_new0(char *, count + 1);
+    State mildest = STATE_FAILING;
+    for (guint i = 0; i < count; i++) {
+        lessons[i] = text_line(standings[i]->result->lesson);
+        mildest = MAX(mildest, MIN(standings[i]->state, STATE_DRIFT));
+    }
+    g_autofree char *model = glob_for(standing_model(standings[0]));
+    return end_command(words, lessons,
+                       (const char *[]){"--model", model, "--reason", reasons[mildest], NULL});
+}
+
+char *workspace_run_command(const Workspace *workspace, const char *lesson, RunKind kind) {
+    static const char *const devices[] = {
+        [RUN_HOST] = "--device=host", [RUN_BUILD] = "--build-only"};
+    g_autofree char *only = lesson ? glob_for(lesson) : NULL;
+    const char *options[] = {"--only", only, devices[kind], NULL};
+    return end_command(begin_command(workspace, "run"), (char *[]){(char *)workspace->path, NULL},
+                       lesson ? options : options + 2);
+}
+
+char *workspace_command(const Workspace *workspace, const char *verb) {
+    return end_command(begin_command(workspace, verb), (char *[]){(char *)workspace->path, NULL},
+                       (const char *[]){NULL});
+}
