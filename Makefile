@@ -2,7 +2,7 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := glib-2.0 jansson sqlite3 libpcre2-8 zlib
+PACKAGES := glib-2.0 jansson sqlite3 libpcre2-8 zlib libxxhash
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 # Lazy, so that `make setup` can install the packages that a later goal asks about.
 INCLUDES = -Irecorder $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
@@ -14,6 +14,8 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
 EMBEDDED := $(sort $(shell find db/migrations db/queries reports recorder/tracer kernels/host \
 	recorder/flows/fleet/job.sh \
 	-type f ! -name '*.md' ! -path 'reports/out/*' 2>/dev/null))
+# The tracer is compiled on the GPU's machine, which may have no development packages.
+XXHASH = $(shell pkg-config --variable=includedir libxxhash)/xxhash.h
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
 # Goals that follow `setup` on the command line wait for it, under -j too.
@@ -41,9 +43,9 @@ $(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
 	@$(CC) $(C_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # Rewritten only when the list of files changes.
-$(BUILD)/embedded_files.c: FORCE
+$(BUILD)/embedded_files.c: FORCE | $(AFTER_SETUP)
 	@mkdir -p $(@D)
-	@scripts/embed $(EMBEDDED) > $@.new
+	@scripts/embed $(sort $(EMBEDDED) recorder/tracer/xxhash.h=$(XXHASH)) > $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 $(BUILD)/obj/embedded_files.o: $(BUILD)/embedded_files.c $(EMBEDDED) | $(AFTER_SETUP)
@@ -60,7 +62,7 @@ $(BUILD)/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.a
 portable: $(BUILD)/portable/gpurec ## Build build/portable/gpurec, which needs only glibc
 
 $(BUILD)/portable/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.a
-	@mkdir -p $(@D)
+	@install -D -m 644 -t $(@D)/include $(XXHASH) # for the tracer's own tests on that machine
 	@echo "  LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -s -o $@ $^ -Wl,-Bstatic \
 		$(filter-out -lm -ldl -lpthread,$(shell pkg-config --static --libs $(PACKAGES))) \

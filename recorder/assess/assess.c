@@ -3,27 +3,10 @@
 #include "assess/phrases.h"
 #include "base/each.h"
 #include "base/text.h"
-#include "drift/text/page.h"
 
 #include <string.h>
 
 enum { QUOTE_WIDTH = 120, MOST_USAGE_LINES = 30, PARTING_LINES = 2 };
-
-char *unsupported_reason(const Outcome *outcome) {
-    static const char marker[] = "gpurec host: unsupported: ";
-    gsize size = 0;
-    const char *output = g_bytes_get_data(outcome->output, &size);
-    const char *found =
-        outcome->ending == ENDING_EXITED && outcome->code == EXIT_UNSUPPORTED && size
-            ? memmem(output, size, marker, strlen(marker))
-            : NULL;
-    if (!found)
-        return NULL;
-    found += strlen(marker);
-    g_autofree char *line = g_strndup(found, strcspn(found, "\n"));
-    g_autofree char *reason = text_excerpt(line, QUOTE_WIDTH);
-    return g_strconcat("needs a GPU: ", reason, NULL);
-}
 
 static char *quote_line(const char *prefix, const char *text, const char *line) {
     guint number = 1;
@@ -75,7 +58,7 @@ static char *unexpected_error(const Trace *trace, const Rules *rules) {
 
 static void assess_ending(Sample *sample, const Rules *rules) {
     const Outcome *outcome = &sample->outcome;
-    g_autofree char *text = output_text(outcome->output);
+    g_autofree char *text = text_without_colours(outcome->output);
     sample->status = STATUS_FAILED;
     switch (outcome->ending) {
     case ENDING_TIMED_OUT:

@@ -10,7 +10,4 @@ void assess_sample(Sample *sample, const Rules *rules);
 /* Sets the result's status and reason from its assessed samples and its inspections. */
 void assess_result(Result *result);
 
-/* What the host back end said that it lacks, or NULL. The caller frees it. */
-char *unsupported_reason(const Outcome *outcome);
-
 #endif

@@ -3,7 +3,6 @@
 #include "base/each.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "drift/text/page.h"
 
 #include <string.h>
 
@@ -155,7 +154,7 @@ static bool tells_of_failure(char *line, const GPtrArray *ignore, const GPtrArra
     EACH (Pattern, pattern, expected)
         if (pattern_find(pattern, line, length, &(size_t){0}, &(size_t){0}))
             return false;
-    overwrite_ignored(line, length, ignore);
+    patterns_overwrite(ignore, line, length);
     if (g_regex_match(any_of(&unmeasurable, unmeasurable_errors), line, 0, NULL))
         return true;
     g_autofree char *rest =

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+const char *const embedded_host_backend[] = {"kernels/host/", "recorder/tracer/digest.h",
+                                             "recorder/tracer/legacy_digest.h",
+                                             "recorder/tracer/xxhash.h", NULL};
+
 const char *embedded_text(const char *path) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (g_str_equal(file->path, path))

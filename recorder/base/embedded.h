@@ -13,6 +13,9 @@ typedef struct {
 /* Sorted by path; ends with a NULL path. Made by scripts/embed. */
 extern const EmbeddedFile embedded_files[];
 
+/* The prefixes of the files that the host back end is built from. */
+extern const char *const embedded_host_backend[];
+
 /* The file's text, which is never freed. Asking for a path that is not there is a bug. */
 const char *embedded_text(const char *path);
 

@@ -1,5 +1,7 @@
 #include "base/pattern.h"
 
+#include "base/each.h"
+
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
@@ -55,4 +57,12 @@ bool pattern_find(Pattern *pattern, const char *text, size_t size, size_t *start
     *start = found[0];
     *end = found[1];
     return true;
+}
+
+void patterns_overwrite(const GPtrArray *patterns, char *line, size_t length) {
+    g_autofree char *original = patterns->len ? g_strndup(line, length) : NULL;
+    EACH (Pattern, pattern, patterns)
+        for (size_t start = 0, end = 0;
+             pattern_find(pattern, original, length, &start, &end) && end > start; start = end)
+            memset(line + start, PATTERN_OVERWRITTEN, end - start);
 }

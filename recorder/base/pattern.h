@@ -17,4 +17,8 @@ GPtrArray *patterns_new(char **expressions);
 /* Finds the first non-empty match at or after byte `*start`. Too costly a match is no match. */
 bool pattern_find(Pattern *pattern, const char *text, size_t size, size_t *start, size_t *end);
 
+enum { PATTERN_OVERWRITTEN = '\x02' };
+/* Overwrites with that byte whatever any of the Patterns matches in one line. */
+void patterns_overwrite(const GPtrArray *patterns, char *line, size_t length);
+
 #endif

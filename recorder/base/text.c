@@ -42,6 +42,22 @@ char *text_of_bytes(GBytes *bytes) {
     return text_printable(data, (gssize)size);
 }
 
+char *text_without_colours(GBytes *output) {
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(output, &size);
+    g_autoptr(GString) plain = g_string_sized_new(size);
+    for (gsize at = 0; at < size; at++) {
+        if (bytes[at] == '\x1b' && at + 1 < size && bytes[at + 1] == '[') {
+            for (at += 2; at < size && bytes[at] >= ' ' && bytes[at] < '@';)
+                at++;
+        } else {
+            bool lone_return = bytes[at] == '\r' && (at + 1 == size || bytes[at + 1] != '\n');
+            g_string_append_c(plain, lone_return ? ' ' : bytes[at]);
+        }
+    }
+    return text_printable(plain->str, (gssize)plain->len);
+}
+
 char *text_line(const char *text) {
     g_autofree char *printable = text_printable(text, -1);
     GString *line = g_string_new(printable);

@@ -9,6 +9,8 @@
  * other than tab and newline become \xNN, and CRLF becomes LF. A `size` of -1 means up to NUL. */
 char *text_printable(const char *bytes, gssize size);
 char *text_of_bytes(GBytes *bytes);
+/* Printable, with a terminal's escape sequences dropped: a lesson's output as the rules read it. */
+char *text_without_colours(GBytes *output);
 
 /* Printable, with tabs and newlines as \xNN too: a name, whole and on one line. */
 char *text_line(const char *text);

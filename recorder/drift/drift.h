@@ -26,14 +26,6 @@ typedef struct {
 } DuelNeed;
 DuelNeed drift_duel_need(const Result *tonight, const Result *baseline);
 
-/* Something beside the lesson's behaviour that differs between two results. */
-typedef struct {
-    const char *what; /* "source", "flags", "toolkit", "host compiler", "variables", "driver",
-                         "card", "GPU model" or "system" */
-    char *from, *to;  /* for "source", the start of each identity */
-    char *summary;    /* "the toolkit went from 12.6.85 to 13.0.88", "add.cu changed" */
-} Cause;
-
 /* The Causes, likeliest first. The caller frees the array. */
 GPtrArray *drift_causes(const Result *before, const Result *after);
 

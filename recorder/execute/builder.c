@@ -1,6 +1,5 @@
 #include "execute/builder.h"
 
-#include "assess/assess.h"
 #include "base/each.h"
 #include "base/files.h"
 #include "base/text.h"

@@ -96,11 +96,20 @@ static bool read_kernel(Reader *reader, const json_t *event) {
     return true;
 }
 
+/* Makes `*digest` stand for the `next` one too, and keeps the name of its algorithm. */
+static void chain_digest(char **digest, const char *algorithm, const char *next) {
+    g_autofree char *chain = g_strconcat(*digest, next, NULL);
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, chain, -1);
+    g_free(*digest);
+    *digest = g_strconcat(algorithm, sum, NULL);
+}
+
 static bool read_copy(Reader *reader, const json_t *event) {
     const char *digest = json_string_value(json_object_get(event, "digest"));
+    const char *xxh3 = json_string_value(json_object_get(event, "xxh3"));
     const char *after = json_string_value(json_object_get(event, "after"));
     gint64 bytes = UNKNOWN;
-    if (!digest || strlen(digest) > 128 ||
+    if (!digest || strlen(digest) > 128 || (xxh3 && strlen(xxh3) != 16) ||
         !read_count(json_object_get(event, "bytes"), G_MAXINT64 / MOST_TRACE_EVENTS, &bytes) ||
         bytes < 0)
         return false;
@@ -117,16 +126,19 @@ static bool read_copy(Reader *reader, const json_t *event) {
     GPtrArray *copies = thread->copies, *kernels = reader->trace->kernels;
     if (copies->len > MOST_SINGLE_COPIES) {
         Copy *rest = copies->pdata[MOST_SINGLE_COPIES];
-        g_autofree char *chain = g_strconcat(rest->digest, digest, NULL);
-        g_free(rest->digest);
-        rest->digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, chain, -1);
+        if (rest->legacy_digest)
+            chain_digest(&rest->digest, "xxh3+sha256:", xxh3 ? xxh3 : digest);
+        chain_digest(rest->legacy_digest ? &rest->legacy_digest : &rest->digest, "", digest);
         rest->bytes += bytes;
         return true;
     }
     /* A program that doesn't say so writes its events in order. */
     if (!json_object_get(event, "after") && kernels->len)
         after = ((Kernel *)kernels->pdata[kernels->len - 1])->name;
-    Copy copy = {bytes, g_strdup(digest), after ? stable_symbol(after) : NULL};
+    Copy copy = {.bytes = bytes,
+                 .digest = xxh3 ? g_strconcat("xxh3:", xxh3, NULL) : g_strdup(digest),
+                 .legacy_digest = xxh3 ? g_strdup(digest) : NULL,
+                 .after = after ? stable_symbol(after) : NULL};
     g_ptr_array_add(copies, g_memdup2(&copy, sizeof copy));
     return true;
 }

@@ -191,13 +191,12 @@ static char *object_path(const Build *build, guint input) {
 }
 
 bool host_build(const Job *job, GError **error) {
-    static const char *const sources[] = {"kernels/host/", "recorder/tracer/digest.h", NULL};
     g_autofree char *compiler = host_compiler_version();
     if (!compiler)
         return fail_machine(error, "no C++ compiler runs: install g++, or name one in CXX");
     g_autofree char *cache = g_canonicalize_filename(job->cache, NULL);
     g_auto(Build) build = {.job = job};
-    if (!(build.support = embedded_extract(cache, sources, error)) ||
+    if (!(build.support = embedded_extract(cache, embedded_host_backend, error)) ||
         !(build.scratch = temp_folder_new(cache, error)))
         return false;
 

@@ -25,6 +25,14 @@ typedef struct {
     char *subject; /* the key of the series that a timing finding is about, or NULL */
 } Finding;
 
+/* Something beside the lesson's behaviour that differs between two results. */
+typedef struct {
+    const char *what; /* "source", "flags", "toolkit", "host compiler", "variables", "driver",
+                         "card", "GPU model" or "system" */
+    char *from, *to;  /* for "source", the start of each identity */
+    char *summary;    /* "the toolkit went from 12.6.85 to 13.0.88", "add.cu changed" */
+} Cause;
+
 /* What ptxas reported for one kernel on one target. */
 typedef struct {
     char *name; /* as in Kernel */

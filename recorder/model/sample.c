@@ -2,10 +2,13 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 const char *const status_names[] = {"passed", "failed",  "crashed", "timeout", "build-failed",
                                     "built",  "skipped", "missing", NULL};
 const char *const trace_state_names[] = {"absent", "incomplete", "complete", NULL};
 
+enum { REASON_WIDTH = 120 };
 /* Power cap, hardware slowdown, the two thermal reasons and the power brake; not "idle". */
 enum { THROTTLE_SLOWS = 0x4 | 0x8 | 0x20 | 0x40 | 0x80 };
 
@@ -49,6 +52,7 @@ static void kernel_free(void *data) {
 static void copy_free(void *data) {
     Copy *copy = data;
     g_free(copy->digest);
+    g_free(copy->legacy_digest);
     g_free(copy->after);
     g_free(copy);
 }
@@ -96,4 +100,20 @@ char *kernel_label(const Kernel *kernel) {
     g_autofree char *grid = shape_text(kernel->grid);
     g_autofree char *block = shape_text(kernel->block);
     return g_strdup_printf("%s<<<%s, %s>>>", short_name, grid, block);
+}
+
+char *unsupported_reason(const Outcome *outcome) {
+    static const char marker[] = "gpurec host: unsupported: ";
+    gsize size = 0;
+    const char *output = g_bytes_get_data(outcome->output, &size);
+    const char *found =
+        outcome->ending == ENDING_EXITED && outcome->code == EXIT_UNSUPPORTED && size
+            ? memmem(output, size, marker, strlen(marker))
+            : NULL;
+    if (!found)
+        return NULL;
+    found += strlen(marker);
+    g_autofree char *line = g_strndup(found, strcspn(found, "\n"));
+    g_autofree char *reason = text_excerpt(line, REASON_WIDTH);
+    return g_strconcat("needs a GPU: ", reason, NULL);
 }

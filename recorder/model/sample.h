@@ -33,8 +33,10 @@ typedef struct {
 /* Data copied back from the device. */
 typedef struct {
     gint64 bytes;
+    /* "xxh3:9f2c41d07ab35e10". One that names no algorithm is from format 1, or a program's own. */
     char *digest;
-    char *after; /* the kernel launched before it, or NULL */
+    char *legacy_digest; /* beside an XXH3 digest, that of format 1; else NULL */
+    char *after;         /* the kernel launched before it, or NULL */
 } Copy;
 
 typedef struct {
@@ -88,5 +90,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 /* "add 8x1x1 256x1x1" with the mangled name, to match on; or readable. The caller frees them. */
 char *kernel_key(const Kernel *kernel);
 char *kernel_label(const Kernel *kernel);
+
+/* What the host back end said that it lacks, or NULL. The caller frees it. */
+char *unsupported_reason(const Outcome *outcome);
 
 #endif

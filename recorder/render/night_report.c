@@ -2,7 +2,6 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "drift/drift.h"
 #include "model/overview.h"
 #include "render/overview_json.h"
 #include "render/progress.h"

@@ -2,7 +2,6 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "drift/drift.h"
 #include "render/diff_view.h"
 
 #include <stdio.h>

@@ -1,6 +1,5 @@
 #include "base/each.h"
 #include "base/text.h"
-#include "drift/drift.h"
 #include "render/diff_view.h"
 #include "render/overview_text.h"
 #include "render/report_parts.h"

@@ -1,5 +1,4 @@
 #include "base/each.h"
-#include "drift/drift.h"
 #include "render/markup.h"
 #include "render/overview_text.h"
 #include "render/report.h"

@@ -107,7 +107,8 @@ static const Layout kernel = RECORD(Kernel,
 static const Layout copy = RECORD(Copy,
     REQUIRED(Copy, bytes, &byte_count),
     REQUIRED(Copy, digest, &text),
-    OPTIONAL(Copy, after, &text));
+    OPTIONAL(Copy, after, &text),
+    OPTIONAL(Copy, legacy_digest, &text));
 
 static const Layout call_error = RECORD(CallError,
     REQUIRED(CallError, call, &text),

@@ -1,40 +1,40 @@
-/* The digest of a `result` event: 64 bits, printed as 16 hex digits.
+/* The digests of a `result` event, each of 64 bits and printed as 16 hex digits.
  *
- * The tracer and the host back end both use it, so equal bytes give equal digests on any device.
- * It lives inside other people's programs and so depends on nothing. It detects change and is no
- * defence against forgery. Stored baselines hold its values: it must never change. */
+ * The tracer and the host back end both use this file, so equal bytes give equal digests on any
+ * device. A digest detects change, and is no defence against forgery.
+ *
+ *     Digests digests;
+ *     digests_begin(&digests);
+ *     digests_add_row(&digests, row, size);    once for each row, without its padding
+ *     digests_xxh3(&digests) and digests.legacy
+ *
+ * Stored baselines hold both values, so neither may ever change. */
 #ifndef GPUREC_TRACER_DIGEST_H
 #define GPUREC_TRACER_DIGEST_H
 
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
+/* From the system's package when gpurec is built, and embedded beside this file. */
+#define XXH_INLINE_ALL
+#include "xxhash.h"
 
-/* A bijection of `word` for any `state`, so that no single changed word goes unseen. */
-static inline uint64_t digest_mix(uint64_t state, uint64_t word) {
-    state = (state ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return state ^ (state >> 29);
+#include "legacy_digest.h"
+
+typedef struct {
+    XXH3_state_t xxh3;
+    uint64_t legacy;
+} Digests;
+
+static inline void digests_begin(Digests *digests) {
+    memset(digests, 0, sizeof *digests);
+    XXH3_64bits_reset(&digests->xxh3);
 }
 
-/* Start with `seed` 0. For data in several rows, pass each row's digest as the next one's seed. */
-static inline uint64_t digest_bytes(uint64_t seed, const void *data, size_t size) {
-    enum { LANES = 4 }; /* independent chains keep the multiplier busy */
-    const unsigned char *bytes = (const unsigned char *)data;
-    uint64_t lanes[LANES] = {1, 2, 3, 4};
-    uint64_t words[LANES];
-    size_t at = 0;
-    for (; size - at >= sizeof words; at += sizeof words) {
-        memcpy(words, bytes + at, sizeof words);
-        for (int i = 0; i < LANES; i++)
-            lanes[i] = digest_mix(lanes[i], words[i]);
-    }
-    memset(words, 0, sizeof words);
-    if (at < size)
-        memcpy(words, bytes + at, size - at);
-    uint64_t digest = digest_mix(seed, size);
-    for (int i = 0; i < LANES; i++)
-        digest = digest_mix(digest, digest_mix(lanes[i], words[i]));
-    return digest_mix(digest, 0);
+static inline void digests_add_row(Digests *digests, const void *row, size_t size) {
+    XXH3_64bits_update(&digests->xxh3, row, size);
+    digests->legacy = legacy_digest(digests->legacy, row, size);
+}
+
+static inline uint64_t digests_xxh3(const Digests *digests) {
+    return XXH3_64bits_digest(&digests->xxh3);
 }
 
 #endif

@@ -19,7 +19,7 @@ const char *names_intern(const char *name) {
     if (!name)
         return NULL;
     size_t size = strlen(name) + 1;
-    Name **link = &buckets[digest_bytes(0, name, size) % BUCKETS];
+    Name **link = &buckets[XXH3_64bits(name, size) % BUCKETS];
     pthread_mutex_lock(&lock);
     while (*link && strcmp((*link)->text, name) != 0)
         link = &(*link)->next;

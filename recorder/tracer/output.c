@@ -43,7 +43,7 @@ static bool is_new_reason(const char *reason) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static uint64_t given[MAX_REASONS];
     static size_t count;
-    uint64_t digest = digest_bytes(0, reason, strlen(reason));
+    uint64_t digest = XXH3_64bits(reason, strlen(reason));
     pthread_mutex_lock(&lock);
     bool is_new = count < MAX_REASONS;
     for (size_t i = 0; is_new && i < count; i++)

@@ -16,7 +16,7 @@ struct Result {
     Region region;
     const char *after;
     int thread;
-    uint64_t digest;
+    uint64_t xxh3, legacy_digest;
 };
 
 static const char UNFINISHED[] = "a copy to the host did not finish";
@@ -49,14 +49,17 @@ bool regions_overlap(const Region *a, const Region *b) {
     return column < a->width || column + b->width > pitch;
 }
 
-static uint64_t digest_region(const Region *region) {
-    uint64_t digest = 0;
+static void digest_region(Result *result) {
+    const Region *region = &result->region;
+    Digests digests;
+    digests_begin(&digests);
     for (size_t layer = 0; layer < region->layers; layer++)
         for (size_t row = 0; row < region->rows; row++)
-            digest = digest_bytes(
-                digest, region->start + layer * region->layer_pitch + row * region->row_pitch,
-                region->width);
-    return digest;
+            digests_add_row(&digests,
+                            region->start + layer * region->layer_pitch + row * region->row_pitch,
+                            region->width);
+    result->xxh3 = digests_xxh3(&digests);
+    result->legacy_digest = digests.legacy;
 }
 
 static void write_event(const Result *result) {
@@ -64,8 +67,9 @@ static void write_event(const Result *result) {
     if (!lines_open(&lines))
         return;
     fprintf(lines.stream,
-            "{\"event\":\"result\",\"bytes\":%zu,\"digest\":\"%016" PRIx64 "\",\"after\":",
-            region_bytes(&result->region), result->digest);
+            "{\"event\":\"result\",\"bytes\":%zu,\"digest\":\"%016" PRIx64
+            "\",\"xxh3\":\"%016" PRIx64 "\",\"after\":",
+            region_bytes(&result->region), result->legacy_digest, result->xxh3);
     lines_string(&lines, result->after);
     if (result->thread > 0)
         fprintf(lines.stream, ",\"thread\":%d", result->thread);
@@ -116,7 +120,7 @@ void results_settle(Result *result, bool arrived) {
     if (result->state == WAITING && arrived) {
         result->state = DIGESTING;
         pthread_mutex_unlock(&lock); /* a large digest must not hold up other threads' copies */
-        result->digest = digest_region(&result->region);
+        digest_region(result);
         pthread_mutex_lock(&lock);
     }
     if (result->state == ABANDONED) {

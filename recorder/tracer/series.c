@@ -59,7 +59,7 @@ static Series *find_series(KernelShape shape) {
     shape.name = names_intern(shape.name);
     if (!shape.name)
         return NULL;
-    Series **link = &buckets[digest_bytes(0, &shape, sizeof shape) % SERIES_MAX];
+    Series **link = &buckets[XXH3_64bits(&shape, sizeof shape) % SERIES_MAX];
     while (*link && memcmp(&(*link)->shape, &shape, sizeof shape) != 0)
         link = &(*link)->next_in_bucket;
     if (!*link && series_count < SERIES_MAX) {

@@ -60,6 +60,32 @@ kernels_pass() {
     jq -se 'all(.ns == null and .registers == null)' trace
 }
 
+@test "changes that cancel out in the digest of format 1 are drift" {
+    mkdir signs
+    cat >signs/signs.cu <<'END'
+#include <cstdint>
+#include <cstdlib>
+__global__ void fill(uint32_t *bits, bool flip) {
+    for (int i = 0; i < 16; i++)
+        bits[i] = 0x3f800000;
+    if (flip) // two signs, and one bit of a mantissa
+        bits[1] ^= 1u << 31, bits[9] ^= 1u << 31 | 1u << 2;
+}
+int main() {
+    uint32_t *device, host[16];
+    cudaMalloc(&device, sizeof host);
+    fill<<<1, 1>>>(device, getenv("FLIP"));
+    cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost);
+}
+END
+    host_nvcc signs/signs.cu
+    GPUREC_TRACE=trace ./a.out
+    FLIP=1 GPUREC_TRACE=trace ./a.out
+    jq -se 'map(select(.digest)) | .[0].digest == .[1].digest and .[0].xxh3 != .[1].xxh3' trace
+    run -0 "$GPUREC" run signs --device host
+    FLIP=1 run -1 "$GPUREC" run signs --device host
+}
+
 @test "the course's kernels are right with warps of 32" {
     kernels_pass
 }

@@ -69,6 +69,11 @@ events() {
     events result 'map(.digest)' "$(jq -Rnc '[inputs]' digests)"
 }
 
+@test "a copy's XXH3 digest is that of its bytes alone, as xxhsum gives it" {
+    play pitched
+    events result 'map(.xxh3)' "[\"$(printf %s abcdefgh | xxhsum -H3 | grep -oE '[0-9a-f]{16}')\"]"
+}
+
 @test "a pitched copy's digest chains its rows and leaves the padding out" {
     play pitched
     events result 'map([.bytes, .digest])' "[[8,\"$(cat digests)\"]]"

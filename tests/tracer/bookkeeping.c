@@ -1,7 +1,7 @@
 /* Drives the tracer's CUPTI-free parts. Usage: bookkeeping SCENE TRACE_FILE.
  * tests/cli/tracer.bats judges the file, beside the digests that a scene prints. */
-#include "tracer/digest.h"
 #include "tracer/failures.h"
+#include "tracer/legacy_digest.h"
 #include "tracer/output.h"
 #include "tracer/results.h"
 #include "tracer/series.h"
@@ -66,8 +66,8 @@ static void out_of_order(void) {
     buffer[0] = 'a';
     results_settle(early, true);
     assert(!results_pending());
-    print_digest(digest_bytes(0, "ane", 3));
-    print_digest(digest_bytes(0, "on", 2));
+    print_digest(legacy_digest(0, "ane", 3));
+    print_digest(legacy_digest(0, "on", 2));
 }
 
 static void pitched(void) {
@@ -75,7 +75,7 @@ static void pitched(void) {
     results_settle(results_issue(&region, NULL), true);
     uint64_t digest = 0;
     for (const char *at = "abcdefgh"; *at; at += 2)
-        digest = digest_bytes(digest, at, 2);
+        digest = legacy_digest(digest, at, 2);
     print_digest(digest);
 }
 

@@ -43,7 +43,8 @@ static Sample *made_up_sample(bool traced) {
             2048);
         ADD(trace->kernels, Kernel, g_strdup("k"), {1, 1, 1}, {1, 1, 1}, UNKNOWN, 1, UNKNOWN);
         for (int i = 0; i < 100; i++)
-            ADD(trace->copies, Copy, i, g_strdup_printf("%016x", i), i ? g_strdup("k") : NULL);
+            ADD(trace->copies, Copy, i, g_strdup_printf("xxh3:%016x", i),
+                i ? g_strdup_printf("%016x", i) : NULL, i ? g_strdup("k") : NULL);
         ADD(trace->errors, CallError, g_strdup("cudaMemcpy"), 700);
         sample->status = STATUS_CRASHED;
         sample->reason = g_strdup("signal 11");
@@ -166,6 +167,7 @@ static void same_kernel(const Kernel *a, const Kernel *b) {
 }
 
 static void same_copy(const Copy *a, const Copy *b) {
+    g_assert_cmpstr(a->legacy_digest, ==, b->legacy_digest);
     SAME(bytes);
     SAME_TEXT(digest);
     SAME_TEXT(after);

@@ -1,5 +1,6 @@
 // Messages on stderr and events in the trace file.
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -99,12 +100,15 @@ void trace_result(const void *rows, size_t pitch, size_t width, size_t height) {
     Trace &trace = lasting<Trace>();
     if (!trace.wanted())
         return;
-    unsigned long long digest = 0;
+    Digests digests;
+    digests_begin(&digests);
     for (size_t row = 0; row < height; row++)
-        digest = digest_bytes(digest, static_cast<const char *>(rows) + row * pitch, width);
-    trace.append(format(R"({"event":"result","bytes":%zu,"digest":"%016llx","after":%s})"
+        digests_add_row(&digests, static_cast<const char *>(rows) + row * pitch, width);
+    trace.append(format(R"({"event":"result","bytes":%zu,"digest":"%016)" PRIx64
+                        R"(","xxh3":"%016)" PRIx64 R"(","after":%s})"
                         "\n",
-                        width * height, digest, trace.last_kernel.c_str()));
+                        width * height, digests.legacy, digests_xxh3(&digests),
+                        trace.last_kernel.c_str()));
 }
 
 void trace_error(const char *call, cudaError_t code) {

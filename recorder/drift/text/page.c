@@ -21,30 +21,6 @@ static const char date_pattern[] =
     "|[0-3]?\\d[/.][0-3]?\\d[/.]20\\d\\d"
     "|" CLOCK ")(?!\\d)";
 
-char *output_text(GBytes *output) {
-    gsize size = 0;
-    const char *bytes = g_bytes_get_data(output, &size);
-    g_autoptr(GString) plain = g_string_sized_new(size);
-    for (gsize at = 0; at < size; at++) {
-        if (bytes[at] == '\x1b' && at + 1 < size && bytes[at + 1] == '[') {
-            for (at += 2; at < size && bytes[at] >= ' ' && bytes[at] < '@';)
-                at++;
-        } else {
-            bool lone_return = bytes[at] == '\r' && (at + 1 == size || bytes[at + 1] != '\n');
-            g_string_append_c(plain, lone_return ? ' ' : bytes[at]);
-        }
-    }
-    return text_printable(plain->str, (gssize)plain->len);
-}
-
-void overwrite_ignored(char *line, size_t length, const GPtrArray *ignore) {
-    g_autofree char *original = ignore->len ? g_strndup(line, length) : NULL;
-    EACH (Pattern, pattern, ignore)
-        for (size_t start = 0, end = 0;
-             pattern_find(pattern, original, length, &start, &end) && end > start; start = end)
-            memset(line + start, OVERWRITTEN_IGNORED, end - start);
-}
-
 /* Every date has a year or a clock, and this is far quicker than the expression. */
 static bool may_hold_date(const char *line) {
     for (const char *at = line; *(at += strcspn(at, G_CSET_DIGITS));) {
@@ -169,13 +145,13 @@ static void hash_line(Line *line) {
 
 Page *page_new(GBytes *output, const GPtrArray *ignore) {
     Page *page = g_new(Page, 1);
-    page->shown = output_text(output);
+    page->shown = text_without_colours(output);
     page->text = g_strdup(page->shown);
     page->tokens = g_array_sized_new(FALSE, FALSE, sizeof(Token), 16);
     page->lines = g_array_new(FALSE, FALSE, sizeof(Line));
     for (size_t at = 0, size = strlen(page->shown); at < size;) {
         size_t length = (size_t)(strchrnul(page->shown + at, '\n') - (page->shown + at));
-        overwrite_ignored(page->text + at, length, ignore);
+        patterns_overwrite(ignore, page->text + at, length);
         Line line = {page->shown + at, page->text + at, .number = page->lines->len + 1};
         g_array_append_val(page->lines, line);
         at += length + 1;

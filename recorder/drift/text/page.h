@@ -2,6 +2,8 @@
 #ifndef GPUREC_DRIFT_TEXT_PAGE_H
 #define GPUREC_DRIFT_TEXT_PAGE_H
 
+#include "base/pattern.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -36,19 +38,13 @@ typedef struct {
     bool ignored;     /* wholly, by lesson.json */
 } Line;
 
-enum { OVERWRITTEN_DATE = '\x01', OVERWRITTEN_IGNORED = '\x02' };
+enum { OVERWRITTEN_DATE = '\x01', OVERWRITTEN_IGNORED = PATTERN_OVERWRITTEN };
 
 typedef struct {
     char *shown, *text;
     GArray *tokens; /* Token */
     GArray *lines;  /* Line */
 } Page;
-
-/* Printable text without colours, as the rules read it. The caller frees it. */
-char *output_text(GBytes *output);
-
-/* Overwrites what the Patterns of `ignore` match in one line. */
-void overwrite_ignored(char *line, size_t length, const GPtrArray *ignore);
 
 /* `ignore` holds Patterns. */
 Page *page_new(GBytes *output, const GPtrArray *ignore);

@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "drift/rules.h"
 
+#include <string.h>
+#include <xxhash.h>
+
 /* The complete Traces among samples; the array is the caller's. */
 static GPtrArray *complete_traces(const GPtrArray *samples) {
     GPtrArray *traces = g_ptr_array_new();
@@ -92,10 +95,20 @@ static guint64 copy_size(const Trace *trace, const void *index) {
 }
 
 static guint64 copy_digest(const Trace *trace, const void *index) {
-    guint64 hash = 0;
-    for (const char *at = copy_at(trace, index)->digest; *at; at++)
-        hash = (hash ^ (guchar)*at) * 0x100000001b3;
-    return hash;
+    const char *digest = copy_at(trace, index)->digest;
+    return XXH3_64bits(digest, strlen(digest));
+}
+
+static guint64 copy_legacy_digest(const Trace *trace, const void *index) {
+    const char *digest = copy_at(trace, index)->legacy_digest;
+    return digest ? XXH3_64bits(digest, strlen(digest)) : copy_digest(trace, index);
+}
+
+/* The best digest that both sides have of a copy. */
+static Fact shared_digest(const Traces *traces, const void *index) {
+    bool both = copy_at(traces->before->pdata[0], index)->legacy_digest &&
+                copy_at(traces->after->pdata[0], index)->legacy_digest;
+    return both ? copy_digest : copy_legacy_digest;
 }
 
 static guint fewest_copies(const GPtrArray *traces, guint fewest) {
@@ -127,7 +140,8 @@ static void judge_copy(Traces *traces, guint index) {
     const void *about = GUINT_TO_POINTER(index);
     Level level = LEVEL_NOTE;
     const Trace *resized = find_change(traces, copy_size, about, &level);
-    const Trace *changed = resized ? resized : find_change(traces, copy_digest, about, &level);
+    const Trace *changed =
+        resized ? resized : find_change(traces, shared_digest(traces, about), about, &level);
     /* A digest can't say by how much. */
     bool tolerated = !resized && pair->tonight->rules->tolerance > 0;
     if (tolerated)

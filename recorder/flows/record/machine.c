@@ -170,7 +170,6 @@ static bool choose_targeting(Machine *machine, const Environment *card, GError *
 }
 
 static bool describe_compilers(Machine *machine, Environment *environment, GError **error) {
-    static const char *const backend[] = {"kernels/host/", "recorder/tracer/digest.h", NULL};
     if (machine->toolkit) {
         environment->toolkit = g_strdup(machine->toolkit->version);
         environment->host_compiler = g_strdup(machine->toolkit->host_compiler);
@@ -181,7 +180,7 @@ static bool describe_compilers(Machine *machine, Environment *environment, GErro
     if (emulates(machine) && !environment->host_compiler)
         return fail_machine(error,
                             "running CUDA lessons with no GPU needs a C++ compiler; install g++");
-    g_autofree char *emulation = emulates(machine) ? embedded_digest(backend) : NULL;
+    g_autofree char *emulation = emulates(machine) ? embedded_digest(embedded_host_backend) : NULL;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s %s %s", environment->toolkit ? environment->toolkit : "-",
                     environment->host_compiler ? environment->host_compiler : "-",

@@ -14,7 +14,7 @@ static void multiply() {
     CHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, SIDE, SIDE, SIDE, &one, a, SIDE, a, SIDE,
                       &zero, product, SIDE));
     CHECK(cudaMemcpy(host.data(), product, BYTES, cudaMemcpyDeviceToHost));
-    printf("%zu %016" PRIx64 "\n", BYTES, digest_bytes(0, host.data(), BYTES));
+    printf("%zu %016" PRIx64 "\n", BYTES, legacy_digest(0, host.data(), BYTES));
     CHECK(cublasSdot(blas, COUNT, a, 1, a, 1, &sum));
     CHECK(cublasDestroy(blas));
 }

@@ -2,7 +2,7 @@
 // result events that it should cause, worked out on the host with no help from the tracer.
 #pragma once
 
-#include "../../../recorder/tracer/digest.h"
+#include "../../../recorder/tracer/legacy_digest.h"
 
 #include <cinttypes>
 #include <cstdio>
@@ -76,7 +76,7 @@ inline void expect_filled(int first, const char *after = "fill", int width = COU
     for (int y = 0; y < rows; y++) {
         for (int x = 0; x < width; x++)
             row[x] = first + y * stride + x;
-        digest = digest_bytes(digest, row.data(), width * sizeof(int));
+        digest = legacy_digest(digest, row.data(), width * sizeof(int));
     }
     expect(sizeof(int) * width * rows, digest, after);
 }
