@@ -1,3 +1,4 @@
+#include "base/address_space.h"
 #include "base/text.h"
 #include "cli/cli.h"
 
@@ -45,6 +46,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    address_space_conserve();
     setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, exit codes would be lost */
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error, like a full disk */
