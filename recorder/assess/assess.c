@@ -12,8 +12,7 @@ static char *quote_line(const char *prefix, const char *text, const char *line) 
     guint number = 1;
     for (const char *at = text; (at = memchr(at, '\n', (size_t)(line - at))); at++)
         number++;
-    g_autofree char *whole = g_strndup(line, strcspn(line, "\n"));
-    g_autofree char *excerpt = text_excerpt(whole, QUOTE_WIDTH);
+    g_autofree char *excerpt = text_excerpt_part(line, strcspn(line, "\n"), QUOTE_WIDTH);
     return g_strdup_printf("%sline %u says \"%s\"", prefix, number, excerpt);
 }
 

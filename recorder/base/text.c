@@ -11,29 +11,44 @@ static bool is_printable(gunichar c) {
            (!g_unichar_iscntrl(c) || c == '\n' || c == '\t');
 }
 
+static bool is_plain_ascii(char c) {
+    return c >= ' ' && c < 0x7f;
+}
+
+/* One character, made printable. */
+typedef struct {
+    char text[TEXT_WIDEST_CHARACTER];
+    size_t length;
+    size_t taken; /* of the bytes that it came from */
+} Character;
+
+static Character read_character(const char *bytes, size_t size) {
+    static const char hex[] = "0123456789abcdef";
+    guchar first = (guchar)*bytes;
+    gunichar c = first < 0x80 ? first : g_utf8_get_char_validated(bytes, (gssize)size);
+    if (c == '\r' && size > 1 && bytes[1] == '\n')
+        return (Character){"\n", 1, 2};
+    if (!is_printable(c))
+        return (Character){{'\\', 'x', hex[first >> 4], hex[first & 15]}, 4, 1};
+    Character character = {0};
+    character.length = character.taken = (size_t)g_unichar_to_utf8(c, character.text);
+    return character;
+}
+
 char *text_printable(const char *bytes, gssize size) {
     size_t length = size < 0 ? strlen(bytes) : (size_t)size;
     GString *text = g_string_sized_new(length);
     for (size_t at = 0; at < length;) {
-        const char *next = bytes + at;
-        gunichar c = (guchar)*next < 0x80 ? (gunichar)*next
-                                          : g_utf8_get_char_validated(next, (gssize)(length - at));
-        if (c >= ' ' && c < 0x7f) {
-            g_string_append_c(text, *next);
-            at++;
-        } else if (c == '\r' && at + 1 < length && next[1] == '\n') {
-            at++;
-        } else if (is_printable(c)) {
-            g_string_append_unichar(text, c);
-            at += (size_t)(g_utf8_next_char(next) - next);
-        } else {
-            static const char hex[] = "0123456789abcdef";
-            char escape[] = {'\\', 'x', hex[(guchar)*next >> 4], hex[*next & 15]};
-            g_string_append_len(text, escape, sizeof escape);
-            at++;
+        if (is_plain_ascii(bytes[at])) {
+            g_string_append_c(text, bytes[at++]);
+            continue;
         }
+        Character character = read_character(bytes + at, length - at);
+        g_string_append_len(text, character.text, (gssize)character.length);
+        at += character.taken;
     }
-    return g_string_free(text, FALSE);
+    size_t used = text->len + 1;
+    return g_realloc(g_string_free(text, FALSE), used);
 }
 
 char *text_of_bytes(GBytes *bytes) {
@@ -42,20 +57,57 @@ char *text_of_bytes(GBytes *bytes) {
     return text_printable(data, (gssize)size);
 }
 
+size_t text_skip_colours(const char *bytes, size_t size, size_t at) {
+    while (at + 1 < size && bytes[at] == '\x1b' && bytes[at + 1] == '[') {
+        for (at += 2; at < size && bytes[at] >= ' ' && bytes[at] < '@';)
+            at++;
+        at += at < size;
+    }
+    return at;
+}
+
+/* A colour may change between the bytes of one character. */
+static Character read_across_colours(const char *bytes, size_t size, size_t at) {
+    if (bytes[at] == '\r' && (at + 1 == size || bytes[at + 1] != '\n'))
+        return (Character){" ", 1, 1};
+    if ((guchar)bytes[at] < 0x80)
+        return read_character(bytes + at, size - at);
+    char joined[TEXT_WIDEST_CHARACTER] = {0};
+    size_t taken[TEXT_WIDEST_CHARACTER] = {0}, count = 0;
+    for (size_t next = at; count < sizeof joined && next < size;
+         next = text_skip_colours(bytes, size, next + 1)) {
+        joined[count] = bytes[next];
+        taken[count++] = next + 1 - at;
+    }
+    Character character = read_character(joined, count);
+    character.taken = taken[character.taken - 1];
+    return character;
+}
+
+size_t text_decode(const char *bytes, size_t size, size_t *position, char *out, size_t room) {
+    size_t at = *position, length = 0;
+    while ((at = text_skip_colours(bytes, size, at)) < size &&
+           length + TEXT_WIDEST_CHARACTER <= room) {
+        if (is_plain_ascii(bytes[at]) || bytes[at] == '\n') {
+            out[length++] = bytes[at++];
+            continue;
+        }
+        Character character = read_across_colours(bytes, size, at);
+        memcpy(out + length, character.text, sizeof character.text);
+        length += character.length;
+        at += character.taken;
+    }
+    *position = at;
+    return length;
+}
+
 char *text_without_colours(GBytes *output) {
     gsize size = 0;
     const char *bytes = g_bytes_get_data(output, &size);
-    g_autoptr(GString) plain = g_string_sized_new(size);
-    for (gsize at = 0; at < size; at++) {
-        if (bytes[at] == '\x1b' && at + 1 < size && bytes[at + 1] == '[') {
-            for (at += 2; at < size && bytes[at] >= ' ' && bytes[at] < '@';)
-                at++;
-        } else {
-            bool lone_return = bytes[at] == '\r' && (at + 1 == size || bytes[at + 1] != '\n');
-            g_string_append_c(plain, lone_return ? ' ' : bytes[at]);
-        }
-    }
-    return text_printable(plain->str, (gssize)plain->len);
+    char *text = g_malloc(size * TEXT_WIDEST_CHARACTER + 1);
+    size_t length = text_decode(bytes, size, &(size_t){0}, text, size * TEXT_WIDEST_CHARACTER);
+    text[length] = '\0';
+    return g_realloc(text, length + 1);
 }
 
 char *text_line(const char *text) {
@@ -66,8 +118,24 @@ char *text_line(const char *text) {
     return g_string_free(line, FALSE);
 }
 
+/* Whether the byte is left as a space, a tab or a newline in printable text. */
+static bool is_blank(const char *text, size_t size, size_t at) {
+    return text[at] == ' ' || text[at] == '\t' || text[at] == '\n' ||
+           (text[at] == '\r' && at + 1 < size && text[at + 1] == '\n');
+}
+
 char *text_excerpt(const char *text, int width) {
-    g_autofree char *line = g_strstrip(g_strdelimit(text_printable(text, -1), "\n\t", ' '));
+    return text_excerpt_part(text, strlen(text), width);
+}
+
+char *text_excerpt_part(const char *text, size_t size, int width) {
+    size_t start = 0, end = size;
+    while (start < end && is_blank(text, size, start))
+        start++;
+    while (start < end && is_blank(text, size, end - 1))
+        end--;
+    size_t enough = MIN(end - start, (size_t)(width + 1) * TEXT_WIDEST_CHARACTER);
+    g_autofree char *line = g_strdelimit(text_printable(text + start, (gssize)enough), "\n\t", ' ');
     if (g_utf8_strlen(line, -1) <= width)
         return g_steal_pointer(&line);
     *g_utf8_offset_to_pointer(line, width - 3) = '\0';

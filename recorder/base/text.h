@@ -12,11 +12,19 @@ char *text_of_bytes(GBytes *bytes);
 /* Printable, with a terminal's escape sequences dropped: a lesson's output as the rules read it. */
 char *text_without_colours(GBytes *output);
 
+enum { TEXT_WIDEST_CHARACTER = 4 }; /* in bytes, as UTF-8 or as \xNN */
+/* The same, piece by piece: reads from `*position`, which it moves on, until the bytes end or `out`
+ * has no room for one more character. Returns the length written, with no NUL after it. */
+size_t text_decode(const char *bytes, size_t size, size_t *position, char *out, size_t room);
+/* The position after the escape sequences, if any, that start at `at`. */
+size_t text_skip_colours(const char *bytes, size_t size, size_t at);
+
 /* Printable, with tabs and newlines as \xNN too: a name, whole and on one line. */
 char *text_line(const char *text);
 
 /* Printable, on one line, without surrounding space, and cut to `width` characters with "...". */
 char *text_excerpt(const char *text, int width);
+char *text_excerpt_part(const char *text, size_t size, int width);
 
 /* A command as one would type it in a shell. */
 char *text_command(const char *const *argv);
