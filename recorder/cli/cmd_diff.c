@@ -11,14 +11,7 @@ static int diff_across(const Call *call, const Workspace *workspace, const GPtrA
     g_autoptr(GPtrArray) comparisons = compare_across(workspace, cells, &error);
     if (!comparisons)
         return cli_fail(error);
-    if (call->json) {
-        json_t *lessons = json_array();
-        EACH (const Comparison, comparison, comparisons)
-            json_array_append_new(lessons, comparison_json(comparison, full));
-        cli_print_json(json_pack("{so}", "lessons", lessons));
-    } else {
-        print_comparisons(comparisons, full);
-    }
+    (call->json ? print_comparisons_json : print_comparisons)(comparisons, full);
     return EXIT_QUIET;
 }
 
@@ -92,13 +85,9 @@ int cmd_diff(int argc, char **argv) {
         load(&workspace, cells, call.operands, depth, unpaired, &error);
     if (!standings)
         return cli_fail(error);
-    if (call.json) {
-        json_t *array = json_array();
-        EACH (const Standing, standing, standings)
-            json_array_append_new(array, standing_json(standing, full));
-        cli_print_json(json_pack("{so so}", "lessons", array, "unpaired", names_json(unpaired)));
-    } else {
+    if (call.json)
+        print_standings_json(standings, unpaired, full);
+    else
         print_text(standings, unpaired, depth, full);
-    }
     return standings_exit_code(standings);
 }

@@ -3,7 +3,6 @@
 #define GPUREC_DRIFT_RULES_H
 
 #include "drift/drift.h"
-#include "drift/text/template.h"
 
 enum { MOST_FINDINGS_OF_A_KIND = 3 };
 
@@ -32,8 +31,5 @@ Level level_of_wavering(const ResultPair *pair, bool old_build_wavers);
 
 /* Whether the data that it copied back differed between its runs. */
 bool results_vary(const Result *result);
-
-/* For each token before, its partner after, or -1. The caller frees it. */
-int *pair_tokens(const Pairing *pairing, const Leeway *leeway);
 
 #endif

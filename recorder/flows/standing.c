@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "drift/drift.h"
+#include "drift/text/output_diff.h"
 #include "flows/unanswered.h"
 
 /* Most drift is a few nights old, so this many are read before RECENT_NIGHTS are. */
@@ -127,7 +128,7 @@ Standing *standing_load(const Workspace *workspace, const Cell *cell, const char
     Result *result = stored_result(workspace->store, run, cell->lesson, error);
     if (!result)
         return NULL;
-    g_autoptr(Standing) standing = standing_new(result);
+    g_autoptr(Standing) standing = standing_new(result, output_diff);
     standing->has_baseline = cell->baseline_run;
     standing->is_baseline = g_strcmp0(run, cell->baseline_run) == 0;
 

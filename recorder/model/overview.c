@@ -25,9 +25,10 @@ bool state_is_open(State state) {
     return state <= STATE_DRIFT;
 }
 
-Standing *standing_new(Result *result) {
+Standing *standing_new(Result *result, DiffMaker *make_diff) {
     Standing *standing = g_new(Standing, 1);
     *standing = (Standing){.result = result,
+                           .make_diff = make_diff,
                            .acceptable = result_can_be_baseline(result),
                            .state = state_of(result->status, result->verdict, result->known),
                            .causes = g_ptr_array_new()};

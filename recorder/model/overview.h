@@ -3,6 +3,7 @@
 #ifndef GPUREC_MODEL_OVERVIEW_H
 #define GPUREC_MODEL_OVERVIEW_H
 
+#include "model/diff.h"
 #include "model/result.h"
 
 /* A status and a verdict in one word, the most urgent first. */
@@ -33,6 +34,7 @@ typedef struct {
     bool acceptable;   /* `result` holds the repeats that a baseline needs */
     State state;
     GPtrArray *causes; /* Cause: what else differs from the baseline */
+    DiffMaker *make_diff;
 
     /* NULL unless the state is open. */
     char *since;   /* the night on which it opened: "2026-12-25", "2026-10-27 or earlier" */
@@ -43,7 +45,7 @@ typedef struct {
 } Standing;
 
 /* Takes `result`. */
-Standing *standing_new(Result *result);
+Standing *standing_new(Result *result, DiffMaker *make_diff);
 void standing_free(Standing *standing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standing, standing_free)
 GPtrArray *standings_new(void);

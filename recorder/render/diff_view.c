@@ -21,11 +21,9 @@ static void masking_clear(void *data) {
 }
 
 static char *first_masked(const DiffSide *side, const char *why) {
-    EACH_VALUE (const Span, span, side->spans)
-        if (g_strcmp0(span->mask, why) == 0) {
-            g_autofree char *text = g_strndup(side->text + span->start, span->end - span->start);
-            return text_excerpt(text, EXAMPLE_WIDTH);
-        }
+    for (Span span = {0}; diff_side_next_span(side, &span);)
+        if (g_strcmp0(span.mask, why) == 0)
+            return text_excerpt_part(side->text + span.start, span.end - span.start, EXAMPLE_WIDTH);
     return NULL;
 }
 
@@ -46,10 +44,10 @@ static Masking *masking_for(GArray *maskings, const DiffRow *row, const char *wh
 
 static void count_maskings(GArray *maskings, const DiffRow *row) {
     const DiffSide *side = row->after.number ? &row->after : &row->before;
-    EACH_VALUE (const Span, span, side->spans) {
-        if (!span->mask)
+    for (Span span = {0}; diff_side_next_span(side, &span);) {
+        if (!span.mask)
             continue;
-        Masking *masking = masking_for(maskings, row, span->mask);
+        Masking *masking = masking_for(maskings, row, span.mask);
         masking->values++;
         if (masking->last_line != side->number && ++masking->line_count <= LINES_LISTED)
             g_string_append_printf(masking->lines, "%s%u", masking->lines->len ? ", " : "",
@@ -58,55 +56,61 @@ static void count_maskings(GArray *maskings, const DiffRow *row) {
     }
 }
 
-/* Changed words with only space between them read better as one stretch. */
-static void join_changes(const DiffSide *side) {
-    guint kept = 0;
-    EACH_VALUE (const Span, span, side->spans) {
-        Span *last = kept ? &g_array_index(side->spans, Span, kept - 1) : NULL;
-        if (last && !last->mask && !span->mask &&
-            last->end + strspn(side->text + last->end, " \t") >= span->start)
-            last->end = span->end;
-        else
-            g_array_index(side->spans, Span, kept++) = *span;
+bool diff_side_next_shown(const DiffSide *side, Span *span) {
+    if (!diff_side_next_span(side, span))
+        return false;
+    for (Span next = *span; !span->mask && diff_side_next_span(side, &next); span->end = next.end)
+        if (next.mask || span->end + strspn(side->text + span->end, " \t") < next.start)
+            break;
+    return true;
+}
+
+static bool is_near_change(const Diff *diff, guint index) {
+    return bitset_count(diff->changed, index - MIN(index, CONTEXT_ROWS),
+                        MIN(index + CONTEXT_ROWS + 1, diff->rows));
+}
+
+typedef struct {
+    DiffView *view;
+    bool whole;
+    guint room; /* for more rows */
+    RowWriter *write;
+    void *out;
+    guint index, skipped;
+} Showing;
+
+static void show_row(const DiffRow *row, void *data) {
+    Showing *showing = data;
+    DiffView *view = showing->view;
+    count_maskings(view->maskings, row);
+    if (!showing->whole && !is_near_change(view->diff, showing->index)) {
+        showing->skipped++;
+    } else if (showing->room) {
+        showing->write(row, showing->skipped, showing->out);
+        showing->room--;
+        showing->skipped = 0;
+    } else {
+        view->left_out++;
     }
-    g_array_set_size(side->spans, kept);
+    showing->index++;
 }
 
-static bool is_near_change(const GPtrArray *rows, guint at) {
-    for (guint i = at - MIN(at, CONTEXT_ROWS); i <= at + CONTEXT_ROWS && i < rows->len; i++)
-        if (((DiffRow *)rows->pdata[i])->kind != ROW_SAME)
-            return true;
-    return false;
+void diff_view_show(DiffView *view, bool whole, guint limit, RowWriter *write, void *out) {
+    view->diff->visit_rows(view->diff, show_row, &(Showing){view, whole, limit, write, out, 0, 0});
 }
 
-DiffView *diff_view_new(const Standing *standing, bool whole, guint limit) {
+DiffView *diff_view_new(const Standing *standing) {
     const Result *before = standing->baseline ? standing->baseline : standing->result;
     DiffView *view = g_new(DiffView, 1);
-    *view = (DiffView){.rows = output_diff(before, standing->result),
-                       .shown = g_array_new(FALSE, FALSE, sizeof(ShownRow)),
+    *view = (DiffView){.diff = standing->make_diff(before, standing->result),
                        .maskings = g_array_new(FALSE, FALSE, sizeof(Masking))};
     g_array_set_clear_func(view->maskings, masking_clear);
-    for (guint i = 0, next = 0; i < view->rows->len; i++) {
-        const DiffRow *row = view->rows->pdata[i];
-        view->changed += row->kind != ROW_SAME;
-        count_maskings(view->maskings, row);
-        join_changes(&row->before);
-        join_changes(&row->after);
-        if (!whole && !is_near_change(view->rows, i))
-            continue;
-        if (view->shown->len < limit)
-            g_array_append_vals(view->shown, &(ShownRow){row, i - next}, 1);
-        else
-            view->left_out++;
-        next = i + 1;
-    }
     return view;
 }
 
 void diff_view_free(DiffView *view) {
-    g_array_unref(view->shown);
     g_array_unref(view->maskings);
-    g_ptr_array_unref(view->rows);
+    diff_free(view->diff);
     g_free(view);
 }
 
@@ -134,17 +138,25 @@ static void write_piece(GString *out, const char *text, size_t size, const Span 
         write(out, piece, span, style);
 }
 
+/* Masked spans at the start give way, where there are more spans than are shown. */
+static guint count_spans_to_skip(const DiffSide *side) {
+    guint count = 0, masked = 0;
+    for (Span span = {0}; diff_side_next_shown(side, &span); count++)
+        masked += span.mask && masked == count;
+    return MIN(masked, count - MIN(count, SPANS_SHOWN));
+}
+
 void diff_side_write(GString *out, const DiffSide *side, PieceWriter *write, const void *style) {
-    guint count = side->spans->len, first = 0, at = 0;
-    while (count - first > SPANS_SHOWN && g_array_index(side->spans, Span, first).mask)
-        first++;
-    for (guint i = first; i < MIN(count, first + SPANS_SHOWN); i++) {
-        const Span *span = &g_array_index(side->spans, Span, i);
-        write_piece(out, side->text + at, span->start - at, NULL, write, style);
-        write_piece(out, side->text + span->start, span->end - span->start, span, write, style);
-        at = span->end;
+    guint first = count_spans_to_skip(side), at = 0;
+    Span span = {0};
+    for (guint i = 0; i < first + SPANS_SHOWN && diff_side_next_shown(side, &span); i++) {
+        if (i < first)
+            continue;
+        write_piece(out, side->text + at, span.start - at, NULL, write, style);
+        write_piece(out, side->text + span.start, span.end - span.start, &span, write, style);
+        at = span.end;
     }
-    write_piece(out, side->text + at, strlen(side->text + at), NULL, write, style);
+    write_piece(out, side->text + at, side->length - at, NULL, write, style);
 }
 
 char *result_diagnostics(const Result *result) {

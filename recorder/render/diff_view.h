@@ -1,14 +1,10 @@
-/* The part of an output diff that is worth showing, for the terminal, JSON and HTML alike. */
+/* The part of an output diff that is worth showing, for the terminal, JSON and HTML alike.
+ *
+ * Make a view, call diff_view_show once, and then read what it left out and what was masked. */
 #ifndef GPUREC_RENDER_DIFF_VIEW_H
 #define GPUREC_RENDER_DIFF_VIEW_H
 
-#include "drift/text/output_diff.h"
 #include "model/overview.h"
-
-typedef struct {
-    const DiffRow *row;
-    guint skipped; /* rows between the one shown before and this one */
-} ShownRow;
 
 /* The values that were masked for one reason. */
 typedef struct {
@@ -20,18 +16,25 @@ typedef struct {
 } Masking;
 
 typedef struct {
-    GPtrArray *rows;  /* DiffRow: all of them */
-    GArray *shown;    /* ShownRow */
-    guint changed;    /* rows that differ */
+    Diff *diff;
     guint left_out;   /* rows that were wanted, but came after the limit */
     GArray *maskings; /* Masking */
 } DiffView;
 
-/* At most `limit` rows: the changed ones with their neighbours, or with `whole`, any. Where the
- * standing has no baseline, its output is set beside itself. The caller frees the view. */
-DiffView *diff_view_new(const Standing *standing, bool whole, guint limit);
+/* Where the standing has no baseline, its output is set beside itself. The caller frees the view.
+ */
+DiffView *diff_view_new(const Standing *standing);
 void diff_view_free(DiffView *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiffView, diff_view_free)
+
+/* `skipped` counts the rows between the one shown before and this one. */
+typedef void RowWriter(const DiffRow *row, guint skipped, void *out);
+
+/* Writes at most `limit` rows: the changed ones with their neighbours, or with `whole`, any. */
+void diff_view_show(DiffView *view, bool whole, guint limit, RowWriter *write, void *out);
+
+/* As diff_side_next_span, but changed words with only space between them make one span. */
+bool diff_side_next_shown(const DiffSide *side, Span *span);
 
 /* "3 values on lines 2, 5: a time (1.52 -> 1.49)". The caller frees it. */
 char *masking_text(const Masking *masking);

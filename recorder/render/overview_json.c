@@ -3,6 +3,9 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "render/diff_view.h"
+#include "render/json_writer.h"
+
+#include <string.h>
 
 enum { ROWS_SHOWN = 1000 };
 
@@ -33,61 +36,105 @@ json_t *standing_brief_json(const Standing *standing) {
                      findings_json(result->findings, LEVEL_NOTE));
 }
 
-static json_t *side_json(const DiffSide *side) {
-    if (!side->number)
-        return json_null();
-    json_t *changed = json_array();
-    EACH_VALUE (const Span, span, side->spans)
-        if (!span->mask)
-            json_array_append_new(changed,
-                                  json_stringn(side->text + span->start, span->end - span->start));
-    return json_pack("{si ss so}", "line", side->number, "text", side->text, "changed", changed);
+static void write_side(JsonWriter *writer, const char *key, const DiffSide *side) {
+    if (!side->number) {
+        json_write(writer, key, json_null());
+        return;
+    }
+    json_begin(writer, key, '{');
+    json_write_count(writer, "line", side->number);
+    json_write_text(writer, "text", side->text, side->length);
+    json_begin(writer, "changed", '[');
+    for (Span span = {0}; diff_side_next_shown(side, &span);)
+        if (!span.mask)
+            json_write_text(writer, NULL, side->text + span.start, span.end - span.start);
+    json_end(writer, ']');
+    json_end(writer, '}');
 }
 
-static json_t *output_json(const Standing *standing, bool whole) {
-    static const char *const row_names[] = {"same", "changed", "lost", "extra"};
-    g_autoptr(DiffView) view = diff_view_new(standing, whole, whole ? G_MAXUINT : ROWS_SHOWN);
-    json_t *rows = json_array(), *masked = json_array();
-    EACH_VALUE (const ShownRow, shown, view->shown)
-        json_array_append_new(rows, json_pack("{ss so so}", "kind", row_names[shown->row->kind],
-                                              "before", side_json(&shown->row->before), "after",
-                                              side_json(&shown->row->after)));
+static void write_row(const DiffRow *row, G_GNUC_UNUSED guint skipped, void *writer) {
+    static const char *const names[] = {"same", "changed", "lost", "extra"};
+    json_begin(writer, NULL, '{');
+    json_write_text(writer, "kind", names[row->kind], strlen(names[row->kind]));
+    write_side(writer, "before", &row->before);
+    write_side(writer, "after", &row->after);
+    json_end(writer, '}');
+}
+
+/* Null where there is no `standing`. */
+static void write_output(JsonWriter *writer, const Standing *standing, bool whole) {
+    if (!standing) {
+        json_write(writer, "output", json_null());
+        return;
+    }
+    g_autoptr(DiffView) view = diff_view_new(standing);
+    json_begin(writer, "output", '{');
+    json_begin(writer, "rows", '[');
+    diff_view_show(view, whole, whole ? G_MAXUINT : ROWS_SHOWN, write_row, writer);
+    json_end(writer, ']');
+    json_t *masked = json_array();
     EACH_VALUE (const Masking, masking, view->maskings)
         json_array_append_new(masked, json_pack("{ss si ss}", "why", masking->why, "values",
                                                 masking->values, "example", masking->example));
-    return json_pack("{so si so}", "rows", rows, "left_out", view->left_out, "masked", masked);
+    json_write_members(writer, json_pack("{si so}", "left_out", view->left_out, "masked", masked));
+    json_end(writer, '}');
 }
 
-json_t *standing_json(const Standing *standing, bool whole) {
+static void write_standing(JsonWriter *writer, const Standing *standing, bool whole) {
     json_t *causes = json_array();
     EACH (const Cause, cause, standing->causes)
         json_array_append_new(causes,
                               json_pack("{ss ss? ss? ss}", "what", cause->what, "from", cause->from,
                                         "to", cause->to, "summary", cause->summary));
     g_autofree char *command = standing->command ? text_line(standing->command) : NULL;
-    json_t *object = standing_brief_json(standing);
-    json_object_update_new(
-        object, json_pack("{ss? ss? ss? ss? so so?}", "baseline",
-                          standing->is_baseline ? standing->result->run->id
-                                                : standing->result->baseline_run,
-                          "since", standing->since, "trigger", standing->trigger, "command",
-                          command, "causes", causes, "output",
-                          standing->baseline || whole ? output_json(standing, whole) : NULL));
-    return object;
+    json_begin(writer, NULL, '{');
+    json_write_members(writer, standing_brief_json(standing));
+    json_write_members(writer, json_pack("{ss? ss? ss? ss? so}", "baseline",
+                                         standing->is_baseline ? standing->result->run->id
+                                                               : standing->result->baseline_run,
+                                         "since", standing->since, "trigger", standing->trigger,
+                                         "command", command, "causes", causes));
+    write_output(writer, standing->baseline || whole ? standing : NULL, whole);
+    json_end(writer, '}');
 }
 
-json_t *comparison_json(const Comparison *comparison, bool whole) {
-    json_t *groups = json_array();
+void print_standings_json(const GPtrArray *standings, const GPtrArray *unpaired, bool whole) {
+    JsonWriter writer = {.stream = stdout};
+    json_begin(&writer, NULL, '{');
+    json_begin(&writer, "lessons", '[');
+    EACH (const Standing, standing, standings)
+        write_standing(&writer, standing, whole);
+    json_end(&writer, ']');
+    json_write(&writer, "unpaired", names_json(unpaired));
+    json_end(&writer, '}');
+}
+
+static void write_comparison(JsonWriter *writer, const Comparison *comparison, bool whole) {
+    json_begin(writer, NULL, '{');
+    json_write_members(writer, json_pack("{ss sb}", "name", comparison->lesson, "agree",
+                                         comparison->groups->len == 1));
+    json_begin(writer, "groups", '[');
     EACH (const ModelGroup, group, comparison->groups) {
         const Standing *pair = group->difference;
-        json_array_append_new(
-            groups,
-            json_pack("{so so so?}", "models", names_json(group->models), "differences",
-                      pair ? findings_json(pair->result->findings, LEVEL_DRIFT) : json_array(),
-                      "output", pair ? output_json(pair, whole) : NULL));
+        json_begin(writer, NULL, '{');
+        json_write(writer, "models", names_json(group->models));
+        json_write(writer, "differences",
+                   pair ? findings_json(pair->result->findings, LEVEL_DRIFT) : json_array());
+        write_output(writer, pair, whole);
+        json_end(writer, '}');
     }
-    return json_pack("{ss sb so}", "name", comparison->lesson, "agree",
-                     comparison->groups->len == 1, "groups", groups);
+    json_end(writer, ']');
+    json_end(writer, '}');
+}
+
+void print_comparisons_json(const GPtrArray *comparisons, bool whole) {
+    JsonWriter writer = {.stream = stdout};
+    json_begin(&writer, NULL, '{');
+    json_begin(&writer, "lessons", '[');
+    EACH (const Comparison, comparison, comparisons)
+        write_comparison(&writer, comparison, whole);
+    json_end(&writer, ']');
+    json_end(&writer, '}');
 }
 
 json_t *gate_json(const Gate *gate) {

@@ -1,4 +1,4 @@
-/* The overview's parts as JSON; schemas/ describes each. Every function returns a new reference. */
+/* The overview's parts as JSON; schemas/ describes each. What is returned is a new reference. */
 #ifndef GPUREC_RENDER_OVERVIEW_JSON_H
 #define GPUREC_RENDER_OVERVIEW_JSON_H
 
@@ -6,10 +6,12 @@
 
 /* Names, status and verdict only. */
 json_t *standing_brief_json(const Standing *standing);
-/* With causes, masks and the changed lines (with `whole`, all lines). */
-json_t *standing_json(const Standing *standing, bool whole);
 
-json_t *comparison_json(const Comparison *comparison, bool whole);
+/* The documents of `diff`, with causes, masks and the changed lines (with `whole`, all lines). They
+ * can be too large to hold, so they go straight to stdout. `unpaired` holds lessons' names. */
+void print_standings_json(const GPtrArray *standings, const GPtrArray *unpaired, bool whole);
+void print_comparisons_json(const GPtrArray *comparisons, bool whole);
+
 json_t *gate_json(const Gate *gate);
 json_t *overview_json(const Overview *overview, const char *index_path);
 json_t *timeline_json(const char *lesson, const Timeline *timeline);

@@ -53,22 +53,22 @@ static void print_side(const DiffSide *side, const SideStyle *style) {
     printf("  %c %4u | %s\n", style->sign, side->number, text->str);
 }
 
+static void print_row(const DiffRow *row, guint skipped, G_GNUC_UNUSED void *out) {
+    if (skipped)
+        line(faint, "     ... |");
+    if (row->kind == ROW_SAME) {
+        print_side(row->after.number ? &row->after : &row->before, &unchanged);
+    } else {
+        print_side(&row->before, &removed);
+        print_side(&row->after, &added);
+    }
+}
+
 static void print_output(const Standing *standing, bool whole) {
     /* With no baseline nothing has changed, and the output is all that there is to decide on. */
     bool alone = !standing->baseline && state_is_open(standing->state);
-    g_autoptr(DiffView) view =
-        diff_view_new(standing, whole || alone, whole ? G_MAXUINT : ROWS_SHOWN);
-    EACH_VALUE (const ShownRow, shown, view->shown) {
-        const DiffRow *row = shown->row;
-        if (shown->skipped)
-            line(faint, "     ... |");
-        if (row->kind == ROW_SAME) {
-            print_side(row->after.number ? &row->after : &row->before, &unchanged);
-        } else {
-            print_side(&row->before, &removed);
-            print_side(&row->after, &added);
-        }
-    }
+    g_autoptr(DiffView) view = diff_view_new(standing);
+    diff_view_show(view, whole || alone, whole ? G_MAXUINT : ROWS_SHOWN, print_row, NULL);
     if (view->left_out)
         line(NULL, "     ... | %u more line%s; `diff --full` shows all", view->left_out,
              text_plural(view->left_out));

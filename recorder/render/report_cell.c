@@ -87,22 +87,26 @@ static void write_side(GString *out, const DiffSide *side, bool changed, bool be
     markup(out, "</td>");
 }
 
-static void write_diff(GString *out, const Standing *standing, const DiffView *view) {
+static void write_row(const DiffRow *row, guint skipped, void *out) {
+    if (skipped)
+        markup(out, "<tr class=\"gap\"><td colspan=\"4\">%u unchanged line%s</td></tr>\n", skipped,
+               text_plural(skipped));
+    bool changed = row->kind != ROW_SAME;
+    markup(out, "<tr class=\"%s\">", changed ? "changed" : "context");
+    write_side(out, &row->before, changed, true);
+    write_side(out, &row->after, changed, false);
+    markup(out, "</tr>\n");
+}
+
+static void write_diff(GString *out, const Standing *standing, DiffView *view) {
     markup(out,
            "<table class=\"diff\"><thead><tr><th class=\"number before\"></th>"
            "<th class=\"before\">Baseline, %s</th><th class=\"number after\"></th>"
            "<th class=\"after\">Latest, %s</th></tr></thead><tbody>\n",
            standing->baseline->run->night, standing->result->run->night);
-    EACH_VALUE (const ShownRow, shown, view->shown) {
-        if (shown->skipped)
-            markup(out, "<tr class=\"gap\"><td colspan=\"4\">%u unchanged line%s</td></tr>\n",
-                   shown->skipped, text_plural(shown->skipped));
-        bool changed = shown->row->kind != ROW_SAME;
-        markup(out, "<tr class=\"%s\">", changed ? "changed" : "context");
-        write_side(out, &shown->row->before, changed, true);
-        write_side(out, &shown->row->after, changed, false);
-        markup(out, "</tr>\n");
-    }
+    /* A short output is shown whole, and a long one around its changes. */
+    bool whole = view->diff->rows <= QUIET_ROWS || !view->diff->changed_rows;
+    diff_view_show(view, whole, whole ? QUIET_ROWS : DIFF_ROWS, write_row, out);
     if (view->left_out)
         markup(out,
                "<tr class=\"gap\"><td colspan=\"4\">%u more lines: see gpurec diff --full</td>"
@@ -130,12 +134,7 @@ static void write_output(GString *out, const Standing *standing) {
         return;
     markup(out, "<section><h2>Output</h2>\n");
     if (standing->baseline) {
-        /* A short output is shown whole, and a long one around its changes. */
-        g_autoptr(DiffView) view = diff_view_new(standing, true, QUIET_ROWS);
-        if (view->left_out && view->changed) {
-            diff_view_free(view);
-            view = diff_view_new(standing, false, DIFF_ROWS);
-        }
+        g_autoptr(DiffView) view = diff_view_new(standing);
         write_diff(out, standing, view);
         EACH_VALUE (const Masking, masking, view->maskings) {
             g_autofree char *text = masking_text(masking);

@@ -1,7 +1,6 @@
 /* The input is several runs' outputs, with \f between them; the last is tonight's. */
 #include "../unit/played.h"
 
-#include "base/each.h"
 #include "drift/text/output_diff.h"
 
 #include <stdint.h>
@@ -10,13 +9,16 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void check_spans(const DiffSide *side) {
-    guint end = 0;
-    EACH_VALUE (Span, span, side->spans) {
-        g_assert_true(end <= span->start && span->start < span->end &&
-                      span->end <= strlen(side->text));
-        g_assert_true(g_utf8_validate(side->text + span->start, span->end - span->start, NULL));
-        end = span->end;
+    g_assert_cmpuint(side->length, ==, side->text ? strlen(side->text) : 0);
+    for (Span span = {0}; diff_side_next_span(side, &span);) {
+        g_assert_true(span.start < span.end && span.end <= side->length);
+        g_assert_true(g_utf8_validate(side->text + span.start, span.end - span.start, NULL));
     }
+}
+
+static void check_row(const DiffRow *row, G_GNUC_UNUSED void *data) {
+    check_spans(&row->before);
+    check_spans(&row->after);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -31,10 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     judged(baseline, tonight);
     drift_summarize_times(tonight);
     g_assert_cmpint(judged(baseline, again), !=, VERDICT_DRIFT);
-    g_autoptr(GPtrArray) rows = output_diff(baseline, tonight);
-    EACH (const DiffRow, row, rows) {
-        check_spans(&row->before);
-        check_spans(&row->after);
-    }
+    g_autoptr(Diff) diff = output_diff(baseline, tonight);
+    diff->visit_rows(diff, check_row, NULL);
     return 0;
 }

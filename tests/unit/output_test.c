@@ -184,31 +184,35 @@ static void test_alignment_is_longest(void) {
             for (int j = 0; j < m; j++)
                 longest[i + 1][j + 1] =
                     a[i] == b[j] ? longest[i][j] + 1 : MAX(longest[i][j + 1], longest[i + 1][j]);
-        g_autofree int *partners = align((guint)n, (guint)m, letters_fit, texts);
-        int paired = 0, last = -1;
-        for (int i = 0; i < n; i++) {
-            if (partners[i] < 0)
-                continue;
-            g_assert_true(partners[i] > last && partners[i] < m && a[i] == b[partners[i]]);
-            last = partners[i];
-            paired++;
+        g_autoptr(GArray) matches = align((guint)n, (guint)m, letters_fit, texts);
+        guint paired = 0, before = 0, after = 0;
+        EACH_VALUE (const Match, match, matches) {
+            g_assert_true(match->before >= before && match->after >= after);
+            g_assert_cmpmem(a + match->before, match->length, b + match->after, match->length);
+            before = match->before + match->length;
+            after = match->after + match->length;
+            paired += match->length;
         }
+        g_assert_true((int)before == n && (int)after == m);
         g_assert_cmpint(paired, ==, longest[n][m]);
     }
+}
+
+/* Adds a line for each span: "12.5 (a time)". */
+static void list_spans_after(const DiffRow *row, void *list) {
+    for (Span span = {0}; diff_side_next_span(&row->after, &span);)
+        g_string_append_printf(list, "%.*s (%s)\n", (int)(span.end - span.start),
+                               row->after.text + span.start, span.mask ? span.mask : "changed");
 }
 
 static void test_diff_marks_words_and_masks(void) {
     g_autoptr(Result) before = played_outputs("a", "took 1.5 ms, sum 10\n");
     g_autoptr(Result) after = played_outputs("a", "took 12.5 ms, sum 11\n");
-    g_autoptr(GPtrArray) rows = output_diff(before, after);
-    const DiffRow *row = rows->pdata[0];
-    g_assert_cmpint(row->kind, ==, ROW_CHANGED);
-    g_assert_cmpuint(row->after.spans->len, ==, 2);
-    const Span *time = &g_array_index(row->after.spans, Span, 0), *sum = time + 1;
-    g_assert_cmpstr(time->mask, ==, "a time");
-    g_assert_cmpmem(row->after.text + time->start, time->end - time->start, "12.5", 4);
-    g_assert_null(sum->mask);
-    g_assert_cmpstr(row->after.text + sum->start, ==, "11");
+    g_autoptr(Diff) diff = output_diff(before, after);
+    g_autoptr(GString) spans = g_string_new(NULL);
+    diff->visit_rows(diff, list_spans_after, spans);
+    g_assert_cmpuint(diff->changed_rows, ==, 1);
+    g_assert_cmpstr(spans->str, ==, "12.5 (a time)\n11 (changed)\n");
 }
 
 int main(int argc, char **argv) {

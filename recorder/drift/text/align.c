@@ -24,16 +24,18 @@ static int start_of_snake(const GArray *rows, int d, int k) {
                                         : *furthest(rows, d - 1, k - 1) + 1;
 }
 
-static void trace_back(const GArray *rows, int d, int k, int offset, int *partners) {
+static void trace_back(const GArray *rows, int d, int k, int offset, GArray *matches) {
     for (; d >= 0; d--) {
-        for (int x = start_of_snake(rows, d, k); x < *furthest(rows, d, k); x++)
-            partners[offset + x] = offset + x - k;
+        int x = start_of_snake(rows, d, k), length = *furthest(rows, d, k) - x;
+        if (length > 0)
+            g_array_prepend_vals(
+                matches, &(Match){(guint)(offset + x), (guint)(offset + x - k), (guint)length}, 1);
         if (d > 0)
             k += comes_from_above(rows, d, k) ? 1 : -1;
     }
 }
 
-static void align_middle(const Middle *middle, int *partners) {
+static void align_middle(const Middle *middle, GArray *matches) {
     g_autoptr(GArray) rows = g_array_new(FALSE, TRUE, sizeof(int));
     gint64 steps = (gint64)STEPS_PER_ITEM * (middle->befores + middle->afters) + SPARE_STEPS;
     for (int d = 0; d <= MOST_EDITS && steps > 0; d++) {
@@ -47,24 +49,26 @@ static void align_middle(const Middle *middle, int *partners) {
                 steps--;
             *furthest(rows, d, k) = x;
             if (x >= middle->befores && x - k >= middle->afters) {
-                trace_back(rows, d, k, middle->offset, partners);
+                trace_back(rows, d, k, middle->offset, matches);
                 return;
             }
         }
     }
 }
 
-int *align(guint befores, guint afters, AlignFits fits, const void *context) {
-    int *partners = g_new(int, befores + 1);
-    for (guint i = 0; i < befores; i++)
-        partners[i] = -1;
-    guint start = 0;
-    for (; start < MIN(befores, afters) && fits(start, start, context); start++)
-        partners[start] = (int)start;
-    while (start < MIN(befores, afters) && fits(befores - 1, afters - 1, context))
-        partners[--befores] = (int)--afters;
-    Middle middle = {(int)start, (int)(befores - start), (int)(afters - start), fits, context};
+GArray *align(guint befores, guint afters, AlignFits fits, const void *context) {
+    Match head = {0}, tail = {befores, afters, 0};
+    while (head.length < MIN(befores, afters) && fits(head.length, head.length, context))
+        head.length++;
+    while (head.length < MIN(tail.before, tail.after) &&
+           fits(tail.before - 1, tail.after - 1, context))
+        tail = (Match){tail.before - 1, tail.after - 1, tail.length + 1};
+    GArray *matches = g_array_new(FALSE, FALSE, sizeof(Match));
+    Middle middle = {(int)head.length, (int)(tail.before - head.length),
+                     (int)(tail.after - head.length), fits, context};
     if (middle.befores && middle.afters)
-        align_middle(&middle, partners);
-    return partners;
+        align_middle(&middle, matches);
+    g_array_prepend_val(matches, head);
+    g_array_append_val(matches, tail);
+    return matches;
 }

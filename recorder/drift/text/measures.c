@@ -1,7 +1,5 @@
 #include "drift/text/measures.h"
 
-#include "base/each.h"
-
 #include <string.h>
 
 enum { LABEL_REACH = 16, MOST_COLUMNS = 32 };
@@ -23,11 +21,12 @@ static const char setting_words[] =
 /* A ratio beside one of these comes from sizes, not from times. */
 static const char size_words[] = " compression saving savings smaller larger occupancy accuracy ";
 
-/* A reading of a run of tokens: what kind of measure they announce, and in which unit. */
+/* What some tokens say of a value: which kind of measure it is, and in which unit. */
 typedef struct {
     Measure measure;
-    const Token *unit;
-} Reading;
+    bool has_unit;
+    guint unit; /* the index of the word that names it */
+} Meaning;
 
 double time_unit_ns(const Token *token) {
     static const struct {
@@ -45,16 +44,25 @@ double time_unit_ns(const Token *token) {
 }
 
 bool line_names_card(const Line *line) {
-    return line_has_word(line, " uuid busid pcibusid ") ||
-           (line_has_word(line, " pci pcie ") && line_has_word(line, " id "));
+    return line_has_word(line, 0, line->count, " uuid busid pcibusid ") ||
+           (line_has_word(line, 0, line->count, " pci pcie ") &&
+            line_has_word(line, 0, line->count, " id "));
 }
 
-static bool has_word(const Token *start, const Token *end, const char *words) {
-    return line_has_word(&(Line){.tokens = (Token *)start, .count = (guint)(end - start)}, words);
+static bool is_word(const Line *line, guint at, const char *words) {
+    return token_among(line_token(line, at), words);
 }
 
-static bool touches(const Token *left, const Token *right) {
-    return left->text + left->length == right->text;
+static bool is_mark(const Line *line, guint at, const char *marks) {
+    return token_is_mark(line_token(line, at), marks);
+}
+
+static bool is_number(const Line *line, guint at) {
+    return line_token(line, at)->kind == TOKEN_NUMBER;
+}
+
+static bool touches_next(const Line *line, guint at) {
+    return token_end(line_token(line, at)) == line_token(line, at + 1)->start;
 }
 
 /* The last part of a name such as "kernel_ms" or "elapsedTime". */
@@ -63,113 +71,128 @@ static Token last_part(const Token *name) {
     while (start > 0 && name->text[start - 1] != '_' &&
            !(g_ascii_isupper(name->text[start]) && g_ascii_islower(name->text[start - 1])))
         start--;
-    return (Token){.text = name->text + start, .length = name->length - start, .kind = name->kind};
+    return (Token){name->text + start, name->start + start, name->length - start, name->kind};
 }
 
 /* "Sleep time" is a setting, but in "Simulated 9 steps in" the word is about something else. */
-static bool names_setting(const Token *start, const Token *end) {
-    for (const Token *token = start; token < end; token++)
-        if (token_among(token, setting_words) &&
-            !(end - token > 2 &&
-              (has_word(token + 2, end, time_words) || token_among(end - 1, " in "))))
+static bool names_setting(const Line *line, guint start, guint end) {
+    for (guint at = start; at < end; at++)
+        if (is_word(line, at, setting_words) &&
+            !(end - at > 2 &&
+              (line_has_word(line, at + 2, end, time_words) || is_word(line, end - 1, " in "))))
             return true;
     return false;
 }
 
-/* The unit that starts at `token`: "ms", "GB/s", "items per second" or "GFLOPS". */
-static Reading read_unit(const Token *token, const Token *end) {
-    if (token >= end || token->kind != TOKEN_WORD)
-        return (Reading){0};
-    bool per =
-        end - token >= 3 && (token_is_mark(token + 1, "/") || token_among(token + 1, " per "));
-    if (token_among(token, rate_units) || (per && time_unit_ns(token + 2) == 1e9))
-        return (Reading){MEASURE_RATE, token};
-    return time_unit_ns(token) ? (Reading){MEASURE_TIME, token} : (Reading){0};
+/* The unit that starts at `at`: "ms", "GB/s", "items per second" or "GFLOPS". */
+static Meaning read_unit(const Line *line, guint at, guint end) {
+    if (at >= end || line_token(line, at)->kind != TOKEN_WORD)
+        return (Meaning){0};
+    bool per = end - at >= 3 && (is_mark(line, at + 1, "/") || is_word(line, at + 1, " per "));
+    if (is_word(line, at, rate_units) || (per && time_unit_ns(line_token(line, at + 2)) == 1e9))
+        return (Meaning){MEASURE_RATE, true, at};
+    return time_unit_ns(line_token(line, at)) ? (Meaning){MEASURE_TIME, true, at} : (Meaning){0};
 }
 
 /* "Time(s)" gives a unit, and "device(s)" a plural. */
-static bool is_bracketed_unit(const Token *start, const Token *token) {
-    if (token == start || !token_is_mark(token - 1, "(["))
+static bool is_bracketed_unit(const Line *line, guint start, guint at) {
+    if (at == start || !is_mark(line, at - 1, "(["))
         return false;
-    const Token *word = token - start > 1 ? token - 2 : NULL;
-    return !word || word->kind != TOKEN_WORD || !touches(word, token - 1) ||
-           has_word(start, token, time_words) || token->length > 1;
+    bool ends_word = at - start > 1 && line_token(line, at - 2)->kind == TOKEN_WORD &&
+                     touches_next(line, at - 2);
+    return !ends_word || line_has_word(line, start, at, time_words) ||
+           line_token(line, at)->length > 1;
 }
 
-/* What a label or a column's header says. A bare word counts at its end or before a link only. */
-static Reading read_label(const Token *start, const Token *end) {
-    Reading reading = {0};
-    for (const Token *token = start; token < end; token++) {
-        bool last = token + 1 == end;
-        bool after_number = token > start && token[-1].kind == TOKEN_NUMBER;
-        bool ambiguous = token_among(token, " s second us ") && !is_bracketed_unit(start, token) &&
-                         !(last && token_among(token, " us "));
-        Reading unit = read_unit(token, end);
-        if (unit.measure && !after_number && !ambiguous)
+/* The unit at `at`, unless it belongs to a number of the label's own or may be a plain word. */
+static Meaning read_unit_of_label(const Line *line, guint start, guint at, guint end) {
+    Meaning unit = read_unit(line, at, end);
+    if (!unit.measure || (at > start && is_number(line, at - 1)))
+        return (Meaning){0};
+    bool ambiguous = is_word(line, at, " s second us ") && !is_bracketed_unit(line, start, at) &&
+                     !(at + 1 == end && is_word(line, at, " us "));
+    return ambiguous ? (Meaning){0} : unit;
+}
+
+/* A bare word counts at a label's end or before a link only. */
+static Measure read_word_of_label(const Line *line, guint start, guint at, guint end) {
+    if (is_word(line, at, ratio_words) ||
+        (is_mark(line, at, "%") && line_has_word(line, start, end, share_words)))
+        return MEASURE_RATIO;
+    bool last = at + 1 == end;
+    bool linked = !last && (is_word(line, at + 1, time_links) || is_mark(line, at + 1, "(["));
+    const Token *token = line_token(line, at);
+    Token part = last_part(token);
+    bool ends_in_unit = last && part.length < token->length && token_among(&part, " ms us ns sec ");
+    if (((last || linked) && token_among(&part, time_words)) || ends_in_unit)
+        return MEASURE_TIME;
+    return last && token_among(&part, rate_words) ? MEASURE_RATE : MEASURE_NONE;
+}
+
+/* What a label or a column's header says. */
+static Meaning read_label(const Line *line, guint start, guint end) {
+    Meaning meaning = {0};
+    for (guint at = start; at < end; at++) {
+        Meaning unit = read_unit_of_label(line, start, at, end);
+        if (unit.measure)
             return unit;
-        Token part = last_part(token);
-        bool ends_in_unit =
-            last && part.length < token->length && token_among(&part, " ms us ns sec ");
-        bool linked =
-            !last && (token_among(token + 1, time_links) || token_is_mark(token + 1, "(["));
-        if (token_among(token, ratio_words) ||
-            (token_is_mark(token, "%") && has_word(start, end, share_words)))
-            reading.measure = MEASURE_RATIO;
-        else if (((last || linked) && token_among(&part, time_words)) || ends_in_unit)
-            reading.measure = MEASURE_TIME;
-        else if (last && token_among(&part, rate_words))
-            reading.measure = MEASURE_RATE;
+        Measure measure = read_word_of_label(line, start, at, end);
+        if (measure)
+            meaning.measure = measure;
     }
-    return reading;
+    return meaning;
 }
 
-static bool follows_colon(const Line *line, const Token *token) {
-    return token > line->tokens && token_is_mark(token - 1, ":=");
+static bool follows_colon(const Line *line, guint at) {
+    return at > 0 && is_mark(line, at - 1, ":=");
 }
 
 /* The label reaches back to the last separator, or to the last labelled value and its unit. */
-static const Token *label_start(const Line *line, const Token *number) {
-    const Token *start = number;
-    for (; start > line->tokens && number - start < LABEL_REACH; start--) {
-        const Token *before = start - 1;
-        if (token_is_mark(before, ",;|") || before->measure)
+static guint label_start(const Line *line, const Reading *readings, guint number) {
+    guint start = number;
+    for (; start > 0 && number - start < LABEL_REACH; start--) {
+        if (is_mark(line, start - 1, ",;|") || readings[start - 1].measure)
             break;
-        if (before->kind == TOKEN_NUMBER && follows_colon(line, before))
-            return start + (start->kind == TOKEN_WORD && read_unit(start, number).measure);
+        if (is_number(line, start - 1) && follows_colon(line, start - 1))
+            return start + (read_unit(line, start, number).measure != MEASURE_NONE);
     }
     return start;
 }
 
 /* Whether an "x" or an "s" after a number is a variable, as in "2.5 x + 1" or "t=0.5 s=3". */
-static bool is_variable(const Token *token, const Token *end) {
-    if (token + 1 == end || !token_among(token, " x s "))
+static bool is_variable(const Line *line, guint at) {
+    if (at + 1 == line->count || !is_word(line, at, " x s "))
         return false;
-    return token_is_mark(token + 1, "+*^") ||
-           (token_is_mark(token + 1, "=[") && (touches(token, token + 1) || *token->text == 'x'));
+    return is_mark(line, at + 1, "+*^") ||
+           (is_mark(line, at + 1, "=[") &&
+            (touches_next(line, at) || *line_token(line, at)->text == 'x'));
 }
 
-static Reading read_after(const Line *line, const Token *number) {
-    const Token *next = number + 1, *end = line->tokens + line->count;
-    if (next == end || is_variable(next, end))
-        return (Reading){0};
-    if (token_is_mark(next, "([")) {
-        /* In "Kernel 2 (ms): 0.3" the unit belongs to the value that follows. */
-        const Token *close = next;
-        while (close < end && close - next < 5 && !token_is_mark(close, ")]"))
-            close++;
-        bool labels_next = close + 1 < end && token_is_mark(close + 1, ":=");
-        return labels_next ? (Reading){0} : read_unit(next + 1, end);
-    }
-    const Token *reach_start = number - MIN(number - line->tokens, LABEL_REACH);
-    const Token *reach_end = next + MIN(end - next, 4);
-    bool last = next + 1 == end || next[1].kind != TOKEN_NUMBER;
-    if ((token_among(next, " x \xc3\x97 ") && last && token_has_fraction(number)) ||
-        (token_among(next, " cycles clocks ticks ") &&
-         !(number > line->tokens && token_among(number - 1, " for "))) ||
-        (token_among(next, " x times ") && has_word(next, reach_end, ratio_words)) ||
-        (token_is_mark(next, "%") && has_word(reach_start, reach_end, share_words)))
-        return (Reading){MEASURE_RATIO, NULL};
-    return read_unit(next, end);
+/* In "Kernel 2 (ms): 0.3" the unit belongs to the value that follows. */
+static Meaning read_brackets(const Line *line, guint open) {
+    guint close = open, end = line->count;
+    while (close < end && close - open < 5 && !is_mark(line, close, ")]"))
+        close++;
+    bool labels_next = close + 1 < end && is_mark(line, close + 1, ":=");
+    return labels_next ? (Meaning){0} : read_unit(line, open + 1, end);
+}
+
+static Meaning read_after(const Line *line, guint number) {
+    guint next = number + 1, end = line->count;
+    if (next == end || is_variable(line, next))
+        return (Meaning){0};
+    if (is_mark(line, next, "(["))
+        return read_brackets(line, next);
+    guint reach_start = number - MIN(number, LABEL_REACH), reach_end = MIN(end, next + 4);
+    bool last = next + 1 == end || !is_number(line, next + 1);
+    if ((is_word(line, next, " x \xc3\x97 ") && last &&
+         token_has_fraction(line_token(line, number))) ||
+        (is_word(line, next, " cycles clocks ticks ") &&
+         !(number > 0 && is_word(line, number - 1, " for "))) ||
+        (is_word(line, next, " x times ") && line_has_word(line, next, reach_end, ratio_words)) ||
+        (is_mark(line, next, "%") && line_has_word(line, reach_start, reach_end, share_words)))
+        return (Meaning){.measure = MEASURE_RATIO};
+    return read_unit(line, next, end);
 }
 
 /* Wider than a 32-bit mask, and within the 48 bits that addresses have. */
@@ -177,124 +200,188 @@ static bool is_address(const Token *number) {
     return number->length > 10 && number->length <= 14 && number->text[1] == 'x';
 }
 
-static Reading read_number(const Line *line, const Token *number) {
-    if (is_address(number))
-        return (Reading){MEASURE_ADDRESS, NULL};
-    const Token *end = line->tokens + line->count;
-    bool bare = number + 1 == end || number[1].kind == TOKEN_NUMBER;
-    if (bare && number > line->tokens && number[-1].kind == TOKEN_NUMBER)
-        return (Reading){0}; /* inside a row of numbers: the common case in large outputs */
-    const Token *label = label_start(line, number);
-    if (names_setting(label, number))
-        return (Reading){0};
-    Reading reading = read_after(line, number);
-    bool whole_seconds = reading.measure == MEASURE_TIME && time_unit_ns(reading.unit) == 1e9 &&
-                         !token_has_fraction(number) && token_value(number) >= 1;
-    if (whole_seconds && !has_word(label, number, time_words) && !has_word(label, number, " in "))
-        return (Reading){0};
-    if (reading.measure == MEASURE_RATIO &&
-        has_word(label, number + MIN(end - number, 3), size_words))
-        return (Reading){0};
-    if (reading.measure)
-        return reading;
-    bool in_bytes = !bare && token_among(number + 1, " bytes kb mb gb kib mib gib ");
-    if ((in_bytes || has_word(label, number, " memory mem ")) &&
-        has_word(label, number + MIN(end - number, 3), " free "))
-        return (Reading){MEASURE_FREE_MEMORY, NULL};
-    if (in_bytes || label == number)
-        return (Reading){0};
-    if (follows_colon(line, number))
-        return read_label(label, number - 1);
-    /* With no colon the word must come just before: "took 0.25", "speedup 3.1". */
-    return token_has_fraction(number) && token_among(number - 1, " took elapsed speedup ")
-               ? read_label(number - 1, number)
-               : (Reading){0};
+/* Whole seconds are a time only where the label says so, and a ratio may be one of sizes. */
+static bool is_fact_after_all(const Line *line, guint label, guint number, Meaning meaning) {
+    if (meaning.measure == MEASURE_RATIO)
+        return line_has_word(line, label, MIN(line->count, number + 3), size_words);
+    return meaning.measure == MEASURE_TIME && time_unit_ns(line_token(line, meaning.unit)) == 1e9 &&
+           !token_has_fraction(line_token(line, number)) &&
+           token_value(line_token(line, number)) >= 1 &&
+           !line_has_word(line, label, number, time_words) &&
+           !line_has_word(line, label, number, " in ");
 }
 
-/* Returns whether the line holds a measure. */
-static bool mark_line(Line *line) {
-    bool any = false;
-    for (Token *token = line->tokens; token < line->tokens + line->count; token++) {
-        if (token->kind != TOKEN_NUMBER)
+/* What the label says of a number that has no unit of time or rate after it. */
+static Meaning read_before(const Line *line, guint label, guint number) {
+    bool in_bytes =
+        number + 1 < line->count && is_word(line, number + 1, " bytes kb mb gb kib mib gib ");
+    if ((in_bytes || line_has_word(line, label, number, " memory mem ")) &&
+        line_has_word(line, label, MIN(line->count, number + 3), " free "))
+        return (Meaning){.measure = MEASURE_FREE_MEMORY};
+    if (in_bytes || label == number)
+        return (Meaning){0};
+    if (follows_colon(line, number))
+        return read_label(line, label, number - 1);
+    /* With no colon the word must come just before: "took 0.25", "speedup 3.1". */
+    return token_has_fraction(line_token(line, number)) &&
+                   is_word(line, number - 1, " took elapsed speedup ")
+               ? read_label(line, number - 1, number)
+               : (Meaning){0};
+}
+
+static Meaning read_number(const Line *line, const Reading *readings, guint number) {
+    if (is_address(line_token(line, number)))
+        return (Meaning){.measure = MEASURE_ADDRESS};
+    bool bare = number + 1 == line->count || is_number(line, number + 1);
+    if (bare && number > 0 && is_number(line, number - 1))
+        return (Meaning){0}; /* inside a row of numbers: the common case in large outputs */
+    guint label = label_start(line, readings, number);
+    Meaning meaning = read_after(line, number);
+    if (!meaning.measure)
+        meaning = read_before(line, label, number);
+    else if (is_fact_after_all(line, label, number, meaning))
+        return (Meaning){0};
+    return meaning.measure && !names_setting(line, label, number) ? meaning : (Meaning){0};
+}
+
+static Reading *read_line(const Line *line) {
+    Reading *readings = g_new0(Reading, line->count + 1);
+    for (guint at = 0; at < line->count; at++) {
+        if (!is_number(line, at))
             continue;
-        Reading reading = read_number(line, token);
-        token->measure = (guint8)reading.measure;
-        token->unit = reading.unit;
-        if (reading.measure == MEASURE_TIME && reading.unit > token)
-            token[reading.unit - token].measure = MEASURE_TIME_UNIT;
-        any |= reading.measure != MEASURE_NONE;
+        Meaning meaning = read_number(line, readings, at);
+        readings[at].measure = meaning.measure;
+        readings[at].unit_distance = meaning.has_unit ? (int)meaning.unit - (int)at : 0;
+        if (meaning.measure == MEASURE_TIME && readings[at].unit_distance > 0)
+            readings[meaning.unit].measure = MEASURE_TIME_UNIT;
     }
-    return any;
+    return readings;
+}
+
+static Reading *read_line_once(Line *line) {
+    if (line->segments)
+        return read_line(line);
+    if (!line->readings)
+        line->readings = read_line(line);
+    return g_memdup2(line->readings, (line->count + 1) * sizeof(Reading));
+}
+
+bool line_may_have_time_unit(const Line *line) {
+    for (guint at = 0; at + 1 < line->count; at++) {
+        if (!is_number(line, at))
+            continue;
+        guint unit = at + 1 + is_mark(line, at + 1, "([");
+        if (unit < line->count && time_unit_ns(line_token(line, unit)))
+            return true;
+    }
+    return false;
 }
 
 typedef struct {
-    Token *start[MOST_COLUMNS], *end[MOST_COLUMNS];
+    guint start[MOST_COLUMNS], end[MOST_COLUMNS];
     guint count; /* 0 where there are too many */
 } Columns;
 
-/* Columns part at commas, bars, tabs and wide gaps; where `narrow`, at single spaces too. */
+/* Columns part at tabs and wide gaps; where `narrow`, at single spaces too. */
+static bool follows_gap(const Line *line, guint at, bool narrow) {
+    const Token *before = line_token(line, at - 1), *token = line_token(line, at);
+    guint gap = token->start - token_end(before);
+    return gap > 1 || before->text[before->length] == '\t' ||
+           (narrow && gap && !token_is_mark(token, "(["));
+}
+
 static Columns split_columns(const Line *line, bool narrow) {
     Columns columns = {0};
     bool parted = true;
-    for (Token *token = line->tokens; token < line->tokens + line->count; token++) {
-        if (token_is_mark(token, ",|;")) {
+    for (guint at = 0; at < line->count; at++) {
+        if (is_mark(line, at, ",|;")) {
             parted = true;
             continue;
         }
-        const char *gap = parted ? token->text : token[-1].text + token[-1].length;
-        if (parted || token->text - gap > 1 || *gap == '\t' ||
-            (narrow && token->text > gap && !token_is_mark(token, "(["))) {
+        if (parted || follows_gap(line, at, narrow)) {
             if (columns.count == MOST_COLUMNS)
                 return (Columns){0};
-            columns.start[columns.count++] = token;
+            columns.start[columns.count++] = at;
         }
-        columns.end[columns.count - 1] = token + 1;
+        columns.end[columns.count - 1] = at + 1;
         parted = false;
     }
     return columns;
 }
 
-static bool apply_header(const Columns *header, const Columns *row) {
-    if (header->count < 2 || header->count != row->count)
-        return false;
-    /* The first column names the row: a time there is a simulation's. */
-    for (guint i = 1; i < row->count; i++) {
-        Token *cell = row->start[i];
-        if (cell->kind != TOKEN_NUMBER || cell->measure || row->end[i] - cell > 2 ||
-            names_setting(header->start[i], header->end[i]))
-            continue;
-        Reading reading = read_label(header->start[i], header->end[i]);
-        cell->measure = (guint8)reading.measure;
-        cell->unit = reading.unit;
-    }
-    return true;
-}
+struct TableHeader {
+    Line *line;
+    guint counts[2];                 /* of columns, split widely and narrowly */
+    Meaning cells[2 * MOST_COLUMNS]; /* the wide columns' and then the narrow ones' */
+};
 
-static bool is_header(const Line *line) {
-    const Token *end = line->tokens + line->count;
-    if (token_is_mark(end - 1, ".!"))
-        return false; /* a sentence */
-    for (const Token *token = line->tokens; token < end; token++)
-        if (token->kind == TOKEN_WORD &&
-            (read_unit(token, end).measure || token_among(token, ratio_words) ||
-             token_among(token, time_words) || token_among(token, rate_words)))
+static bool names_measure(const Line *line) {
+    for (guint at = 0; at < line->count; at++)
+        if (line_token(line, at)->kind == TOKEN_WORD &&
+            (read_unit(line, at, line->count).measure || is_word(line, at, ratio_words) ||
+             is_word(line, at, time_words) || is_word(line, at, rate_words)))
             return true;
     return false;
 }
 
-void mark_measures(Page *page) {
-    Columns header[2] = {0}; /* split widely, and narrowly */
-    EACH_VALUE (Line, line, page->lines) {
-        bool measured = mark_line(line);
-        if (!line->count) {
-            header[0].count = header[1].count = 0;
-        } else if (!measured && is_header(line)) {
-            header[0] = split_columns(line, false);
-            header[1] = split_columns(line, true);
-        } else if (header[0].count) {
-            Columns wide = split_columns(line, false), narrow = split_columns(line, true);
-            if (!apply_header(&header[0], &wide) && !apply_header(&header[0], &narrow))
-                apply_header(&header[1], &narrow);
-        }
+bool line_is_table_header(Line *line) {
+    bool is_sentence = line->count && is_mark(line, line->count - 1, ".!");
+    if (is_sentence || !names_measure(line))
+        return false;
+    g_autofree Reading *readings = read_line_once(line);
+    for (guint at = 0; at < line->count; at++)
+        if (readings[at].measure)
+            return false;
+    return true;
+}
+
+TableHeader *table_header_new(Line *line) {
+    TableHeader *header = g_new0(TableHeader, 1);
+    header->line = line_ref(line);
+    for (guint narrow = 0; narrow < 2; narrow++) {
+        Columns columns = split_columns(line, narrow);
+        header->counts[narrow] = columns.count;
+        /* The first column names the row: a time there is a simulation's. */
+        for (guint i = 1; i < columns.count; i++)
+            if (!names_setting(line, columns.start[i], columns.end[i]))
+                header->cells[narrow * MOST_COLUMNS + i] =
+                    read_label(line, columns.start[i], columns.end[i]);
     }
+    return header;
+}
+
+void table_header_free(TableHeader *header) {
+    line_unref(header->line);
+    g_free(header);
+}
+
+static bool apply_header(const TableHeader *header, bool narrow, const Line *line,
+                         const Columns *row, Reading *readings) {
+    if (row->count < 2 || row->count != header->counts[narrow])
+        return false;
+    for (guint i = 1; i < row->count; i++) {
+        guint at = row->start[i], cell = narrow * MOST_COLUMNS + i;
+        if (is_number(line, at) && !readings[at].measure && row->end[i] - at <= 2)
+            readings[at] = (Reading){.measure = header->cells[cell].measure, .header_cell = cell};
+    }
+    return true;
+}
+
+Reading *measures_read(Line *line, const TableHeader *header) {
+    Reading *readings = read_line_once(line);
+    if (!header || !header->counts[0])
+        return readings;
+    Columns wide = split_columns(line, false), narrow = split_columns(line, true);
+    if (!apply_header(header, false, line, &wide, readings) &&
+        !apply_header(header, false, line, &narrow, readings))
+        apply_header(header, true, line, &narrow, readings);
+    return readings;
+}
+
+const Token *measures_unit(const Line *line, const TableHeader *header, Reading reading,
+                           guint index) {
+    if (reading.unit_distance)
+        return line_token(line, index + reading.unit_distance);
+    const Meaning *cell = reading.header_cell ? &header->cells[reading.header_cell] : NULL;
+    return cell && cell->has_unit ? line_token(header->line, cell->unit) : NULL;
 }

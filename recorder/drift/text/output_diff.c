@@ -1,143 +1,198 @@
 #include "drift/text/output_diff.h"
 
 #include "base/each.h"
-#include "drift/rules.h"
 #include "drift/text/align.h"
+#include "drift/text/pairing.h"
 
-static void side_clear(DiffSide *side) {
-    g_free(side->text);
-    g_array_unref(side->spans);
-}
+typedef struct {
+    Diff diff;
+    Template *template;
+    Pairing *pairing;
+} OutputDiff;
 
-static void row_free(void *data) {
-    DiffRow *row = data;
-    side_clear(&row->before);
-    side_clear(&row->after);
-    g_free(row);
-}
-
-static void add_span(DiffSide *side, const Line *line, const Token *token, const char *mask) {
-    guint start = (guint)(token->text - line->text);
-    Span span = {start, start + token->length, mask};
-    if (token->kind != TOKEN_DATE)
-        g_array_append_val(side->spans, span);
-}
-
-static DiffSide side_of(const Line *line) {
-    DiffSide side = {.spans = g_array_new(FALSE, FALSE, sizeof(Span))};
+static DiffSide side_of(Place place, const Line *line) {
     if (!line)
-        return side;
-    side.number = line->number;
-    side.text = g_strdup(line->shown);
-    for (guint start = 0, end; line->text[start]; start = end) {
-        for (end = start; line->text[end] == line->text[start];)
+        return (DiffSide){0};
+    return (DiffSide){.number = output_line_number(place.output, place.at),
+                      .text = line_text_shown(&line->text, 0, line->text.length),
+                      .length = line->text.length};
+}
+
+static void mark_hidden(DiffSide *side, const Line *line) {
+    if (!line || !(line->text.has_dates || line->text.has_ignored))
+        return;
+    for (guint start = 0, end; start < side->length; start = end) {
+        char hidden = line_text_hidden_at(&line->text, start);
+        for (end = start + 1;
+             end < side->length && line_text_hidden_at(&line->text, end) == hidden;)
             end++;
-        Span span = {start, end,
-                     line->text[start] == OVERWRITTEN_DATE ? "a date or the scratch folder"
-                                                           : "ignored by lesson.json"};
-        if (line->text[start] == OVERWRITTEN_DATE || line->text[start] == OVERWRITTEN_IGNORED)
-            g_array_append_val(side.spans, span);
+        if (hidden)
+            diff_side_add_span(side, (Span){start, end,
+                                            hidden == HIDDEN_DATE ? "a date or the scratch folder"
+                                                                  : "ignored by lesson.json"});
     }
-    return side;
+}
+
+static void mark_tokens(DiffSide *side, const Line *line, guint start, guint end,
+                        const char *mask) {
+    for (guint i = start; i < end; i++) {
+        const Token *token = line_token(line, i);
+        if (token->kind != TOKEN_DATE)
+            diff_side_add_span(side, (Span){token->start, token_end(token), mask});
+    }
+}
+
+/* A row with both sides. */
+typedef struct {
+    DiffRow *row;
+    LineTemplate *before;
+    const Line *after;
+    const Allowance *allowance;
+    const char *unpaired; /* the mask of a token with no partner */
+} TokenDiff;
+
+static bool token_fits_at(guint before, guint after, const void *context) {
+    const TokenDiff *diff = context;
+    return token_fits(diff->before, before, line_token(diff->after, after), diff->allowance);
+}
+
+static void mark_both(const TokenDiff *diff, guint before, guint after, const char *mask) {
+    mark_tokens(&diff->row->before, diff->before->first, before, before + 1, mask);
+    mark_tokens(&diff->row->after, diff->after, after, after + 1, mask);
+}
+
+static void mark_partners(const TokenDiff *diff, guint before, guint after) {
+    Field field = diff->before->fields[before];
+    const char *mask = field_mask_reason(field);
+    if (!mask &&
+        !token_equal(line_token(diff->before->first, before), line_token(diff->after, after)))
+        mask = "within the tolerance";
+    if (mask && field.measure != MEASURE_TIME_UNIT)
+        mark_both(diff, before, after, mask);
+}
+
+static void mark_by_position(const TokenDiff *diff) {
+    for (guint i = 0; i < diff->after->count; i++) {
+        if (token_fits_at(i, i, diff))
+            mark_partners(diff, i, i);
+        else
+            mark_both(diff, i, i, diff->unpaired);
+    }
+}
+
+static void mark_by_alignment(const TokenDiff *diff) {
+    const Line *first = diff->before->first;
+    g_autoptr(GArray) matches = align(first->count, diff->after->count, token_fits_at, diff);
+    guint before = 0, after = 0;
+    EACH_VALUE (const Match, match, matches) {
+        mark_tokens(&diff->row->before, first, before, match->before, diff->unpaired);
+        mark_tokens(&diff->row->after, diff->after, after, match->after, diff->unpaired);
+        for (guint i = 0; i < match->length; i++)
+            mark_partners(diff, match->before + i, match->after + i);
+        before = match->before + match->length;
+        after = match->after + match->length;
+    }
+}
+
+static void mark_pair(DiffRow *row, const Pairing *pairing, guint index, const Line *after) {
+    g_auto(LineTemplate) before = fixed_line_open(pairing->template->fixed, index);
+    /* A line may fit as a whole though its tokens don't pair up. */
+    const char *unpaired = row->kind != ROW_SAME   ? NULL
+                           : before.traits->ragged ? field_mask_reason((Field){.mask = MASK_VALUE})
+                                                   : "it names the card";
+    TokenDiff diff = {row, &before, after, &pairing->allowance, unpaired};
+    mark_hidden(&row->before, before.first);
+    mark_hidden(&row->after, after);
+    if (before.first->count == after->count)
+        mark_by_position(&diff);
+    else
+        mark_by_alignment(&diff);
+}
+
+static void mark_alone(DiffSide *side, const Line *line, RowKind kind) {
+    if (kind == ROW_SAME && side->length && !line_is_ignored(line))
+        diff_side_add_span(
+            side, (Span){0, side->length, "such lines came and went in the baseline's runs"});
+    else
+        mark_hidden(side, line);
 }
 
 typedef struct {
-    const Pairing *pairing;
-    const Leeway *leeway;
-} TokenFit;
+    RowVisitor *visit;
+    void *data;
+} Reader;
 
-static bool token_fits_at(guint before, guint after, const void *context) {
-    const TokenFit *fit = context;
-    return form_token_fits(fit->pairing->form, before, &fit->pairing->after->tokens[after],
-                           fit->leeway);
+static void make_row(const Pairing *pairing, const LinePair *pair, void *data) {
+    const Reader *reader = data;
+    g_autoptr(Line) before = place_line(pair->before);
+    g_autoptr(Line) after = place_line(pair->after);
+    DiffRow row = {pair->kind, side_of(pair->before, before), side_of(pair->after, after)};
+    if (before && after)
+        mark_pair(&row, pairing, pair->index, after);
+    else
+        mark_alone(before ? &row.before : &row.after, before ? before : after, pair->kind);
+    reader->visit(&row, reader->data);
+    diff_side_clear(&row.before);
+    diff_side_clear(&row.after);
 }
 
-int *pair_tokens(const Pairing *pairing, const Leeway *leeway) {
-    TokenFit fit = {pairing, leeway};
-    guint count = pairing->before->count;
-    if (count != pairing->after->count)
-        return align(count, pairing->after->count, token_fits_at, &fit);
-    int *partners = g_new(int, count + 1);
-    for (guint i = 0; i < count; i++)
-        partners[i] = token_fits_at(i, i, &fit) ? (int)i : -1;
-    return partners;
+static void visit_rows(const Diff *diff, RowVisitor *visit, void *data) {
+    pairing_visit(((const OutputDiff *)diff)->pairing, make_row, &(Reader){visit, data});
 }
 
-static void mark_tokens(DiffRow *row, const Pairing *pairing, const Leeway *leeway) {
-    const Line *before = pairing->before, *after = pairing->after;
-    /* A line may fit as a whole though its tokens don't pair up. */
-    const char *unpaired = pairing->kind != ROW_SAME ? NULL
-                           : pairing->form->ragged   ? "it varied between the baseline's runs"
-                                                     : "it names the card";
-    g_autofree int *partners = pair_tokens(pairing, leeway);
-    guint next = 0;
-    for (guint i = 0; i < before->count; i++) {
-        if (partners[i] < 0) {
-            add_span(&row->before, before, &before->tokens[i], unpaired);
-            continue;
-        }
-        for (; next < (guint)partners[i]; next++)
-            add_span(&row->after, after, &after->tokens[next], unpaired);
-        const char *mask = form_mask_reason(pairing->form, i);
-        if (!mask && !token_equal(&before->tokens[i], &after->tokens[next]))
-            mask = "within the tolerance";
-        if (mask && before->tokens[i].measure != MEASURE_TIME_UNIT) {
-            add_span(&row->before, before, &before->tokens[i], mask);
-            add_span(&row->after, after, &after->tokens[next], mask);
-        }
-        next++;
+static void count_row(G_GNUC_UNUSED const Pairing *pairing, const LinePair *pair, void *data) {
+    Diff *diff = data;
+    if (pair->kind != ROW_SAME) {
+        bitset_add(diff->changed, diff->rows);
+        diff->changed_rows++;
     }
-    for (; next < after->count; next++)
-        add_span(&row->after, after, &after->tokens[next], unpaired);
+    diff->rows++;
 }
 
-static void mark_loose(DiffSide *side, const Line *line) {
-    if (!line || line->ignored || !*line->shown)
-        return;
-    Span span = {0, (guint)strlen(line->shown), "such lines came and went in the baseline's runs"};
-    g_array_set_size(side->spans, 0);
-    g_array_append_val(side->spans, span);
+static void drop_output(OutputDiff *own) {
+    g_clear_pointer(&own->pairing, pairing_free);
+    g_clear_pointer(&own->diff.changed, g_free);
+    own->diff.rows = own->diff.changed_rows = 0;
 }
 
-static int compare_spans(const void *a, const void *b) {
-    return (int)((const Span *)a)->start - (int)((const Span *)b)->start;
+static void choose_output(OutputDiff *own, GBytes *output) {
+    const GPtrArray *befores = own->template->outputs;
+    drop_output(own);
+    own->pairing = pairing_new(own->template, output);
+    own->diff.changed = bitset_new(own->pairing->output->count +
+                                   (befores->len ? ((Output *)befores->pdata[0])->count : 0));
+    pairing_visit(own->pairing, count_row, &own->diff);
 }
 
-static GPtrArray *rows_of(const Template *template, GBytes *output, bool *changed) {
-    g_autoptr(Page) page = template_read(template, output);
-    g_autoptr(GArray) pairings = template_compare(template, page);
-    GPtrArray *rows = g_ptr_array_new_with_free_func(row_free);
-    EACH_VALUE (Pairing, pairing, pairings) {
-        DiffRow *row = g_new(DiffRow, 1);
-        *row = (DiffRow){pairing->kind, side_of(pairing->before), side_of(pairing->after)};
-        if (pairing->before && pairing->after) {
-            mark_tokens(row, pairing, template_leeway(template));
-        } else if (pairing->kind == ROW_SAME) {
-            mark_loose(&row->before, pairing->before);
-            mark_loose(&row->after, pairing->after);
-        }
-        g_array_sort(row->before.spans, compare_spans);
-        g_array_sort(row->after.spans, compare_spans);
-        g_ptr_array_add(rows, row);
-        *changed |= pairing->kind != ROW_SAME;
-    }
-    return rows;
+static void output_diff_free(Diff *diff) {
+    OutputDiff *own = (OutputDiff *)diff;
+    drop_output(own);
+    template_free(own->template);
+    g_free(own);
 }
 
-GPtrArray *output_diff(const Result *before, const Result *after) {
-    g_autoptr(Template) template = template_learn(before, after);
-    g_autoptr(GPtrArray) first = NULL;
-    bool changed = false;
-    /* Where only one of the repeats differs, that is the one to show. */
-    EACH (const Sample, sample, after->samples) {
-        if (sample->trace || !sample_is_typical(after, sample))
-            continue;
-        g_autoptr(GPtrArray) rows = rows_of(template, sample->outcome.output, &changed);
-        if (changed)
-            return g_steal_pointer(&rows);
-        if (!first)
-            first = g_steal_pointer(&rows);
-    }
-    g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
-    return first ? g_steal_pointer(&first) : rows_of(template, nothing, &changed);
+/* The distinct outputs of the plain runs, or else an empty one. */
+static GPtrArray *outputs_to_show(const Result *result) {
+    GPtrArray *outputs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    EACH (const Sample, sample, result->samples)
+        if (!sample->trace && sample_is_typical(result, sample) &&
+            !g_ptr_array_find_with_equal_func(outputs, sample->outcome.output, g_bytes_equal, NULL))
+            g_ptr_array_add(outputs, g_bytes_ref(sample->outcome.output));
+    if (!outputs->len)
+        g_ptr_array_add(outputs, g_bytes_new_static("", 0));
+    return outputs;
+}
+
+Diff *output_diff(const Result *before, const Result *after) {
+    OutputDiff *own = g_new(OutputDiff, 1);
+    *own = (OutputDiff){.diff = {.visit_rows = visit_rows, .free = output_diff_free},
+                        .template = template_learn(before, after)};
+    /* Where only one of the repeats differs, that is the one to show; where none does, the first.
+     */
+    g_autoptr(GPtrArray) outputs = outputs_to_show(after);
+    for (guint i = 0; i < outputs->len && !own->diff.changed_rows; i++)
+        choose_output(own, outputs->pdata[i]);
+    if (!own->diff.changed_rows && outputs->len > 1)
+        choose_output(own, outputs->pdata[0]);
+    return &own->diff;
 }

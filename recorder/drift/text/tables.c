@@ -1,146 +1,262 @@
 #include "drift/text/tables.h"
 
 #include "base/each.h"
-#include "drift/text/form.h"
+#include "drift/text/hash_counts.h"
 
 #include <math.h>
 
-enum { LEAST_ROW_CELLS = 8 };
+enum { LEAST_ROW_CELLS = 8, CELLS_AT_ONCE = 2 * 1000 * 1000, COLUMNS_AT_ONCE = 64 * 1024 };
 static const double least_chance = 1e-4; /* of a cell being steady, for it to be masked */
 
-/* The cells of one column of a table, or of one row. */
+/* Cells that are judged together: one column of a table, or one row. */
 typedef struct {
-    Form *forms;
-    guint index, count;
-    bool is_column;
-    GHashTable *words; /* shared by all strips */
-} Strip;
+    guint varying;
+    guint open_words; /* cells that took more than a few words */
+    bool is_mixed;    /* enough of its cells vary, and not all */
+    bool is_coarse;   /* a cell that varies often repeats a value */
+} CellGroup;
 
-static Form *cell_at(const Strip *strip, guint cell, guint *index) {
-    *index = strip->is_column ? strip->index : cell;
-    return strip->is_column ? &strip->forms[cell] : strip->forms;
+/* Some columns of a table, each of them a group; or one row, which is one group. */
+typedef struct {
+    const FixedLines *lines;
+    guint top, bottom, left, right;
+    bool is_row, one_format;
+    CellGroup *groups;
+    GHashTable *counts; /* a steady value in a group -> how often the cells that vary took it */
+} Block;
+
+typedef struct {
+    LineTemplate *line; /* NULL where the visit reads no text */
+    guint column;
+    Field *field;
+    CellGroup *group;
+} TableCell;
+
+typedef void CellVisitor(const Block *block, const TableCell *cell);
+
+static void visit_cells(const Block *block, CellVisitor *visit, bool with_text) {
+    for (guint row = block->top; row < block->bottom; row++) {
+        g_auto(LineTemplate) line = {0};
+        if (with_text)
+            line = fixed_line_open(block->lines, row);
+        Field *fields = fixed_line_fields(block->lines, row);
+        for (guint column = block->left; column < block->right; column++)
+            visit(block, &(TableCell){with_text ? &line : NULL, column, &fields[column],
+                                      &block->groups[block->is_row ? 0 : column - block->left]});
+    }
 }
 
-static guint token_hash(const void *data) {
-    const Token *token = data;
-    guint hash = token->kind;
-    for (guint i = 0; token->kind != TOKEN_DATE && i < token->length; i++)
-        hash = hash * 33 + (guchar)token->text[i];
-    return hash;
+static guint group_size(const Block *block) {
+    return block->is_row ? block->right - block->left : block->bottom - block->top;
 }
 
-static gboolean token_same(const void *a, const void *b) {
-    return token_equal(a, b);
+static bool varies(const Field *field) {
+    return field->mask == MASK_VALUE || field->mask == MASK_CHOICE;
+}
+
+static guint64 value_key(const Block *block, const TableCell *cell, guint run) {
+    return token_hash(variant_token(cell->line, run, cell->column), cell->group - block->groups);
+}
+
+static void count_varying(G_GNUC_UNUSED const Block *block, const TableCell *cell) {
+    cell->group->varying += varies(cell->field);
+    cell->group->open_words += cell->field->mask == MASK_VALUE && cell->field->kind == TOKEN_WORD;
 }
 
 /* Where most cells took many words, one that took two did so by chance. */
-static void widen_choices(const Strip *strip) {
-    guint open = 0, index = 0;
-    for (guint cell = 0; cell < strip->count; cell++) {
-        const Form *form = cell_at(strip, cell, &index);
-        open +=
-            form->masks[index] == MASK_VALUE && token_in_run(form, 0, index)->kind == TOKEN_WORD;
-    }
-    for (guint cell = 0; open * 2 > strip->count && cell < strip->count; cell++) {
-        Form *form = cell_at(strip, cell, &index);
-        if (form->masks[index] == MASK_CHOICE)
-            form->masks[index] = MASK_VALUE;
+static void widen_choice(const Block *block, const TableCell *cell) {
+    if (cell->field->mask == MASK_CHOICE && cell->group->open_words * 2 > group_size(block))
+        cell->field->mask = MASK_VALUE;
+}
+
+static void list_steady_value(const Block *block, const TableCell *cell) {
+    if (cell->group->is_mixed && !cell->field->mask)
+        hashes_increase(block->counts, value_key(block, cell, 0), 0);
+}
+
+static void count_values(const Block *block, const TableCell *cell) {
+    if (!cell->group->is_mixed || !varies(cell->field))
+        return;
+    guint runs = block->lines->runs->len;
+    cell->field->lends_words = true;
+    if (block->one_format && !cell->group->is_coarse)
+        cell->group->is_coarse = count_distinct(cell->line, cell->column) * 2 <= runs;
+    for (guint run = 0; run < runs; run++) {
+        guint64 key = value_key(block, cell, run);
+        if (hashes_have(block->counts, key))
+            hashes_increase(block->counts, key, 1);
     }
 }
 
 /* A steady cell is masked where the cells that vary take its value often enough, or where most of
  * its column varies and does so coarsely. */
-static void mask_strip(const Strip *strip, bool one_format) {
-    widen_choices(strip);
-    guint varying = 0, coarse = 0, values = 0, index = 0;
-    for (guint cell = 0; cell < strip->count; cell++) {
-        const Form *form = cell_at(strip, cell, &index);
-        varying += form->masks[index] == MASK_VALUE || form->masks[index] == MASK_CHOICE;
-    }
-    if (varying < 2 || varying == strip->count || varying * 8 < strip->count)
+static void mask_if_chance(const Block *block, const TableCell *cell) {
+    const CellGroup *group = cell->group;
+    if (!group->is_mixed || cell->field->mask)
         return;
-    g_autoptr(GHashTable) counts = g_hash_table_new(token_hash, token_same);
-    for (guint cell = 0; cell < strip->count; cell++) {
-        const Form *form = cell_at(strip, cell, &index);
-        if (form->masks[index] != MASK_VALUE && form->masks[index] != MASK_CHOICE)
-            continue;
-        coarse += count_distinct(form, index) * 2 <= form->runs;
-        for (guint run = 0; run < form->runs; run++, values++) {
-            void *token = (void *)token_in_run(form, run, index);
-            guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, token));
-            g_hash_table_insert(counts, token, GUINT_TO_POINTER(count + 1));
-            if (((Token *)token)->kind != TOKEN_NUMBER)
-                g_hash_table_add(strip->words, token);
-        }
+    guint runs = block->lines->runs->len;
+    double share = (double)hashes_count(block->counts, value_key(block, cell, 0)) /
+                   ((double)group->varying * runs);
+    if (pow(share, runs - 1) > least_chance ||
+        (group->is_coarse && group->varying * 2 >= group_size(block))) {
+        cell->field->mask = MASK_NEIGHBOUR;
+        cell->line->traits->exact = false;
     }
-    for (guint cell = 0; cell < strip->count; cell++) {
-        Form *form = cell_at(strip, cell, &index);
-        const Token *token = token_in_run(form, 0, index);
-        double share = GPOINTER_TO_UINT(g_hash_table_lookup(counts, token)) / (double)values;
-        bool by_chance = pow(share, form->runs - 1) > least_chance ||
-                         (one_format && coarse && varying * 2 >= strip->count);
-        if (!form->masks[index] && by_chance) {
-            form->masks[index] = MASK_NEIGHBOUR;
-            form->exact = false;
-            if (!form->neighbours_words)
-                form->neighbours_words = g_hash_table_ref(strip->words);
-        }
+}
+
+static void mask_block(Block block) {
+    guint group_count = block.is_row ? 1 : block.right - block.left, size = group_size(&block);
+    g_autofree CellGroup *groups = block.groups = g_new0(CellGroup, group_count);
+    visit_cells(&block, count_varying, false);
+    visit_cells(&block, widen_choice, false);
+    bool any_mixed = false;
+    for (CellGroup *group = groups; group < groups + group_count; group++) {
+        group->is_mixed =
+            group->varying >= 2 && group->varying < size && group->varying * 8 >= size;
+        any_mixed |= group->is_mixed;
     }
+    if (!any_mixed)
+        return;
+    g_autoptr(GHashTable) counts = block.counts = hashes_new();
+    visit_cells(&block, list_steady_value, true);
+    visit_cells(&block, count_values, true);
+    visit_cells(&block, mask_if_chance, true);
+}
+
+static Line *first_variant(const FixedLines *lines, guint index) {
+    return place_line(fixed_line_place(lines, index));
+}
+
+static bool is_label(const Token *token) {
+    return token->kind == TOKEN_WORD && token->length > 1;
 }
 
 /* Whether two lines open with different words, and so are no rows of one table. */
 static bool have_own_labels(const Line *a, const Line *b) {
-    if (!a->count || !b->count || token_equal(a->tokens, b->tokens))
-        return false;
-    return (a->tokens->kind == TOKEN_WORD && a->tokens->length > 1) ||
-           (b->tokens->kind == TOKEN_WORD && b->tokens->length > 1);
+    return a->count && b->count && !token_equal(line_token(a, 0), line_token(b, 0)) &&
+           (is_label(line_token(a, 0)) || is_label(line_token(b, 0)));
 }
 
-static bool has_number(const Line *line) {
-    for (guint i = 0; i < line->count; i++)
-        if (line->tokens[i].kind == TOKEN_NUMBER)
+/* The table that starts with this line, which may be its only row. */
+static Block table_from(const FixedLines *lines, guint top) {
+    g_autoptr(Line) first = first_variant(lines, top);
+    Block table = {lines, top, top + 1, 0, first->count, .one_format = true};
+    for (; table.bottom < lines->count && !lines->traits[top].ragged; table.bottom++) {
+        if (lines->traits[table.bottom].ragged ||
+            fixed_line_field_count(lines, table.bottom) != first->count)
+            break;
+        g_autoptr(Line) next = first_variant(lines, table.bottom);
+        if (have_own_labels(first, next))
+            break;
+        table.one_format &= next->format == first->format;
+    }
+    return table;
+}
+
+/* Few enough columns at a time for their counts to stay small. */
+static void mask_columns(const Block *table) {
+    guint width = CLAMP(CELLS_AT_ONCE / (table->bottom - table->top), 1, COLUMNS_AT_ONCE);
+    for (Block block = *table; block.left < table->right; block.left += width) {
+        block.right = MIN(block.left + width, table->right);
+        mask_block(block);
+    }
+}
+
+static guint end_of_wording(const FixedLines *lines, guint start) {
+    g_autoptr(Line) first = first_variant(lines, start);
+    for (start++; start < lines->count; start++) {
+        g_autoptr(Line) next = first_variant(lines, start);
+        if (next->wording != first->wording)
+            break;
+    }
+    return start;
+}
+
+static guint count_ragged(const FixedLines *lines, guint start, guint end) {
+    guint ragged = 0;
+    for (guint i = start; i < end; i++)
+        ragged += lines->traits[i].ragged;
+    return ragged;
+}
+
+/* Among lists of varying length, or the rows of a picture, some agree in length by chance. */
+static void spread_raggedness(const FixedLines *lines) {
+    for (guint start = 0, end; start < lines->count; start = end) {
+        end = end_of_wording(lines, start);
+        guint ragged = count_ragged(lines, start, end);
+        if (ragged < 2 || ragged * 4 < end - start)
+            continue;
+        for (guint i = start; i < end; i++) {
+            if (lines->traits[i].ragged)
+                continue;
+            g_auto(LineTemplate) line = fixed_line_open(lines, i);
+            if (!line.traits->exact || !line_has_kind(line.first, TOKEN_NUMBER))
+                line_template_learn(&line, true);
+        }
+    }
+}
+
+static bool any_field(const FixedLines *lines, bool (*holds)(const Field *field)) {
+    EACH_VALUE (const Field, field, lines->fields)
+        if (holds(field))
             return true;
     return false;
 }
 
-/* Among lists of varying length, or the rows of a picture, some agree in length by chance. */
-static void spread_raggedness(GArray *forms) {
-    Form *all = (Form *)(void *)forms->data;
-    for (guint start = 0, end; start < forms->len; start = end) {
-        guint ragged = all[start].ragged;
-        for (end = start + 1;
-             end < forms->len && all[end].lines[0]->wording == all[start].lines[0]->wording; end++)
-            ragged += all[end].ragged;
-        if (ragged < 2 || ragged * 4 < end - start)
+void tables_mask_neighbours(FixedLines *lines) {
+    if (count_ragged(lines, 0, lines->count) > 1)
+        spread_raggedness(lines);
+    if (!any_field(lines, varies))
+        return;
+    for (guint top = 0; top < lines->count;) {
+        Block table = table_from(lines, top);
+        if (table.bottom - top > 1)
+            mask_columns(&table);
+        top = table.bottom;
+    }
+    for (guint row = 0; row < lines->count; row++) {
+        guint cells = fixed_line_field_count(lines, row);
+        if (!lines->traits[row].ragged && cells >= LEAST_ROW_CELLS)
+            mask_block((Block){lines, row, row + 1, 0, cells, .is_row = true});
+    }
+}
+
+static bool borrows_words(const Field *field) {
+    return field->mask == MASK_NEIGHBOUR && field->kind != TOKEN_NUMBER;
+}
+
+static GHashTable *words_of(const Output *output) {
+    GHashTable *words = hashes_new();
+    for (guint at = 0; at < output->size; at = output_next(output, at)) {
+        g_autoptr(Line) line = output_line(output, at);
+        for (guint i = 0; i < line->count; i++)
+            if (line_token(line, i)->kind != TOKEN_NUMBER)
+                hashes_add(words, token_hash(line_token(line, i), 0));
+    }
+    return words;
+}
+
+/* Moves the words that the line lends from `wanted` to `found`. */
+static void collect_lent_words(const FixedLines *lines, guint index, GHashTable *wanted,
+                               GHashTable *found) {
+    g_auto(LineTemplate) line = fixed_line_open(lines, index);
+    for (guint i = 0; i < line.first->count; i++) {
+        if (!line.fields[i].lends_words || line.fields[i].kinds_seen == 1 << TOKEN_NUMBER)
             continue;
-        for (Form *form = all + start; form < all + end; form++) {
-            if (form->ragged || (form->exact && has_number(form->lines[0])))
-                continue;
-            Form relearned = form_learn(form->lines, form->runs, true);
-            form_clear(form);
-            *form = relearned;
+        for (guint run = 0; run < lines->runs->len; run++) {
+            guint64 word = token_hash(variant_token(&line, run, i), 0);
+            if (g_hash_table_remove(wanted, GSIZE_TO_POINTER(word)))
+                hashes_add(found, word);
         }
     }
 }
 
-void forms_mask_neighbours(GArray *forms) {
-    g_autoptr(GHashTable) words = g_hash_table_new(token_hash, token_same);
-    spread_raggedness(forms);
-    for (guint start = 0, end; start < forms->len; start = end) {
-        Form *first = &g_array_index(forms, Form, start);
-        const Line *line = first->lines[0];
-        bool one_format = true;
-        for (end = start + 1; end < forms->len && !first->ragged; end++) {
-            const Form *next = &g_array_index(forms, Form, end);
-            if (next->ragged || next->lines[0]->count != line->count ||
-                have_own_labels(line, next->lines[0]))
-                break;
-            one_format &= next->lines[0]->skeleton == line->skeleton;
-        }
-        for (guint index = 0; index < line->count && !first->ragged; index++)
-            mask_strip(&(Strip){first, index, end - start, true, words}, one_format);
-    }
-    EACH_VALUE (Form, form, forms)
-        if (!form->ragged && form->lines[0]->count >= LEAST_ROW_CELLS)
-            mask_strip(&(Strip){form, 0, form->lines[0]->count, false, words}, false);
+GHashTable *table_words_in(const FixedLines *lines, const Output *output) {
+    GHashTable *found = hashes_new();
+    if (!any_field(lines, borrows_words))
+        return found;
+    g_autoptr(GHashTable) wanted = words_of(output);
+    for (guint i = 0; i < lines->count && g_hash_table_size(wanted); i++)
+        collect_lent_words(lines, i, wanted, found);
+    return found;
 }

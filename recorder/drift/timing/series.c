@@ -1,9 +1,9 @@
 #include "drift/timing/series.h"
 
 #include "base/each.h"
-#include "base/pattern.h"
 #include "base/text.h"
-#include "drift/text/measures.h"
+#include "drift/text/hash_counts.h"
+#include "drift/text/output.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,58 +46,78 @@ static void gather_kernels(SeriesSet *set, const Trace *trace) {
     }
 }
 
+/* A line of output, and what it measures. */
+typedef struct {
+    const Line *line;
+    const TableHeader *header;
+    const Reading *readings;
+} MeasuredLine;
+
 /* The line, with "#" for this value and "_" for other measurements. */
-static char *printed_label(const Line *line, const Token *value) {
+static char *printed_label(const MeasuredLine *measured, guint value) {
     g_autoptr(GString) label = g_string_new(NULL);
-    for (const Token *token = line->tokens; token < line->tokens + line->count; token++) {
-        if (label->len && token[-1].text + token[-1].length < token->text)
+    for (guint i = 0, end = 0; i < measured->line->count; i++) {
+        const Token *token = line_token(measured->line, i);
+        if (label->len && end < token->start)
             g_string_append_c(label, ' ');
-        if (token->kind == TOKEN_DATE || (token->kind == TOKEN_NUMBER && token->measure))
-            g_string_append_c(label, token == value ? '#' : '_');
+        if (token->kind == TOKEN_DATE ||
+            (token->kind == TOKEN_NUMBER && measured->readings[i].measure))
+            g_string_append_c(label, i == value ? '#' : '_');
         else
             g_string_append_len(label, token->text, token->length);
+        end = token_end(token);
     }
     return text_excerpt(label->str, LABEL_WIDTH);
 }
 
-static char *printed_unit(const Token *value) {
-    const Token *unit = value->unit;
-    if (!unit || value->measure == MEASURE_TIME)
+static const Token *unit_of(const MeasuredLine *measured, guint value) {
+    return measures_unit(measured->line, measured->header, measured->readings[value], value);
+}
+
+static char *printed_unit(const Token *unit, bool is_rate) {
+    if (!unit || !is_rate)
         return g_strdup(unit ? "ns" : "");
     bool per_second_already =
         unit->text[unit->length] != '/' && !g_str_has_prefix(unit->text + unit->length, " per ");
     return g_strdup_printf("%.*s%s", (int)unit->length, unit->text, per_second_already ? "" : "/s");
 }
 
-static void gather_printed(SeriesSet *set, GBytes *output, const GPtrArray *ignore) {
+/* `ordinal` counts the values in lines of this format. Returns whether the value is of any use. */
+static bool add_printed(SeriesSet *set, const MeasuredLine *measured, guint index, guint ordinal) {
+    bool is_rate = measured->readings[index].measure == MEASURE_RATE;
+    const Token *unit = unit_of(measured, index);
+    double scale = unit && !is_rate ? time_unit_ns(unit) : 1;
+    const Token *number = line_token(measured->line, index);
+    double value = token_value(number) * scale;
+    if (!isfinite(value) || value < 0)
+        return false;
+    Series *series = add_value(
+        set, g_strdup_printf("printed %08x %u", (guint)(measured->line->format >> 24), ordinal),
+        value);
+    series->step = MAX(series->step, token_step(number) * scale);
+    if (!series->timing.label) {
+        series->timing.label = printed_label(measured, index);
+        series->timing.unit = printed_unit(unit_of(measured, index), is_rate);
+        series->timing.printed = true;
+        series->is_rate = is_rate;
+    }
+    return true;
+}
+
+static void gather_printed(SeriesSet *set, GBytes *bytes, LineCache *cache) {
     g_autoptr(GBytes) start =
-        g_bytes_new_from_bytes(output, 0, MIN(g_bytes_get_size(output), MOST_BYTES_READ));
-    g_autoptr(Page) page = page_new(start, ignore);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
-    guint gathered = 0;
-    EACH_VALUE (Line, line, page->lines) {
-        for (const Token *token = line->tokens; token < line->tokens + line->count; token++) {
-            bool is_rate = token->measure == MEASURE_RATE;
-            if ((token->measure != MEASURE_TIME && !is_rate) || gathered == MOST_PRINTED_SERIES)
-                continue;
-            guint ordinal = GPOINTER_TO_UINT(g_hash_table_lookup(seen, &line->skeleton)) + 1;
-            g_hash_table_insert(seen, &line->skeleton, GUINT_TO_POINTER(ordinal));
-            double scale = token->unit && !is_rate ? time_unit_ns(token->unit) : 1;
-            double value = token_value(token) * scale;
-            if (!isfinite(value) || value < 0)
-                continue;
-            gathered++;
-            Series *series = add_value(
-                set, g_strdup_printf("printed %08x %u", (guint)(line->skeleton >> 24), ordinal),
-                value);
-            series->step = MAX(series->step, token_step(token) * scale);
-            if (!series->timing.label) {
-                series->timing.label = printed_label(line, token);
-                series->timing.unit = printed_unit(token);
-                series->timing.printed = true;
-                series->is_rate = is_rate;
-            }
-        }
+        g_bytes_new_from_bytes(bytes, 0, MIN(g_bytes_get_size(bytes), MOST_BYTES_READ));
+    g_autoptr(Output) output = output_new(start, cache);
+    g_autoptr(GHashTable) seen = hashes_new();
+    guint room = MOST_PRINTED_SERIES;
+    for (guint at = 0; at < output->size && room; at = output_next(output, at)) {
+        g_autoptr(Line) line = output_line(output, at);
+        const TableHeader *header = output_table_header(output, at);
+        g_autofree Reading *readings = measures_read(line, header);
+        for (guint i = 0; i < line->count && room; i++)
+            if (readings[i].measure == MEASURE_TIME || readings[i].measure == MEASURE_RATE)
+                room -= add_printed(set, &(MeasuredLine){line, header, readings}, i,
+                                    (guint)hashes_increase(seen, line->format, 1));
     }
 }
 
@@ -116,14 +136,14 @@ SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules) {
     SeriesSet *set = g_new(SeriesSet, 1);
     *set = (SeriesSet){g_ptr_array_new_with_free_func(series_free),
                        g_hash_table_new(g_str_hash, g_str_equal)};
-    g_autoptr(GPtrArray) ignore = patterns_new(rules->ignore);
+    g_autoptr(LineCache) cache = line_cache_new(rules->ignore);
     EACH (const Sample, sample, samples) {
         if (sample->status != STATUS_PASSED || sample_is_disturbed(sample))
             continue;
         if (sample->trace)
             gather_kernels(set, sample->trace);
         else
-            gather_printed(set, sample->outcome.output, ignore);
+            gather_printed(set, sample->outcome.output, cache);
     }
     EACH (Series, series, set->all)
         series->timing.value = median(series->values);

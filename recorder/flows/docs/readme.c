@@ -75,16 +75,13 @@ static char *output_region(const Proof *proof, const char *quoted, bool cut) {
 static bool reads_like(const Result *recorded, const Result *latest, const char *text) {
     g_autoptr(GPtrArray) samples = samples_new();
     Sample *sample = sample_new();
-    sample->outcome.output = g_bytes_new_take(g_strdup(text), strlen(text));
+    sample->outcome.output = g_bytes_new_static(text, strlen(text));
     sample->status = STATUS_PASSED;
     g_ptr_array_add(samples, sample);
     Result quoted = *latest;
     quoted.samples = samples;
-    g_autoptr(GPtrArray) rows = output_diff(recorded, &quoted);
-    EACH (DiffRow, row, rows)
-        if (row->kind != ROW_SAME)
-            return false;
-    return true;
+    g_autoptr(Diff) diff = output_diff(recorded, &quoted);
+    return !diff->changed_rows;
 }
 
 static bool quotes_truly(const Region *region, const Proof *proof) {

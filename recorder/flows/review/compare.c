@@ -1,6 +1,7 @@
 #include "flows/review/compare.h"
 
 #include "base/each.h"
+#include "drift/text/output_diff.h"
 
 static bool has_name(GPtrArray *names, const char *name) {
     return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
@@ -49,7 +50,7 @@ static Standing *compare_pair(Store *store, Loader load, const char *lesson, con
     Result *result = load(store, after, lesson, error);
     if (!result)
         return NULL;
-    g_autoptr(Standing) standing = standing_new(result);
+    g_autoptr(Standing) standing = standing_new(result, output_diff);
     Result *baseline = load(store, before, lesson, error);
     if (!baseline || !standing_judge(store, standing, baseline, NULL, error))
         return NULL;
