@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MOST_ERRORS = 64, NAME_WIDTH = 100, REASON_WIDTH = 200 };
+enum { ENTRY_BYTES = 256 }; /* what a kernel or a copy takes, less its kernel's name */
 
 typedef struct {
     gint64 ns, launches;
@@ -23,6 +24,7 @@ typedef struct {
     GHashTable *tallies; /* kernel_key -> Tally */
     GHashTable *threads; /* "pid thread" -> a Trace that holds its copies */
     int begins, ends;
+    size_t bytes; /* counted against MOST_TRACE_MIB */
 } Reader;
 
 G_GNUC_PRINTF(2, 3) static void fall_short(Reader *reader, const char *format, ...) {
@@ -34,6 +36,15 @@ G_GNUC_PRINTF(2, 3) static void fall_short(Reader *reader, const char *format, .
     va_end(arguments);
     reader->trace->state = TRACE_INCOMPLETE;
     reader->trace->reason = text_excerpt(reason, REASON_WIDTH);
+}
+
+/* Whether one more kernel or copy, with this name or none, may be kept. */
+static bool take_room(Reader *reader, const char *name) {
+    reader->bytes += ENTRY_BYTES + (name ? strlen(name) : 0);
+    if (reader->bytes <= (size_t)MOST_TRACE_MIB << 20)
+        return true;
+    fall_short(reader, "its kernels and copies take more than %d MiB", MOST_TRACE_MIB);
+    return false;
 }
 
 static void tally_free(void *tally) {
@@ -81,6 +92,8 @@ static bool read_kernel(Reader *reader, const json_t *event) {
         fall_short(reader, "it has more than %d kernels and shapes", MOST_KERNEL_SERIES);
         return true;
     }
+    if (!tally && !take_room(reader, stable))
+        return true;
     if (!tally) {
         kernel.name = g_steal_pointer(&stable);
         kernel.registers = (int)registers;
@@ -135,6 +148,8 @@ static bool read_copy(Reader *reader, const json_t *event) {
     /* A program that doesn't say so writes its events in order. */
     if (!json_object_get(event, "after") && kernels->len)
         after = ((Kernel *)kernels->pdata[kernels->len - 1])->name;
+    if (!take_room(reader, after))
+        return true;
     Copy copy = {.bytes = bytes,
                  .digest = xxh3 ? g_strconcat("xxh3:", xxh3, NULL) : g_strdup(digest),
                  .legacy_digest = xxh3 ? g_strdup(digest) : NULL,
@@ -246,7 +261,7 @@ Trace *trace_read(FILE *stream, bool *began) {
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, tally_free);
     g_autoptr(GHashTable) threads =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)trace_free);
-    Reader reader = {trace_new(), tallies, threads, 0, 0};
+    Reader reader = {.trace = trace_new(), .tallies = tallies, .threads = threads};
     if (stream)
         read_lines(&reader, stream);
     if (reader.ends < reader.begins)

@@ -12,6 +12,7 @@ enum {
     MOST_KERNEL_SERIES = 4096,
     MOST_COPYING_THREADS = 256,
     MOST_SINGLE_COPIES = 2000, /* of one thread; later ones share one digest */
+    MOST_TRACE_MIB = 16,       /* that its kernels and copies take in memory, names included */
 };
 
 /* `stream` may be NULL, for no events. `*began` tells whether the tracer reported in. */
