@@ -22,14 +22,18 @@ typedef struct {
     size_t taken; /* of the bytes that it came from */
 } Character;
 
-static Character read_character(const char *bytes, size_t size) {
+static Character escape(guchar byte) {
     static const char hex[] = "0123456789abcdef";
+    return (Character){{'\\', 'x', hex[byte >> 4], hex[byte & 15]}, 4, 1};
+}
+
+static Character read_character(const char *bytes, size_t size) {
     guchar first = (guchar)*bytes;
     gunichar c = first < 0x80 ? first : g_utf8_get_char_validated(bytes, (gssize)size);
     if (c == '\r' && size > 1 && bytes[1] == '\n')
         return (Character){"\n", 1, 2};
     if (!is_printable(c))
-        return (Character){{'\\', 'x', hex[first >> 4], hex[first & 15]}, 4, 1};
+        return escape(first);
     Character character = {0};
     character.length = character.taken = (size_t)g_unichar_to_utf8(c, character.text);
     return character;
@@ -57,8 +61,12 @@ char *text_of_bytes(GBytes *bytes) {
     return text_printable(data, (gssize)size);
 }
 
+static bool starts_colour(const char *bytes, size_t size, size_t at) {
+    return at + 1 < size && bytes[at] == '\x1b' && bytes[at + 1] == '[';
+}
+
 size_t text_skip_colours(const char *bytes, size_t size, size_t at) {
-    while (at + 1 < size && bytes[at] == '\x1b' && bytes[at + 1] == '[') {
+    while (starts_colour(bytes, size, at)) {
         for (at += 2; at < size && bytes[at] >= ' ' && bytes[at] < '@';)
             at++;
         at += at < size;
@@ -72,6 +80,8 @@ static Character read_across_colours(const char *bytes, size_t size, size_t at) 
         return (Character){" ", 1, 1};
     if ((guchar)bytes[at] < 0x80)
         return read_character(bytes + at, size - at);
+    if ((guchar)bytes[at] < 0xc2 || (guchar)bytes[at] > 0xf4)
+        return escape((guchar)bytes[at]); /* no character of UTF-8 starts so */
     char joined[TEXT_WIDEST_CHARACTER] = {0};
     size_t taken[TEXT_WIDEST_CHARACTER] = {0}, count = 0;
     for (size_t next = at; count < sizeof joined && next < size;
@@ -86,10 +96,13 @@ static Character read_across_colours(const char *bytes, size_t size, size_t at) 
 
 size_t text_decode(const char *bytes, size_t size, size_t *position, char *out, size_t room) {
     size_t at = *position, length = 0;
-    while ((at = text_skip_colours(bytes, size, at)) < size &&
-           length + TEXT_WIDEST_CHARACTER <= room) {
+    while (at < size && length + TEXT_WIDEST_CHARACTER <= room) {
         if (is_plain_ascii(bytes[at]) || bytes[at] == '\n') {
             out[length++] = bytes[at++];
+            continue;
+        }
+        if (starts_colour(bytes, size, at)) {
+            at = text_skip_colours(bytes, size, at);
             continue;
         }
         Character character = read_across_colours(bytes, size, at);

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 
-enum { SEGMENT_TOKENS = 128, SEGMENT_BYTES = 2048, LOOKAHEAD_BYTES = 64 };
+enum { SEGMENT_TOKENS = 256, SEGMENT_BYTES = 2048, LOOKAHEAD_BYTES = 64 };
 enum { ALLOCATION_OVERHEAD = 128 };
 
 /* Some successive tokens of a long line. */
@@ -28,6 +28,7 @@ static void scan_short(Line *line) {
         if (line->count == room)
             line->tokens = g_renew(Token, line->tokens, room += room / 2 + 4);
         line->tokens[line->count++] = token;
+        line->kinds |= 1 << token.kind;
     }
 }
 
@@ -43,6 +44,7 @@ static void scan_long(Line *line, const char *whole) {
         }
         last->count++;
         last->end = at;
+        line->kinds |= 1 << token.kind;
     }
 }
 
@@ -126,21 +128,18 @@ bool line_is_ignored(const Line *line) {
 }
 
 bool line_has_word(const Line *line, guint start, guint end, const char *words) {
-    for (guint i = start; i < end; i++)
+    for (guint i = start; i < end && line_has_kind(line, TOKEN_WORD); i++)
         if (token_among(line_token(line, i), words))
             return true;
     return false;
 }
 
 bool line_has_kind(const Line *line, TokenKind kind) {
-    for (guint i = 0; i < line->count; i++)
-        if (line_token(line, i)->kind == kind)
-            return true;
-    return false;
+    return line->kinds >> kind & 1;
 }
 
 bool line_has_nonfinite(const Line *line) {
-    for (guint i = 0; i < line->count; i++)
+    for (guint i = 0; i < line->count && line_has_kind(line, TOKEN_WORD); i++)
         if (token_is_nonfinite(line_token(line, i)))
             return true;
     return false;

@@ -15,6 +15,7 @@
 typedef struct {
     LineText text;
     guint count; /* of tokens */
+    guint kinds; /* a bit for each TokenKind among them */
     guint references;
     Token *tokens;             /* all those of a short line; else NULL */
     struct Segments *segments; /* of a long line */

@@ -5,34 +5,34 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { MOST_BYTES = 16 * 1024 * 1024 };
+enum { SLOTS = 4096, MOST_BYTES = 24 * 1024 * 1024, COSTLY_LINE_BYTES = 16 * 1024 };
 
+/* A line can be in one slot only, by its hash, and displaces the one that was there. */
 struct LineCache {
     GPtrArray *ignore; /* Pattern */
-    GHashTable *lines; /* a set of Lines */
     gsize bytes;
+    Line *slots[SLOTS];
 };
 
-static guint hash_bytes(const void *line) {
-    const LineText *text = &((const Line *)line)->text;
-    return (guint)XXH3_64bits(text->bytes, text->size);
-}
-
-static gboolean same_bytes(const void *a, const void *b) {
-    const LineText *left = &((const Line *)a)->text, *right = &((const Line *)b)->text;
-    return left->size == right->size && !memcmp(left->bytes, right->bytes, left->size);
-}
-
 LineCache *line_cache_new(char **ignore) {
-    LineCache *cache = g_new(LineCache, 1);
-    *cache = (LineCache){
-        .ignore = patterns_new(ignore),
-        .lines = g_hash_table_new_full(hash_bytes, same_bytes, (GDestroyNotify)line_unref, NULL)};
+    LineCache *cache = g_new0(LineCache, 1);
+    cache->ignore = patterns_new(ignore);
     return cache;
 }
 
+static void evict(LineCache *cache, Line **slot) {
+    if (*slot)
+        cache->bytes -= line_footprint(*slot);
+    g_clear_pointer(slot, line_unref);
+}
+
+static void evict_all(LineCache *cache) {
+    for (guint i = 0; i < SLOTS && cache->bytes; i++)
+        evict(cache, &cache->slots[i]);
+}
+
 void line_cache_free(LineCache *cache) {
-    g_hash_table_unref(cache->lines);
+    evict_all(cache);
     g_ptr_array_unref(cache->ignore);
     g_free(cache);
 }
@@ -62,20 +62,24 @@ static void hash_tokens(Line *line) {
     }
 }
 
-Line *line_cache_get(LineCache *cache, GBytes *output, guint start, guint end) {
-    Line wanted;
-    wanted.text.bytes = (const char *)g_bytes_get_data(output, NULL) + start;
-    wanted.text.size = end - start;
-    Line *line = g_hash_table_lookup(cache->lines, &wanted);
-    if (line)
-        return line_ref(line);
-    if (cache->bytes > MOST_BYTES) {
-        g_hash_table_remove_all(cache->lines);
-        cache->bytes = 0;
-    }
-    line = line_new(output, start, end, cache->ignore);
-    hash_tokens(line);
+static void keep(LineCache *cache, Line **slot, Line *line) {
+    if (cache->bytes > MOST_BYTES)
+        evict_all(cache);
+    if (*slot && (*slot)->text.size > MAX(line->text.size, COSTLY_LINE_BYTES))
+        return;
+    evict(cache, slot);
+    *slot = line_ref(line);
     cache->bytes += line_footprint(line);
-    g_hash_table_add(cache->lines, line_ref(line));
+}
+
+Line *line_cache_get(LineCache *cache, GBytes *output, guint start, guint end) {
+    const char *bytes = (const char *)g_bytes_get_data(output, NULL) + start;
+    guint size = end - start;
+    Line **slot = &cache->slots[XXH3_64bits(bytes, size) % SLOTS];
+    if (*slot && (*slot)->text.size == size && !memcmp((*slot)->text.bytes, bytes, size))
+        return line_ref(*slot);
+    Line *line = line_new(output, start, end, cache->ignore);
+    hash_tokens(line);
+    keep(cache, slot, line);
     return line;
 }

@@ -246,7 +246,7 @@ static Meaning read_number(const Line *line, const Reading *readings, guint numb
 
 static Reading *read_line(const Line *line) {
     Reading *readings = g_new0(Reading, line->count + 1);
-    for (guint at = 0; at < line->count; at++) {
+    for (guint at = 0; at < line->count && line_has_kind(line, TOKEN_NUMBER); at++) {
         if (!is_number(line, at))
             continue;
         Meaning meaning = read_number(line, readings, at);
@@ -267,6 +267,8 @@ static Reading *read_line_once(Line *line) {
 }
 
 bool line_may_have_time_unit(const Line *line) {
+    if (!line_has_kind(line, TOKEN_NUMBER) || !line_has_kind(line, TOKEN_WORD))
+        return false;
     for (guint at = 0; at + 1 < line->count; at++) {
         if (!is_number(line, at))
             continue;
@@ -326,7 +328,7 @@ static bool names_measure(const Line *line) {
 
 bool line_is_table_header(Line *line) {
     bool is_sentence = line->count && is_mark(line, line->count - 1, ".!");
-    if (is_sentence || !names_measure(line))
+    if (is_sentence || !line_has_kind(line, TOKEN_WORD) || !names_measure(line))
         return false;
     g_autofree Reading *readings = read_line_once(line);
     for (guint at = 0; at < line->count; at++)

@@ -43,8 +43,8 @@ static void take_next_wording(Cursor *cursor) {
         guint probe = last + MIN(stride, (cursor->end - last) / 2);
         guint64 found = wording_at(cursor->lines, probe);
         if (found == wording) {
+            stride = 2 * (probe - last);
             last = probe;
-            stride *= 2;
         } else {
             cursor->end = probe;
             cursor->next = found;

@@ -31,7 +31,7 @@ typedef struct {
     guint index; /* where it has both sides: of `before` among the template's fixed lines */
 } LinePair;
 
-Pairing *pairing_new(const Template *template, GBytes *output);
+Pairing *pairing_new(const Template *template, GBytes *bytes);
 void pairing_free(Pairing *pairing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairing, pairing_free)
 

@@ -92,13 +92,14 @@ guint64 token_hash(const Token *token, guint64 seed) {
 }
 
 bool token_among(const Token *token, const char *words) {
-    char spaced[32] = " ";
-    if (token->kind != TOKEN_WORD || token->length > sizeof spaced - 3)
+    if (token->kind != TOKEN_WORD)
         return false;
-    for (guint i = 0; i < token->length; i++)
-        spaced[i + 1] = g_ascii_tolower(token->text[i]);
-    spaced[token->length + 1] = ' ';
-    return strstr(words, spaced);
+    char first = g_ascii_tolower(token->text[0]);
+    for (const char *at = words; (at = strchr(at + 1, first));)
+        if (at[-1] == ' ' && !g_ascii_strncasecmp(at, token->text, token->length) &&
+            at[token->length] == ' ')
+            return true;
+    return false;
 }
 
 bool token_is_mark(const Token *token, const char *marks) {
