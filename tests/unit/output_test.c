@@ -165,6 +165,51 @@ static void test_tables_that_agree_by_chance(void) {
     }
 }
 
+typedef void Printer(GString *out, GRand *random, int run, int wrong);
+
+/* Each prints a value that varies and one that is 7 + `wrong`, in more text than is held at once.
+ */
+static void print_long_line(GString *out, GRand *random, G_GNUC_UNUSED int run, int wrong) {
+    for (int i = 0; i < 5000; i++)
+        g_string_append_printf(out, "\x1b[1m\xff 10.%d ms 2026-12-%d %d ", g_rand_int(random) % 99,
+                               g_rand_int_range(random, 10, 30), 7 + wrong * (i == 4321));
+}
+
+static void print_shuffled(GString *out, GRand *random, int run, int wrong) {
+    enum { LINES = 50021 }; /* a prime, so that any stride visits all */
+    g_string_append_printf(out, "run %d\n", run);
+    for (gint64 i = 0, stride = g_rand_int_range(random, 1, LINES); i < LINES; i++)
+        g_string_append_printf(out, "t %d is %d\n", (int)(i * stride % LINES), 7 + wrong * !i);
+}
+
+static void print_many_steps(GString *out, GRand *random, int run, int wrong) {
+    for (int i = 0; i < 200000 + run; i++)
+        g_string_append_printf(out, "%d %d\n", g_rand_int(random) % 9, 7 + wrong * (i == 150000));
+    g_string_append(out, "done\n");
+}
+
+static Result *printed_by(Printer *print, int first_run, int runs, int wrong) {
+    Result *result = played_result("a");
+    for (int run = first_run; run < first_run + runs; run++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed((guint)run);
+        g_autoptr(GString) out = g_string_new(NULL);
+        print(out, random, run, wrong);
+        play(result->samples, out->str, NULL);
+    }
+    return result;
+}
+
+static void test_large_output(const void *printer) {
+    Printer *print = *(Printer *const *)printer;
+    g_autoptr(Result) baseline = printed_by(print, 0, 3, 0);
+    g_autoptr(Result) quiet = printed_by(print, 3, 1, 0);
+    g_autoptr(Result) changed = printed_by(print, 4, 1, 1);
+    g_assert_cmpint(judged(baseline, quiet), ==, VERDICT_SAME);
+    g_assert_cmpint(judged(baseline, changed), ==, VERDICT_DRIFT);
+    g_assert_cmpuint(changed->findings->len, ==, 1);
+    g_assert_true(g_str_has_suffix(((Finding *)changed->findings->pdata[0])->summary, " 8"));
+}
+
 static bool letters_fit(guint before, guint after, const void *texts) {
     return ((char *const *)texts)[0][before] == ((char *const *)texts)[1][after];
 }
@@ -225,6 +270,10 @@ int main(int argc, char **argv) {
     g_test_add_func("/output/wavering-among-random-data", test_wavering_among_random_data);
     g_test_add_func("/output/overrides", test_overrides);
     g_test_add_func("/output/tables-that-agree-by-chance", test_tables_that_agree_by_chance);
+    static Printer *const printers[] = {print_long_line, print_shuffled, print_many_steps};
+    g_test_add_data_func("/output/large/long-line", &printers[0], test_large_output);
+    g_test_add_data_func("/output/large/shuffled", &printers[1], test_large_output);
+    g_test_add_data_func("/output/large/many-steps", &printers[2], test_large_output);
     g_test_add_func("/output/alignment-is-longest", test_alignment_is_longest);
     g_test_add_func("/output/diff-marks-words-and-masks", test_diff_marks_words_and_masks);
     return g_test_run();
