@@ -147,7 +147,7 @@ char *text_excerpt_part(const char *text, size_t size, int width) {
         start++;
     while (start < end && is_blank(text, size, end - 1))
         end--;
-    size_t enough = MIN(end - start, (size_t)(width + 1) * TEXT_WIDEST_CHARACTER);
+    size_t enough = MIN(end - start, ((size_t)width + 1) * TEXT_WIDEST_CHARACTER);
     g_autofree char *line = g_strdelimit(text_printable(text + start, (gssize)enough), "\n\t", ' ');
     if (g_utf8_strlen(line, -1) <= width)
         return g_steal_pointer(&line);
