@@ -67,8 +67,10 @@ static const char *unquoted_part(const char *output) {
 static char *output_region(const Proof *proof, const char *quoted, bool cut) {
     g_autofree char *card = model_with_article(proof->latest->run->environment.model);
     g_autofree char *block = fenced("text", quoted);
-    return cut ? g_strdup_printf("On %s, its first %d lines:\n\n%s", card, QUOTED_LINES, block)
-               : g_strdup_printf("On %s:\n\n%s", card, block);
+    g_autofree char *caption =
+        cut ? g_strdup_printf("On %s, its first %d lines:\n\n", card, QUOTED_LINES)
+            : g_strdup_printf("On %s:\n\n", card);
+    return g_strconcat(caption, block, NULL);
 }
 
 /* Whether only what the drift rules mask tells `text` from what `recorded` printed. */
@@ -84,17 +86,23 @@ static bool reads_like(const Result *recorded, const Result *latest, const char 
     return !diff->changed_rows;
 }
 
-static bool quotes_truly(const Region *region, const Proof *proof) {
+/* The whole output, with its start as the region quotes it; NULL where the region has another form.
+ * Each copy of it can take 32 MiB, so none lasts longer than it must. */
+static char *output_as_quoted(const Region *region, const Proof *proof) {
     g_autofree char *quoted = unfenced(region->text);
     if (!quoted)
-        return false;
-    g_autofree char *output = printed_by(proof->latest);
-    const char *rest = unquoted_part(output);
+        return NULL;
+    char *output = printed_by(proof->latest);
+    g_autofree char *rest = g_strdup(unquoted_part(output));
+    g_free(output);
     g_autofree char *form = output_region(proof, quoted, *rest);
-    g_autofree char *whole = g_strconcat(quoted, rest, NULL);
-    return g_str_equal(form, region->text) &&
-           (reads_like(proof->latest, proof->latest, whole) ||
-            (proof->baseline && reads_like(proof->baseline, proof->latest, whole)));
+    return g_str_equal(form, region->text) ? g_strconcat(quoted, rest, NULL) : NULL;
+}
+
+static bool quotes_truly(const Region *region, const Proof *proof) {
+    g_autofree char *whole = output_as_quoted(region, proof);
+    return whole && (reads_like(proof->latest, proof->latest, whole) ||
+                     (proof->baseline && reads_like(proof->baseline, proof->latest, whole)));
 }
 
 /* The model that the page quotes already, else the first that a release needs, else the first. */
