@@ -7,7 +7,12 @@ WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototy
 # Lazy, so that `make setup` can install the packages that a later goal asks about.
 INCLUDES = -Irecorder $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -ldl
-C_FLAGS = -std=c11 -D_GNU_SOURCE -DGPUREC_VERSION='"$(VERSION)"' $(WARNINGS) $(INCLUDES)
+# A stored verdict holds only for the rules that gave it, so their sources name their edition.
+RULES := $(sort $(shell find recorder/assess recorder/drift recorder/model -type f) \
+	recorder/flows/judge.c recorder/base/pattern.c recorder/base/text.c)
+EDITION := $(shell cat $(RULES) | sha256sum | cut -c 1-12)
+C_FLAGS = -std=c11 -D_GNU_SOURCE -DRULES_EDITION='"$(EDITION)"' \
+	-DGPUREC_VERSION='"$(VERSION)"' $(WARNINGS) $(INCLUDES)
 
 SOURCES := $(filter-out recorder/tracer/% recorder/cli/main.c,$(sort $(shell find recorder -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
@@ -41,6 +46,8 @@ $(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(CC) $(C_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/recorder/flows/judge.o: $(RULES)
 
 # Rewritten only when the list of files changes.
 $(BUILD)/embedded_files.c: FORCE | $(AFTER_SETUP)

@@ -90,6 +90,7 @@ static Run *make_run(const Run *seed, int model, int nights_ago) {
                               ? g_strdup(real->driver)
                               : g_strdup_printf("%d.1", 570 - nights_ago / NIGHTS_PER_DRIVER);
     environment->card = g_strdup(real->card);
+    run->origin = origin_for("the benchmark", environment);
     environment->compute_capability = g_strdup(real->compute_capability);
     environment->driver_cuda = g_strdup(real->driver_cuda);
     environment->os = g_strdup(real->os);
@@ -113,11 +114,16 @@ static void add_result(Store *store, Lesson *lesson, Run *run, int model, bool a
     require(store_add_result(store, result, &error));
     if (!decides)
         return;
-    Decision decision = {result->lesson, run->environment.model,
-                         run->id,        *baseline_run != NULL,
-                         run->started,   run->order,
-                         NULL,           NULL};
-    if (decision.accepted) {
+    Decision decision = {.kind = *baseline_run ? DECISION_ACCEPT : DECISION_ADOPT,
+                         .lesson = result->lesson,
+                         .lesson_id = result->lesson_id,
+                         .model = run->environment.model,
+                         .run = run->id,
+                         .at = run->started,
+                         .order = run->order};
+    char *none = NULL;
+    if (decision.kind == DECISION_ACCEPT) {
+        decision.settles = &none;
         decision.by = "the benchmark";
         decision.reason = "a synthetic acceptance";
     }
@@ -127,8 +133,9 @@ static void add_result(Store *store, Lesson *lesson, Run *run, int model, bool a
 
 static Lesson read_lesson(Store *seed, const Cell *cell, int models) {
     Lesson lesson = {.baseline_runs = g_new0(char *, models)};
-    require(store_baseline(seed, cell->lesson, cell->model, &lesson.full, &error) && lesson.full &&
-            store_latest(seed, cell->lesson, cell->model, &lesson.quiet, &error) &&
+    require(cell->baseline_run &&
+            (lesson.full = store_get_result(seed, cell->baseline_run, cell->lesson_id, &error)) &&
+            (lesson.quiet = store_get_result(seed, cell->latest_run, cell->lesson_id, &error)) &&
             store_load_sources(seed, lesson.full->recipe, &error));
     require(lesson.quiet->verdict == VERDICT_SAME && result_trace(lesson.quiet));
     lesson.usual_times = g_new(double, lesson.quiet->timings->len);

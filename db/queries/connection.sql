@@ -31,6 +31,10 @@ SELECT integrity_check FROM pragma_integrity_check(1) WHERE integrity_check != '
 UNION ALL
 SELECT 'a row of ' || "table" || ' names a missing row of ' || parent FROM pragma_foreign_key_check
 UNION ALL
-SELECT 'a decision about ' || lesson || ' names a missing result' FROM decisions d
-WHERE NOT EXISTS (SELECT 1 FROM history WHERE run = d.run AND lesson = d.lesson AND model = d.model)
+SELECT 'a decision names a missing result of run ' || d.run FROM decisions d
+WHERE NOT EXISTS (SELECT 1 FROM runs r CROSS JOIN results x ON x.run = r.key AND x.cell = d.cell
+                  WHERE r.id = d.run)
 LIMIT 1;
+
+-- name: database_id
+SELECT id FROM this_database;

@@ -1,13 +1,17 @@
 -- name: add_decision
-INSERT INTO decisions (lesson, model, run, accepted, at, position, person, reason)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING;
+INSERT INTO decisions (kind, cell, run, position, facts)
+SELECT ?1, key, ?4, ?5, ?6 FROM cells WHERE lesson_id = ?2 AND model = ?3 ON CONFLICT DO NOTHING;
 
--- name: decisions
-SELECT lesson, model, run, accepted, at, position, person, reason FROM decisions
-WHERE (?2 IS NULL OR model = ?2) AND (?3 IS NULL OR run = ?3)
-ORDER BY position, run, lesson, model, accepted, at, person, reason;
+-- name: decisions_of_cell
+SELECT facts FROM cells c CROSS JOIN decisions d ON d.cell = c.key
+WHERE c.lesson_id = ?1 AND c.model = ?2 AND (?3 IS NULL OR run = ?3)
+ORDER BY position, run, kind DESC, facts;
 
--- name: decisions_of_lesson
-SELECT lesson, model, run, accepted, at, position, person, reason FROM decisions
-WHERE lesson = ?1 AND (?2 IS NULL OR model = ?2) AND (?3 IS NULL OR run = ?3)
-ORDER BY position, run, model, accepted, at, person, reason;
+-- name: holding_decision
+SELECT facts FROM cells c
+CROSS JOIN decisions d ON d.key = (SELECT decision FROM baselines WHERE cell = c.key)
+WHERE c.lesson_id = ?1 AND c.model = ?2;
+
+-- The next kind of decision after ?1, or NULL.
+-- name: next_decision_kind
+SELECT min(kind) FROM decisions WHERE kind > ?1;

@@ -5,11 +5,11 @@ SELECT key FROM runs WHERE id = ?1;
 INSERT OR IGNORE INTO environments (facts) VALUES (?1);
 
 -- name: add_run
-INSERT INTO runs (id, night, kind, model, started, position, git_commit, environment)
-SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, key FROM environments WHERE facts = ?8;
+INSERT INTO runs (id, night, kind, model, started, position, git_commit, environment, origin, seen)
+SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, key, ?9, ?10 FROM environments WHERE facts = ?8;
 
 -- name: run
-SELECT r.id, r.night, r.kind, r.started, r.position, r.git_commit, e.facts
+SELECT r.id, r.night, r.kind, r.started, r.position, r.git_commit, e.facts, r.origin, r.seen
 FROM runs r JOIN environments e ON e.key = r.environment WHERE r.key = ?1;
 
 -- name: runs_abbreviated
@@ -24,7 +24,7 @@ SELECT key FROM runs ORDER BY position DESC, id DESC LIMIT ?2;
 SELECT key FROM runs WHERE model = ?1 ORDER BY position DESC, id DESC LIMIT ?2;
 
 -- name: run_lessons
-SELECT c.lesson FROM runs r JOIN results x ON x.run = r.key JOIN cells c ON c.key = x.cell
+SELECT c.lesson_id FROM runs r JOIN results x ON x.run = r.key JOIN cells c ON c.key = x.cell
 WHERE r.id = ?1 ORDER BY c.lesson;
 
 -- name: next_position

@@ -104,6 +104,7 @@ static void assess_ending(Sample *sample, const Rules *rules) {
 
 void assess_sample(Sample *sample, const Rules *rules) {
     g_clear_pointer(&sample->reason, g_free);
+    sample->assessed = true;
     assess_ending(sample, rules);
     Ending ending = sample->outcome.ending;
     if (!rules->expect_failure || sample->status == STATUS_SKIPPED ||
@@ -133,15 +134,19 @@ static void assess_inspections(Result *result) {
 void assess_result(Result *result) {
     const Sample *worst = NULL;
     guint unpassed = 0;
-    EACH (const Sample, sample, result->samples) {
+    EACH (Sample, sample, result->samples) {
+        if (!sample->assessed)
+            assess_sample(sample, result->rules);
         unpassed += sample->status != STATUS_PASSED;
         if (sample->status != STATUS_PASSED &&
             (!worst || (status_is_failure(sample->status) && !status_is_failure(worst->status))))
             worst = sample;
     }
     g_clear_pointer(&result->reason, g_free);
-    result->status = worst ? worst->status : STATUS_PASSED;
-    if (!worst)
+    result->status = result->halt ? result->halt->status : worst ? worst->status : STATUS_PASSED;
+    if (result->halt)
+        result->reason = g_strdup(result->halt->reason);
+    else if (!worst)
         assess_inspections(result);
     else if (unpassed == result->samples->len)
         result->reason = g_strdup(worst->reason);

@@ -7,7 +7,7 @@
 /* Sets the sample's status and reason. */
 void assess_sample(Sample *sample, const Rules *rules);
 
-/* Sets the result's status and reason from its assessed samples and its inspections. */
+/* Sets the result's status and reason, after assessing the samples that are not assessed yet. */
 void assess_result(Result *result);
 
 #endif

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { WAIT_SECONDS = 600, RETRY_US = 50 * 1000 };
+enum { WAIT_SECONDS = 600, MOST_BUSY_SECONDS = 86400, RETRY_US = 50 * 1000 };
 
 struct Lock {
     int descriptor;
@@ -20,9 +20,20 @@ static Lock *lock_of(int descriptor) {
     return g_memdup2(&(Lock){descriptor}, sizeof(Lock));
 }
 
+bool lock_patience(double *seconds, GError **error) {
+    const char *text = g_getenv("GPUREC_BUSY_SECONDS");
+    char *end = NULL;
+    if (text && *text)
+        *seconds = g_ascii_strtod(text, &end);
+    return ((!end || !*end) && *seconds >= 0 && *seconds <= MOST_BUSY_SECONDS) ||
+           fail_input(error, "GPUREC_BUSY_SECONDS must be a number from 0 to %d, not \"%s\"",
+                      MOST_BUSY_SECONDS, text);
+}
+
 static bool wait_for(const Lock *lock, const char *what, GError **error) {
-    const char *setting = g_getenv("GPUREC_BUSY_SECONDS");
-    double seconds = setting ? g_ascii_strtod(setting, NULL) : WAIT_SECONDS;
+    double seconds = WAIT_SECONDS;
+    if (!lock_patience(&seconds, error))
+        return false;
     gint64 start = g_get_monotonic_time();
     /* A file system without locks is no reason to lose the night. */
     for (bool told = false; flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;

@@ -6,6 +6,9 @@
 
 typedef struct Lock Lock;
 
+/* Replaces `*seconds`, how long to wait for a lock, where $GPUREC_BUSY_SECONDS is set. */
+bool lock_patience(double *seconds, GError **error);
+
 /* Waits up to ten minutes ($GPUREC_BUSY_SECONDS), saying that `what` is in use. */
 Lock *lock_take(const char *path, const char *what, GError **error);
 void lock_release(Lock *lock);

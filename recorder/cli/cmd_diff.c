@@ -25,7 +25,7 @@ static int diff_across(const Call *call, const Workspace *workspace, const GPtrA
 static GPtrArray *load(const Workspace *workspace, const GPtrArray *cells, char **ids, Depth depth,
                        GPtrArray *unpaired, GError **error) {
     if (!ids[0])
-        return standings_load(workspace, cells, depth, error);
+        return standings_load(workspace, cells, NULL, depth, error);
     g_autoptr(Run) first = store_find_run(workspace->store, ids[0], error);
     if (!first) {
         g_autoptr(GPtrArray) named =

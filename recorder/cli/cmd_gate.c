@@ -15,7 +15,9 @@ int cmd_gate(int argc, char **argv) {
         (!lessons->len && !fail_input(&error, "not ready: no lessons found in %s",
                                       workspace.path ? workspace.path : call.course->folder)))
         return cli_fail(error);
-    g_autoptr(GPtrArray) standings = standings_named(&workspace, NULL, NULL, &error);
+    g_autoptr(GPtrArray) cells = workspace_cells(&workspace, NULL, NULL, &error);
+    g_autoptr(GPtrArray) standings =
+        cells ? standings_load(&workspace, cells, lessons, LOAD_OPEN, &error) : NULL;
     g_autoptr(Gate) gate = standings ? gate_check(&workspace, lessons, standings, &error) : NULL;
     if (!gate)
         return cli_fail(error);

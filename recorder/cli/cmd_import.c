@@ -20,7 +20,7 @@ static void report(const Call *call, const Merge *merge) {
         return;
     }
     g_autofree char *added = bundle_counts_text(&merge->added);
-    if (merge->added.results || merge->added.decisions)
+    if (merge->added.runs || merge->added.results || merge->added.decisions)
         say("Added %s to %s.\n", added, cli_database(call));
     else
         say("Nothing new: %s has it all already.\n", cli_database(call));

@@ -57,7 +57,10 @@ static bool step_through(const Workspace *workspace, GPtrArray *open, const char
     for (guint at = 0, step = 1, steps = open->len; at < open->len; step++) {
         Standing *standing = open->pdata[at];
         say("%s[%u of %u] ", step > 1 ? "\n" : "", step, steps);
+        if (!standing_load_outputs(workspace->store, standing, error))
+            return false;
         print_standing(standing, false);
+        standing_drop_outputs(standing);
         Choice choice = CHOICE_SKIP;
         if (standing->acceptable)
             choice = ask_choice();

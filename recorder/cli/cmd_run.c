@@ -62,13 +62,11 @@ static bool check_found(const Call *call, const Flags *flags, const GPtrArray *l
     if (!cells)
         return false;
     EACH (const Cell, cell, cells) {
-        g_autoptr(Result) baseline = NULL, latest = NULL;
-        if (!course_covers(call->course, flags->only, cell->lesson))
-            continue;
-        if (!store_baseline(store, cell->lesson, cell->model, &baseline, error) ||
-            !store_latest(store, cell->lesson, cell->model, &latest, error))
+        bool expected = false;
+        if (course_covers(call->course, flags->only, cell->lesson) &&
+            !cell_is_expected(store, cell, &expected, error))
             return false;
-        if (baseline && !lesson_is_retired(baseline, latest))
+        if (expected)
             return true;
     }
     if (flags->only)

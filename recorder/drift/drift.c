@@ -1,10 +1,6 @@
 #include "base/each.h"
 #include "drift/rules.h"
 
-Level level_of_wavering(const ResultPair *pair, bool old_build_wavers) {
-    return pair->rebuilt && !old_build_wavers ? LEVEL_DRIFT : LEVEL_UNSURE;
-}
-
 static bool has_passing_round(const Result *result) {
     bool plain = false, traced = !result_trace(result);
     EACH (const Sample, sample, result->samples)
@@ -68,24 +64,23 @@ static bool judge_status(const ResultPair *pair) {
     return !expected && baseline->samples->len && tonight->samples->len;
 }
 
-static bool has_complete_trace(const Result *result) {
-    EACH (const Sample, sample, result->samples)
-        if (sample->trace && sample->trace->state == TRACE_COMPLETE)
-            return true;
-    return false;
-}
-
-/* A night that sees less than the last one must not close the drift that the last one found. */
+/* A night with no complete trace must not close the drift that the last complete one shows. */
 static void carry_open_drift(const ResultPair *pair) {
-    const Result *previous = pair->previous;
-    if (!previous || g_strcmp0(previous->baseline_run, pair->baseline->run->id) ||
-        g_strcmp0(previous->build_key, pair->tonight->build_key))
+    const Result *traced = pair->traced;
+    if (!traced || traced->run->order < pair->baseline->run->order ||
+        result_is_rebuilt(pair->tonight, traced))
         return;
-    EACH (const Finding, finding, previous->findings) {
-        bool needs_trace = finding->kind == KIND_RESULT || finding->kind == KIND_LAUNCH;
-        if (needs_trace && finding->level == LEVEL_DRIFT)
-            findings_add(pair->findings, finding->kind, LEVEL_DRIFT, "%s", finding->summary);
-    }
+    g_autoptr(GPtrArray) findings = findings_new();
+    ResultPair earlier = *pair;
+    earlier.tonight = traced;
+    earlier.findings = findings;
+    judge_copies(&earlier);
+    judge_launches(&earlier);
+    for (guint i = 0; i < findings->len;)
+        if (((Finding *)findings->pdata[i])->level == LEVEL_DRIFT)
+            g_ptr_array_add(pair->findings, g_ptr_array_steal_index(findings, i));
+        else
+            i++;
 }
 
 /* An edit, under a toolkit whose tracer has worked, after which there is nothing to trace. */
@@ -99,7 +94,8 @@ static bool left_the_gpu(const ResultPair *pair) {
 }
 
 static void judge_coverage(const ResultPair *pair) {
-    bool then = has_complete_trace(pair->baseline), now = has_complete_trace(pair->tonight);
+    bool then = result_has_complete_trace(pair->baseline),
+         now = result_has_complete_trace(pair->tonight);
     const Trace *trace = result_trace(pair->tonight);
     if (then && !now) {
         carry_open_drift(pair);
@@ -152,12 +148,15 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
     ResultPair pair = {baseline,
                        tonight,
                        precedent->previous,
+                       precedent->traced,
                        own_duel ? tonight : precedent->duel,
-                       g_strcmp0(baseline->build_key, tonight->build_key) != 0,
+                       result_is_rebuilt(tonight, baseline),
                        tonight->findings};
     if (!g_str_equal(baseline->run->id, tonight->run->id) ||
-        !g_str_equal(baseline->lesson, tonight->lesson))
+        !g_str_equal(baseline->lesson_id, tonight->lesson_id))
         judge_behaviour(&pair);
+    else if (status_is_failure(tonight->status) && !status_is_failure(baseline->status))
+        judge_status(&pair); /* the rules have come to fail a baseline that passed */
 
     Level level = LEVEL_NOTE;
     EACH (const Finding, finding, tonight->findings)

@@ -9,6 +9,7 @@ typedef struct {
     const Result *baseline;
     const Result *previous; /* the result before tonight's, on the same model */
     const Result *duel;     /* an earlier duel of the same two builds, where tonight has none */
+    const Result *traced;   /* the latest earlier result with a complete trace */
 } Precedent;
 
 /* Replaces the result's baseline_run, verdict, known and findings. A result that is its own

@@ -10,9 +10,9 @@ enum { MOST_FINDINGS_OF_A_KIND = 3 };
 /* All borrowed. */
 typedef struct {
     const Result *baseline, *tonight;
-    const Result *previous; /* or NULL */
-    const Result *duel;     /* tonight, an earlier result, or NULL */
-    bool rebuilt;           /* sources, flags or compilers differ from the baseline's */
+    const Result *previous, *traced; /* as in Precedent */
+    const Result *duel;              /* tonight, an earlier result, or NULL */
+    bool rebuilt;                    /* sources, flags or compilers differ from the baseline's */
     GPtrArray *findings;
 } ResultPair;
 
@@ -28,7 +28,9 @@ void note_nonfinite(Result *result);
 
 /* How much a difference weighs that only some of tonight's repeats show. After a rebuild it is
  * drift, unless the old build, run tonight, shows one too. */
-Level level_of_wavering(const ResultPair *pair, bool old_build_wavers);
+static inline Level level_of_wavering(const ResultPair *pair, bool old_build_wavers) {
+    return pair->rebuilt && !old_build_wavers ? LEVEL_DRIFT : LEVEL_UNSURE;
+}
 
 /* Whether the data that it copied back differed between its runs. */
 bool results_vary(const Result *result);

@@ -2,21 +2,24 @@
 
 #include "base/each.h"
 #include "drift/drift.h"
-#include "flows/unanswered.h"
 
-/* Most drift is a few nights old, so this many are read before RECENT_NIGHTS are. */
-enum { FIRST_LOOK = 6 };
-
-Result *stored_result(Store *store, const char *run, const char *lesson, GError **error) {
-    Result *result = NULL;
-    if (store_result(store, run, lesson, &result, error) && !result)
-        fail_input(error, "the database lacks the result of %s in run %s", lesson, run);
-    return result;
+char *lesson_revision(const Lesson *lesson, const char *model) {
+    if (!lesson)
+        return g_strdup(REVISION_MISSING);
+    g_autoptr(Recipe) recipe = lesson->recipe ? lesson_recipe_for(lesson, model) : NULL;
+    g_autoptr(Rules) rules = lesson_rules_for(lesson, model);
+    return revision_of(recipe ? recipe->identity : NULL, rules);
 }
 
-static void update_state(Standing *standing) {
-    const Result *result = standing->result;
-    standing->state = state_of(result->status, result->verdict, result->known);
+bool standing_load_outputs(Store *store, Standing *standing, GError **error) {
+    return store_load_outputs(store, standing->result, error) &&
+           (!standing->baseline || store_load_outputs(store, standing->baseline, error));
+}
+
+void standing_drop_outputs(Standing *standing) {
+    result_drop_outputs(standing->result);
+    if (standing->baseline)
+        result_drop_outputs(standing->baseline);
 }
 
 static void set_baseline(Standing *standing, Result *baseline) {
@@ -26,187 +29,158 @@ static void set_baseline(Standing *standing, Result *baseline) {
     standing->causes = drift_causes(baseline, standing->result);
 }
 
-bool standing_judge(Store *store, Standing *standing, Result *baseline, const Result *previous,
-                    GError **error) {
-    Result *result = standing->result;
-    set_baseline(standing, baseline);
-    g_autoptr(Result) duel = NULL;
-    bool rebuilt = result->build_key && baseline->build_key &&
-                   !g_str_equal(result->build_key, baseline->build_key);
-    if (rebuilt && !store_duel(store, result->lesson, standing_model(standing), result->build_key,
-                               baseline->build_key, &duel, error))
-        return false;
-    drift_judge(result, &(Precedent){baseline, previous, duel});
+static void update_state(Standing *standing) {
+    const Result *result = standing->result;
+    standing->state = state_of(result->status, result->verdict, result->known);
+}
+
+void standing_judge(Standing *standing, Precedents *precedents) {
+    judge(standing->result, precedents);
     update_state(standing);
-    return true;
+    if (precedents->baseline && !standing->is_baseline)
+        set_baseline(standing, g_steal_pointer(&precedents->baseline));
+    standing_drop_outputs(standing);
 }
 
-/* A merge or an acceptance has moved the baseline since the result was judged. */
 static bool judge_again(Store *store, const Cell *cell, Standing *standing, GError **error) {
-    g_autoptr(Result) previous = NULL;
-    if (g_str_equal(standing->result->run->id, cell->latest_run)) {
-        g_autoptr(GPtrArray) last = store_history(store, cell->lesson, cell->model, 2, error);
-        if (!last ||
-            (last->len == 2 && !store_result(store, ((ResultSummary *)last->pdata[0])->run->id,
-                                             cell->lesson, &previous, error)))
-            return false;
-    }
-    Result *baseline = stored_result(store, cell->baseline_run, cell->lesson, error);
-    return baseline && standing_judge(store, standing, baseline, previous, error);
-}
-
-static bool has_timing_drift(const Result *result) {
-    EACH (const Finding, finding, result->findings)
-        if (finding->kind == KIND_TIMING && finding->level == LEVEL_DRIFT)
-            return true;
-    return false;
-}
-
-/* The index of the first of the unbroken open nights that end the history. */
-static guint find_onset(const GPtrArray *history, const Cell *cell, const Result *latest) {
-    /* A slowdown that is judged by history starts as "unsure". */
-    State mildest = has_timing_drift(latest) ? STATE_UNSURE : STATE_DRIFT;
-    guint onset = history->len - 1;
-    for (; onset > 0; onset--) {
-        const ResultSummary *before = history->pdata[onset - 1];
-        if (state_of(before->status, before->verdict, before->known) > mildest ||
-            g_strcmp0(before->baseline_run, cell->baseline_run) != 0)
-            break;
-    }
-    return onset;
-}
-
-/* What changed on the night that the drift began says more than all that has changed since the
- * baseline, most of which came and did no harm. */
-static bool find_trigger(Store *store, Standing *standing, const ResultSummary *quiet,
-                         const ResultSummary *first, GError **error) {
-    const char *lesson = standing->result->lesson;
-    g_autoptr(Result) before = NULL;
-    if (quiet && g_strcmp0(quiet->baseline_run, standing->baseline->run->id) == 0 &&
-        !store_result(store, quiet->run->id, lesson, &before, error))
+    Result *result = standing->result;
+    if (!judge_reopen(store, result, error))
         return false;
-    g_autoptr(Result) after = stored_result(store, first->run->id, lesson, error);
-    if (!after)
+    update_state(standing);
+    /* Its baseline was never imported, so the differences that its night found must stand. */
+    if (!cell->baseline_run && result->baseline_run) {
+        standing_drop_outputs(standing);
+        return true;
+    }
+    g_auto(Precedents) precedents = {0};
+    bool adopted = standing->is_baseline && standing->state == STATE_NEW;
+    if (!adopted &&
+        (!baseline_load(store, cell->lesson_id, cell->model, &precedents.baseline, error) ||
+         !precedents_load(store, result, &precedents, error)))
         return false;
-    g_autoptr(GPtrArray) causes = drift_causes(before ? before : standing->baseline, after);
-    if (causes->len)
-        standing->trigger = g_strdup(((Cause *)causes->pdata[0])->summary);
+    standing_judge(standing, &precedents);
     return true;
 }
 
-static bool explain(const Workspace *workspace, const Cell *cell, Standing *standing,
-                    GError **error) {
-    standing->command = standing->acceptable
-                            ? workspace_accept_command(workspace, (const Standing *[]){standing}, 1)
-                            : workspace_run_command(workspace, cell->lesson, cell->kind);
-
-    g_autoptr(GPtrArray) history =
-        store_history(workspace->store, cell->lesson, cell->model, FIRST_LOOK, error);
-    if (history && history->len == FIRST_LOOK &&
-        (find_onset(history, cell, standing->result) == 0 ||
-         !g_str_equal(standing->result->run->id, cell->latest_run))) {
-        g_ptr_array_unref(history);
-        history = store_history(workspace->store, cell->lesson, cell->model, RECENT_NIGHTS, error);
-    }
-    if (!history)
-        return false;
-    for (guint i = 0; i < history->len; i++)
-        if (g_str_equal(((ResultSummary *)history->pdata[i])->run->id, standing->result->run->id))
-            g_ptr_array_set_size(history, (int)i + 1);
-    guint onset = find_onset(history, cell, standing->result);
-    const ResultSummary *first = history->pdata[onset];
-    bool beyond_sight = onset == 0 && history->len == RECENT_NIGHTS;
-    standing->since = g_strconcat(first->run->night, beyond_sight ? " or earlier" : "", NULL);
-    return !standing->baseline || standing->state == STATE_MISSING ||
-           find_trigger(workspace->store, standing, onset ? history->pdata[onset - 1] : NULL, first,
-                        error);
+static bool stored_verdict_holds(const Cell *cell, const Standing *standing) {
+    return judged_by_these_rules(standing->result) &&
+           (standing->is_baseline
+                ? standing->state == STATE_NEW
+                : !cell->baseline_run ||
+                      !g_strcmp0(standing->result->baseline_run, cell->baseline_run));
 }
 
-Standing *standing_load(const Workspace *workspace, const Cell *cell, const char *run, Depth depth,
-                        GError **error) {
-    Result *result = stored_result(workspace->store, run, cell->lesson, error);
-    if (!result)
-        return NULL;
+/* Takes `result`. */
+static Standing *standing_of(Store *store, const Cell *cell, Result *result, Depth depth,
+                             GError **error) {
     g_autoptr(Standing) standing = standing_new(result);
     standing->has_baseline = cell->baseline_run;
-    standing->is_baseline = g_strcmp0(run, cell->baseline_run) == 0;
-
-    if (standing->is_baseline) {
-        if (standing->state != STATE_NEW)
-            drift_judge(result, &(Precedent){.baseline = result});
-        update_state(standing);
-    } else if (cell->baseline_run && g_strcmp0(result->baseline_run, cell->baseline_run) != 0) {
-        if (!judge_again(workspace->store, cell, standing, error))
-            return NULL;
-    } else if (cell->baseline_run && (depth == LOAD_EVERY || standing->state <= STATE_UNSURE)) {
-        Result *baseline = stored_result(workspace->store, cell->baseline_run, cell->lesson, error);
+    standing->is_baseline = !g_strcmp0(result->run->id, cell->baseline_run);
+    if (!stored_verdict_holds(cell, standing) && !judge_again(store, cell, standing, error))
+        return NULL;
+    /* What a person is shown must not depend on whether the verdict was cached. */
+    bool shows_baseline = cell->baseline_run && !standing->is_baseline &&
+                          (depth == LOAD_EVERY || standing->state <= STATE_UNSURE);
+    if (!shows_baseline) {
+        g_clear_pointer(&standing->baseline, result_free);
+        g_ptr_array_set_size(standing->causes, 0);
+    } else if (!standing->baseline) {
+        Result *baseline = store_get_result(store, cell->baseline_run, cell->lesson_id, error);
         if (!baseline)
             return NULL;
         set_baseline(standing, baseline);
     }
-    if (state_is_open(standing->state) && g_str_equal(run, cell->latest_run) &&
-        !explain(workspace, cell, standing, error))
-        return NULL;
     return g_steal_pointer(&standing);
 }
 
-/* The latest result, unless it is quiet only because it didn't look where an open one did. */
-static Standing *load_current(const Workspace *workspace, const Cell *cell, Depth depth,
-                              GError **error) {
-    g_autoptr(Standing) latest = standing_load(workspace, cell, cell->latest_run, depth, error);
-    if (!latest || state_is_open(latest->state))
-        return g_steal_pointer(&latest);
-    g_autoptr(GPtrArray) runs = unanswered_runs(workspace->store, latest->result, error);
-    if (!runs)
-        return NULL;
-    EACH (const char, run, runs) {
-        g_autoptr(Standing) earlier = standing_load(workspace, cell, run, depth, error);
-        if (!earlier)
-            return NULL;
-        if (state_is_open(earlier->state))
-            return explain(workspace, cell, earlier, error) ? g_steal_pointer(&earlier) : NULL;
-    }
-    return g_steal_pointer(&latest);
-}
-
-static bool has_left(const GPtrArray *lessons, const char *name) {
-    EACH (const Lesson, lesson, lessons)
-        if (g_str_equal(lesson->name, name))
-            return false;
-    return lessons->len > 0;
-}
-
-static GPtrArray *load_all(const Workspace *workspace, const GPtrArray *cells, Depth depth,
-                           GError **error) {
-    g_autoptr(GPtrArray) standings = standings_new();
-    g_autoptr(GPtrArray) lessons = NULL;
-    EACH (const Cell, cell, cells) {
-        if (!cell->baseline_run && workspace->has_course &&
-            course_covers(workspace->course, NULL, cell->lesson)) {
-            if (!lessons && !(lessons = course_lessons(workspace->course, NULL, error)))
-                return NULL;
-            if (has_left(lessons, cell->lesson))
-                continue;
-        }
-        Standing *standing = load_current(workspace, cell, depth, error);
-        if (!standing)
-            return NULL;
-        g_ptr_array_add(standings, standing);
-    }
-    return g_steal_pointer(&standings);
-}
-
-GPtrArray *standings_load(const Workspace *workspace, const GPtrArray *cells, Depth depth,
+Standing *standing_in_run(Store *store, const Cell *cell, const char *run, Depth depth,
                           GError **error) {
-    if (!store_begin_reading(workspace->store, error))
-        return NULL;
-    GPtrArray *standings = load_all(workspace, cells, depth, error);
-    store_rollback(workspace->store);
-    return standings;
+    Result *result = store_get_result(store, run, cell->lesson_id, error);
+    return result ? standing_of(store, cell, result, depth, error) : NULL;
 }
 
-GPtrArray *standings_named(const Workspace *workspace, char **names, const char *model,
-                           GError **error) {
-    g_autoptr(GPtrArray) cells = workspace_cells(workspace, names, model, error);
-    return cells ? standings_load(workspace, cells, LOAD_OPEN, error) : NULL;
+/* An acceptance of format 1 has no list. It settles the earlier results that were quiet. */
+static bool settle_by_format1(Store *store, const Decision *decision, GPtrArray *heads,
+                              GError **error) {
+    g_autoptr(Run) accepted = store_find_run(store, decision->run, error);
+    if (!accepted)
+        return false;
+    EACH (Head, head, heads) {
+        if (head->unfinished || head->run->origin || run_compare(head->run, accepted) >= 0)
+            continue;
+        g_autoptr(Result) result =
+            store_get_result(store, head->run->id, decision->lesson_id, error);
+        if (!result)
+            return false;
+        head->settled = result_exit_code(result) == EXIT_QUIET;
+    }
+    return true;
+}
+
+static bool mark_settled(Store *store, const Cell *cell, GPtrArray *heads, GError **error) {
+    g_autoptr(Decision) decision = NULL;
+    if (heads->len > 1 &&
+        !store_holding_decision(store, cell->lesson_id, cell->model, &decision, error))
+        return false;
+    if (!decision || decision->kind != DECISION_ACCEPT)
+        return true;
+    if (!decision->settles)
+        return settle_by_format1(store, decision, heads, error);
+    EACH (Head, head, heads)
+        head->settled = g_strv_contains((const char *const *)decision->settles, head->run->id);
+    return true;
+}
+
+static const char *newest_revision(const GPtrArray *heads) {
+    const Head *newest = NULL;
+    EACH (const Head, head, heads)
+        if (!head->unfinished && !head->settled &&
+            (!newest || run_compare(head->run, newest->run) > 0))
+            newest = head;
+    return newest ? newest->revision : "";
+}
+
+/* An acceptance passes over a head that is open in its own right: a person has not seen that one.
+ */
+static GStrv obsoleted_by(const GPtrArray *heads, const Head *accepted, gint64 now) {
+    g_autoptr(GStrvBuilder) runs = g_strv_builder_new();
+    EACH (const Head, head, heads)
+        if (head != accepted && !head->unfinished && !head_is_still_open(heads, head, now))
+            g_strv_builder_add(runs, head->run->id);
+    return g_strv_builder_end(runs);
+}
+
+bool standing_among(Store *store, const Cell *cell, GPtrArray *heads, const char *revision,
+                    Depth depth, Standing **standing, GError **error) {
+    if (!mark_settled(store, cell, heads, error))
+        return false;
+    revision = revision ? revision : newest_revision(heads);
+    g_autoptr(GHashTable) judged =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)standing_free);
+    EACH (Head, head, heads) {
+        head->open = false;
+        if (head->unfinished || head->settled || !g_str_equal(head->revision, revision))
+            continue;
+        Standing *each = standing_in_run(store, cell, head->run->id, depth, error);
+        if (!each)
+            return false;
+        g_hash_table_insert(judged, head, each);
+        head->open = state_is_open(each->state);
+        head->needs = result_needs(each->result);
+    }
+    gint64 now = g_get_real_time();
+    const Head *deciding = heads_deciding(heads, revision, now),
+               *unfinished = heads_unfinished(heads, revision);
+    if (g_hash_table_steal_extended(judged, deciding, NULL, (void **)standing)) {
+        (*standing)->revision = g_strdup(revision);
+        (*standing)->unfinished = unfinished ? run_ref(unfinished->run) : NULL;
+        (*standing)->obsoletes = obsoleted_by(heads, deciding, now);
+    }
+    return true;
+}
+
+bool standing_at(Store *store, const Cell *cell, const char *revision, Depth depth,
+                 Standing **standing, GError **error) {
+    g_autoptr(GPtrArray) heads = store_heads(store, cell->lesson_id, cell->model, error);
+    return heads && standing_among(store, cell, heads, revision, depth, standing, error);
 }

@@ -1,36 +1,41 @@
-/* Where each cell stands today. Whatever a function returns belongs to the caller. */
+/* Where a cell stands today: its results, judged against today's baseline by today's rules.
+ *
+ *     standing_at(store, cell, revision, ...)     the result that decides, by model/heads.h
+ *     standing_load_outputs(store, standing, ...) only to show its output
+ *     standing_drop_outputs(standing)
+ *
+ * Whatever a function returns belongs to the caller. */
 #ifndef GPUREC_FLOWS_STANDING_H
 #define GPUREC_FLOWS_STANDING_H
 
-#include "flows/workspace.h"
-
-/* How far back "since" and the report's plots look, in results. */
-enum { RECENT_NIGHTS = 60 };
+#include "flows/judge.h"
+#include "lesson/course.h"
+#include "model/overview.h"
 
 typedef enum {
     LOAD_OPEN,  /* the baseline only where there is something to say */
     LOAD_EVERY, /* a quiet cell's too */
 } Depth;
 
-/* A Standing for each Cell, in their order: that of its latest result, or of an open one that this
- * leaves unanswered. A lesson that left the course
- * without ever having a baseline is left out: no run will report on it again. */
-GPtrArray *standings_load(const Workspace *workspace, const GPtrArray *cells, Depth depth,
-                          GError **error);
+/* The revision (model/heads.h) of a lesson in the checkout; NULL for `lesson` means that it is
+ * gone. */
+char *lesson_revision(const Lesson *lesson, const char *model);
 
-/* The same at LOAD_OPEN, for the cells that workspace_cells chooses. */
-GPtrArray *standings_named(const Workspace *workspace, char **names, const char *model,
-                           GError **error);
+/* The Standing that decides for the cell at this revision, or NULL where no result of it counts.
+ * NULL for `revision` means that of the newest result which does. */
+bool standing_at(Store *store, const Cell *cell, const char *revision, Depth depth,
+                 Standing **standing, GError **error);
+/* The same for the cell's `heads`, where the caller has them. */
+bool standing_among(Store *store, const Cell *cell, GPtrArray *heads, const char *revision,
+                    Depth depth, Standing **standing, GError **error);
 
 /* A Standing for the cell's result in `run`, which must exist. */
-Standing *standing_load(const Workspace *workspace, const Cell *cell, const char *run, Depth depth,
-                        GError **error);
+Standing *standing_in_run(Store *store, const Cell *cell, const char *run, Depth depth,
+                          GError **error);
+/* Judges the standing's reopened result against `precedents`, whose baseline it takes. */
+void standing_judge(Standing *standing, Precedents *precedents);
 
-/* Judges the standing's result against `baseline`, which it takes. */
-bool standing_judge(Store *store, Standing *standing, Result *baseline, const Result *previous,
-                    GError **error);
-
-/* A result that a cell or a run refers to; its absence is an error. */
-Result *stored_result(Store *store, const char *run, const char *lesson, GError **error);
+bool standing_load_outputs(Store *store, Standing *standing, GError **error);
+void standing_drop_outputs(Standing *standing);
 
 #endif

@@ -38,6 +38,9 @@ void standing_free(Standing *standing) {
     result_free(standing->result);
     g_clear_pointer(&standing->baseline, result_free);
     g_ptr_array_unref(standing->causes);
+    g_free(standing->revision);
+    g_clear_pointer(&standing->unfinished, run_unref);
+    g_strfreev(standing->obsoletes);
     g_free(standing->since);
     g_free(standing->trigger);
     g_free(standing->command);

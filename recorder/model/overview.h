@@ -34,6 +34,11 @@ typedef struct {
     State state;
     GPtrArray *causes; /* Cause: what else differs from the baseline */
 
+    /* NULL unless it stands for its cell. */
+    char *revision;
+    Run *unfinished; /* a night that has not reached the lesson at this revision, if any */
+    GStrv obsoletes; /* the runs whose results would count no longer if this one were accepted */
+
     /* NULL unless the state is open. */
     char *since;   /* the night on which it opened: "2026-12-25", "2026-10-27 or earlier" */
     char *trigger; /* the likeliest thing that changed on that night; may be NULL even so */
@@ -76,6 +81,7 @@ typedef struct {
     GPtrArray *models;    /* char *: those that count */
     GPtrArray *obstacles; /* Obstacle; none means ready */
     GPtrArray *remarks;   /* Standing, borrowed: unsure, known or skipped, and no obstacle */
+    GPtrArray *earlier;   /* Standing: of the checkout, where a cell's latest is of other sources */
 } Gate;
 
 /* Open cells with one cause. */

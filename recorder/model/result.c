@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 
-enum { SUMMARY_WIDTH = 300 };
+enum { SUMMARY_WIDTH = 300, LESSON_ID_DIGITS = 16 };
 
 const char *const verdict_names[] = {"new", "same", "drift", "unsure", NULL};
 const char *const kind_names[] = {"status", "output", "result", "launch", "build", "timing", NULL};
@@ -20,6 +20,7 @@ Result *result_new(Run *run, const char *lesson) {
     Result *result = g_new(Result, 1);
     *result = (Result){.run = run_ref(run),
                        .lesson = g_strdup(lesson),
+                       .lesson_id = lesson ? lesson_id_for(lesson) : NULL,
                        .rules = rules_new(),
                        .samples = samples_new(),
                        .inspections = g_ptr_array_new_with_free_func(inspection_free),
@@ -33,7 +34,12 @@ Result *result_new(Run *run, const char *lesson) {
 void result_free(Result *result) {
     run_unref(result->run);
     g_free(result->lesson);
+    g_free(result->lesson_id);
     g_free(result->transcript);
+    if (result->halt)
+        g_free(result->halt->reason);
+    g_free(result->halt);
+    g_free(result->edition);
     g_free(result->reason);
     g_clear_pointer(&result->recipe, recipe_free);
     rules_free(result->rules);
@@ -50,6 +56,57 @@ void result_free(Result *result) {
     g_free(result);
 }
 
+char *lesson_id_for(const char *name) {
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+    return g_strndup(hash, LESSON_ID_DIGITS);
+}
+
+void result_set_lesson_id(Result *result, const char *id) {
+    g_free(result->lesson_id);
+    result->lesson_id = g_strdup(id);
+}
+
+void result_halt(Result *result, Status status, char *reason) {
+    result->halt = g_memdup2(&(Halt){status, reason}, sizeof(Halt));
+}
+
+GPtrArray *result_all_samples(const Result *result) {
+    GPtrArray *all = g_ptr_array_new();
+    g_ptr_array_extend(all, result->samples, NULL, NULL);
+    g_ptr_array_extend(all, result->duel_old, NULL, NULL);
+    g_ptr_array_extend(all, result->duel_new, NULL, NULL);
+    return all;
+}
+
+GPtrArray *result_content_hashes(const Result *result) {
+    GPtrArray *hashes = g_ptr_array_new();
+    if (result->recipe)
+        EACH (SourceFile, file, result->recipe->files)
+            g_ptr_array_add(hashes, file->hash);
+    g_autoptr(GPtrArray) all = result_all_samples(result);
+    EACH (Sample, sample, all)
+        if (sample->output_sha256)
+            g_ptr_array_add(hashes, sample->output_sha256);
+    return hashes;
+}
+
+void result_drop_outputs(Result *result) {
+    g_autoptr(GPtrArray) all = result_all_samples(result);
+    EACH (Sample, sample, all) {
+        if (!sample->output_sha256)
+            continue;
+        g_bytes_unref(sample->outcome.output);
+        sample->outcome.output = g_bytes_new_static("", 0);
+    }
+}
+
+bool result_has_complete_trace(const Result *result) {
+    EACH (const Sample, sample, result->samples)
+        if (sample->trace && sample->trace->state == TRACE_COMPLETE)
+            return true;
+    return false;
+}
+
 const Sample *result_shown_sample(const Result *result) {
     EACH (const Sample, sample, result->samples)
         if (!sample->trace && status_is_failure(sample->status))
@@ -62,6 +119,10 @@ const Trace *result_trace(const Result *result) {
         if (sample->trace)
             return sample->trace;
     return NULL;
+}
+
+bool result_is_rebuilt(const Result *result, const Result *baseline) {
+    return g_strcmp0(result->build_key, baseline->build_key) != 0;
 }
 
 bool result_is_emulated(const Result *result) {

@@ -1,4 +1,7 @@
-/* A result: one lesson in one run. Structs own their fields. */
+/* A result: one lesson in one run. Structs own their fields.
+ *
+ * A result has facts, which are what was seen and never change, and a verdict, which is what the
+ * rules make of them. flows/judge.h derives the verdict, on the night and at any time after. */
 #ifndef GPUREC_MODEL_RESULT_H
 #define GPUREC_MODEL_RESULT_H
 
@@ -8,14 +11,22 @@
 
 #define SINGLE_QUEUE_VARIABLE "CUDA_DEVICE_MAX_CONNECTIONS"
 
-typedef enum { VERDICT_NEW, VERDICT_SAME, VERDICT_DRIFT, VERDICT_UNSURE } Verdict;
+/* The values of this file's enums are stored, and never change. */
+typedef enum { VERDICT_NEW = 0, VERDICT_SAME = 1, VERDICT_DRIFT = 2, VERDICT_UNSURE = 3 } Verdict;
 extern const char *const verdict_names[];
 
-typedef enum { KIND_STATUS, KIND_OUTPUT, KIND_RESULT, KIND_LAUNCH, KIND_BUILD, KIND_TIMING } Kind;
+typedef enum {
+    KIND_STATUS = 0,
+    KIND_OUTPUT = 1,
+    KIND_RESULT = 2,
+    KIND_LAUNCH = 3,
+    KIND_BUILD = 4,
+    KIND_TIMING = 5,
+} Kind;
 extern const char *const kind_names[];
 
 /* A note, such as a speed-up, leaves the verdict alone. */
-typedef enum { LEVEL_NOTE, LEVEL_UNSURE, LEVEL_DRIFT } Level;
+typedef enum { LEVEL_NOTE = 0, LEVEL_UNSURE = 1, LEVEL_DRIFT = 2 } Level;
 extern const char *const level_names[];
 
 typedef struct {
@@ -63,16 +74,22 @@ typedef struct {
     double value;
 } Timing;
 
+/* Why a lesson did not run: it was skipped, missing, only built, or did not build. */
+typedef struct {
+    Status status;
+    char *reason;
+} Halt;
+
 typedef struct {
     Run *run;
-    char *lesson;
+    char *lesson;     /* its name on that night */
+    char *lesson_id;  /* stays when the name changes */
     char *transcript; /* from the course's root: "lessons/day04/evidence/run-2026-12-25.txt" */
-    Status status;
-    char *reason;    /* why it did not pass: "1 of 4 runs: line 3 says FAIL" */
-    Recipe *recipe;  /* NULL for a missing lesson and one that could not be planned */
-    Rules *rules;    /* never NULL */
-    char *build_key; /* hash of sources, commands and compilers; NULL with no recipe */
-    Build *build;    /* NULL where nothing was compiled */
+    Halt *halt;       /* NULL where there are samples */
+    Recipe *recipe;   /* NULL for a missing lesson and one that could not be planned */
+    Rules *rules;     /* never NULL */
+    char *build_key;  /* hash of sources, commands and compilers; NULL with no recipe */
+    Build *build;     /* NULL where nothing was compiled */
     /* Sample, in order of execution. The first is plain, and is the one that transcripts show. */
     GPtrArray *samples;
     bool single_queue;      /* they ran with SINGLE_QUEUE_VARIABLE set to 1 */
@@ -82,7 +99,10 @@ typedef struct {
     char *duel_key;                 /* the baseline's build_key; NULL where there was no duel */
     GPtrArray *duel_old, *duel_new; /* Sample */
 
-    /* The judgement on the night. It can be derived again from the fields above. */
+    /* The verdict, which is derived from the facts above. */
+    char *edition; /* of the rules that gave it; NULL for those of format 1 */
+    Status status;
+    char *reason;       /* why it did not pass: "1 of 4 runs: line 3 says FAIL" */
     char *baseline_run; /* the id that it was judged against, or NULL */
     Verdict verdict;
     bool known;          /* a failure that was accepted, and has not changed since */
@@ -90,10 +110,23 @@ typedef struct {
     GPtrArray *timings;  /* Timing */
 } Result;
 
-/* Takes a reference to `run`. Arrays are empty and the rules are the defaults. */
+/* Takes a reference to `run`. Arrays are empty, the rules are the defaults, and the id is that of
+ * a lesson which has always had this name. `lesson` may be NULL. */
 Result *result_new(Run *run, const char *lesson);
 void result_free(Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
+
+/* The id that a lesson gets from its first name. The caller frees it. */
+char *lesson_id_for(const char *name);
+void result_set_lesson_id(Result *result, const char *id);
+/* Records that the lesson did not run, and takes `reason`. */
+void result_halt(Result *result, Status status, char *reason);
+/* Its samples, followed by those of its duel. The caller frees the array, which borrows them. */
+GPtrArray *result_all_samples(const Result *result);
+/* The hashes (char *) of all that is stored apart from it. The caller frees only the array. */
+GPtrArray *result_content_hashes(const Result *result);
+/* Frees the outputs that are stored apart; store_load_outputs brings them back. */
+void result_drop_outputs(Result *result);
 
 /* The plain sample that shows how the lesson ended: the first failing one, else the first.
  * NULL where nothing ran. Borrowed. */
@@ -102,6 +135,9 @@ const Sample *result_shown_sample(const Result *result);
 /* The first trace, or NULL. Borrowed. */
 const Trace *result_trace(const Result *result);
 
+bool result_has_complete_trace(const Result *result);
+/* Whether its sources, flags or compilers differ from those of `baseline`. */
+bool result_is_rebuilt(const Result *result, const Result *baseline);
 /* Whether the host back end stood in for nvcc and the GPU. */
 bool result_is_emulated(const Result *result);
 

@@ -1,12 +1,27 @@
 #include "model/run.h"
 
+#include <string.h>
+
 const char *const run_kind_names[] = {"gpu", "host", "build-only", NULL};
+
+const char *const decision_kind_names[] = {"adopt", "accept", NULL};
 
 Run *run_new(void) {
     Run *run = g_rc_box_new0(Run);
+    run->seen = json_object();
     run->environment.properties = json_object();
     run->environment.variables = json_object();
     run->environment.unknown = json_object();
+    return run;
+}
+
+Run *run_begin(RunKind kind) {
+    Run *run = run_new();
+    run->kind = kind;
+    run->order = run->started = g_get_real_time();
+    g_autoptr(GDateTime) start = g_date_time_new_from_unix_utc(run->started / G_USEC_PER_SEC);
+    g_autofree char *clock = g_date_time_format(start, "%Y%m%d-%H%M%S");
+    run->id = g_strdup_printf("%s-%08x%04x", clock, g_random_int(), g_random_int() & 0xffff);
     return run;
 }
 
@@ -20,6 +35,8 @@ static void run_clear(void *data) {
     g_free(run->id);
     g_free(run->night);
     g_free(run->commit);
+    g_free(run->origin);
+    json_decref(run->seen);
     g_free(environment->model);
     g_free(environment->card);
     g_free(environment->compute_capability);
@@ -37,12 +54,19 @@ void run_unref(Run *run) {
     g_rc_box_release_full(run, run_clear);
 }
 
+int run_compare(const Run *a, const Run *b) {
+    return a->order != b->order ? (a->order > b->order) - (a->order < b->order)
+                                : strcmp(a->id, b->id);
+}
+
 const char *model_label(const char *model) {
     return g_str_equal(model, "host") ? "host (no GPU)" : model;
 }
 
 void decision_free(Decision *decision) {
     g_free(decision->lesson);
+    g_free(decision->lesson_id);
+    g_strfreev(decision->settles);
     g_free(decision->model);
     g_free(decision->run);
     g_free(decision->by);

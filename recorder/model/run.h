@@ -34,26 +34,41 @@ typedef struct {
     gint64 order;   /* `started`, or later where the clock went back; the id breaks ties */
     char *commit;   /* of the course, with "+changes" where the tree differs; NULL outside git */
     Environment environment;
+    /* Clocks can be wrong, so which run came after which is recorded; see heads.h. */
+    char *origin; /* names its database and its card together; NULL in a run of format 1 */
+    json_t *seen; /* object: other origins, and the `order` of the latest run known from each */
 } Run;
+
+typedef enum {
+    DECISION_ADOPT,  /* by gpurec: the first passing result */
+    DECISION_ACCEPT, /* by a person */
+} DecisionKind;
+extern const char *const decision_kind_names[];
 
 /* Makes one result the baseline of its lesson on its model. */
 typedef struct {
-    char *lesson;
+    DecisionKind kind;
+    char *lesson, *lesson_id;
     char *model;
-    char *run;     /* the id of the run that holds the result */
-    bool accepted; /* by a person; otherwise adopted, as the first passing result */
-    gint64 at;     /* by the machine's clock */
-    gint64 order;  /* as in Run */
-    char *by;      /* NULL for an adoption, as is `reason` */
+    char *run;    /* the id of the run that holds the result */
+    gint64 at;    /* by the machine's clock */
+    gint64 order; /* as in Run */
+    char *by;     /* NULL for an adoption, as is `reason` */
     char *reason;
+    bool failure;  /* it was accepted as a failure */
+    GStrv settles; /* the runs whose results an acceptance makes obsolete; NULL in format 1 */
 } Decision;
 
 /* NULL strings and empty objects. Runs are shared by their results, and so counted. */
 Run *run_new(void);
+/* The same with a new id, starting now. */
+Run *run_begin(RunKind kind);
 Run *run_ref(Run *run);
 void run_unref(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_unref)
 
+/* Negative where `a` stands before `b` in the record: by order, and then by id. */
+int run_compare(const Run *a, const Run *b);
 /* The model as people see it: "host" reads "host (no GPU)". Borrowed. */
 const char *model_label(const char *model);
 

@@ -25,6 +25,7 @@ Sample *sample_new(void) {
 
 void sample_free(Sample *sample) {
     outcome_clear(&sample->outcome);
+    g_free(sample->output_sha256);
     g_free(sample->reason);
     g_clear_pointer(&sample->trace, trace_free);
     g_free(sample);

@@ -6,15 +6,16 @@
 
 enum { UNKNOWN = -1 }; /* for a count or a time that could not be had; null in JSON */
 
+/* The values of this file's enums are stored, and never change. */
 typedef enum {
-    STATUS_PASSED,
-    STATUS_FAILED,
-    STATUS_CRASHED,
-    STATUS_TIMEOUT,
-    STATUS_BUILD_FAILED,
-    STATUS_BUILT,
-    STATUS_SKIPPED,
-    STATUS_MISSING,
+    STATUS_PASSED = 0,
+    STATUS_FAILED = 1,
+    STATUS_CRASHED = 2,
+    STATUS_TIMEOUT = 3,
+    STATUS_BUILD_FAILED = 4,
+    STATUS_BUILT = 5,
+    STATUS_SKIPPED = 6,
+    STATUS_MISSING = 7,
 } Status;
 extern const char *const status_names[];
 
@@ -44,7 +45,7 @@ typedef struct {
     int code;
 } CallError;
 
-typedef enum { TRACE_ABSENT, TRACE_INCOMPLETE, TRACE_COMPLETE } TraceState;
+typedef enum { TRACE_ABSENT = 0, TRACE_INCOMPLETE = 1, TRACE_COMPLETE = 2 } TraceState;
 extern const char *const trace_state_names[];
 
 /* The reason of an absent trace where the tracer was in place. */
@@ -68,10 +69,16 @@ typedef struct {
 
 typedef struct {
     Outcome outcome;
-    Status status;
-    char *reason; /* why it did not pass */
-    Trace *trace; /* NULL for a plain run */
+    /* Names a long output, which is stored apart and is empty until it is loaded; else NULL. */
+    char *output_sha256;
+    bool output_cut; /* only its start was kept, as in a duel that prints a great deal */
+    Trace *trace;    /* NULL for a plain run */
     CardState before, after;
+
+    /* What the rules make of the facts above. */
+    Status status;
+    char *reason;  /* why it did not pass */
+    bool assessed; /* by the rules of this very program; not stored */
 } Sample;
 
 Sample *sample_new(void);

@@ -141,10 +141,11 @@ json_t *timeline_json(const char *lesson, const Timeline *timeline) {
         json_array_append_new(results, entry_json(entry));
     EACH (const Decision, decision, timeline->decisions) {
         g_autofree char *at = text_moment(decision->at);
-        json_array_append_new(decisions, json_pack("{ss ss ss ss? ss?}", "event",
-                                                   decision->accepted ? "accepted" : "adopted",
-                                                   "run", decision->run, "at", at, "by",
-                                                   decision->by, "reason", decision->reason));
+        json_array_append_new(decisions,
+                              json_pack("{ss ss ss ss? ss?}", "event",
+                                        decision->kind == DECISION_ACCEPT ? "accepted" : "adopted",
+                                        "run", decision->run, "at", at, "by", decision->by,
+                                        "reason", decision->reason));
     }
     return json_pack("{ss ss so so}", "name", lesson, "model", timeline->model, "results", results,
                      "decisions", decisions);

@@ -210,7 +210,7 @@ char *timing_text(const Timing *timing, double value) {
 }
 
 char *decision_text(const Decision *decision) {
-    return decision->accepted
+    return decision->kind == DECISION_ACCEPT
                ? g_strdup_printf("accepted by %s: %s", decision->by, decision->reason)
                : g_strdup("adopted as the first passing result");
 }

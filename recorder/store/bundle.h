@@ -14,7 +14,7 @@ typedef struct {
  * its run, its sources and the decisions that name it. */
 typedef struct {
     bool baselines;          /* all that an empty database needs to reach the same verdicts */
-    bool latest;             /* the latest result of each cell */
+    bool latest;             /* the latest result of each cell, and others that still count */
     const char *const *runs; /* ids, as store_find_run takes them */
     const char *since;       /* a date: the nights from then on, and what was decided since */
     const char *model;       /* keeps only the models that `matches` this glob; NULL keeps all */

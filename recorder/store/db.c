@@ -1,6 +1,7 @@
 #include "store/db.h"
 
 #include "base/embedded.h"
+#include "store/record_json.h"
 
 #include <string.h>
 
@@ -87,6 +88,12 @@ bool db_damaged(Store *store, const char *what, GError **error) {
                       store->path, what);
 }
 
+bool db_newer(Store *store, const char *what, GError **error) {
+    return fail_input(error,
+                      "the database %s is from a newer release of gpurec (%s); upgrade gpurec",
+                      store->path, what);
+}
+
 bool db_fail(Store *store, int status, GError **error) {
     const char *path = store->path, *cause = sqlite3_errmsg(store->db);
     int system_error = sqlite3_system_errno(store->db);
@@ -116,6 +123,22 @@ bool db_fail(Store *store, int status, GError **error) {
         return fail_machine(error, "cannot use the database %s: %s%s%s", path, cause,
                             system_error ? ": " : "", system_error ? g_strerror(system_error) : "");
     }
+}
+
+bool db_execute(Store *store, const char *sql, GError **error) {
+    int status = sqlite3_exec(store->db, sql, NULL, NULL, NULL);
+    return status == SQLITE_OK || db_fail(store, status, error);
+}
+
+bool db_read_json(Store *store, const Layout *layout, const char *text, void *value,
+                  GError **error) {
+    g_autoptr(GError) problem = NULL;
+    json_auto_t *json = json_loads(text, 0, NULL);
+    if (json && record_from_json(layout, json, value, &problem))
+        return true;
+    return problem && problem->domain == NEWER_ERROR
+               ? db_newer(store, problem->message, error)
+               : db_damaged(store, "a record is unreadable", error);
 }
 
 bool db_is_writing(Store *store, GError **error) {

@@ -2,6 +2,7 @@
 #ifndef GPUREC_STORE_DB_H
 #define GPUREC_STORE_DB_H
 
+#include "store/layout.h"
 #include "store/store.h"
 
 #include <sqlite3.h>
@@ -10,12 +11,18 @@ struct Store {
     sqlite3 *db;
     char *path;
     double busy_seconds;
+    bool format1;           /* it is being read for an upgrade */
     GHashTable *statements; /* by name */
     GHashTable *runs;       /* Run by key: a cache */
     GHashTable *contents;   /* GBytes by hash: a cache of `contents_size` bytes */
     size_t contents_size;
     struct Compressor *compressor;
 };
+
+/* A Store that is not connected yet. `path` is for messages. */
+Store *db_new(const char *path, GError **error);
+/* Closes what it was connected to, and opens `file` with these of SQLite's flags too. */
+bool db_connect(Store *store, const char *file, int flags, GError **error);
 
 /* A query under way. A failure anywhere ends its rows, and query_end reports it. */
 typedef struct {
@@ -44,10 +51,17 @@ const void *query_blob(const Query *query, int column, size_t *size);
 /* The SQL of that name. The caller frees it. */
 char *db_sql(const char *name);
 
-/* Both set `error` and return false: from SQLite's `status`, or for a row that makes no sense. */
+bool db_execute(Store *store, const char *sql, GError **error);
+/* Fills `value` from a column of JSON. */
+bool db_read_json(Store *store, const Layout *layout, const char *text, void *value,
+                  GError **error);
+
+/* These set `error` and return false: from SQLite's `status`, for a row that makes no sense, and
+ * for one that only a newer release can have written. */
 bool db_fail(Store *store, int status, GError **error);
 bool db_damaged(Store *store, const char *what, GError **error);
 
+bool db_newer(Store *store, const char *what, GError **error);
 /* Fails outside a transaction, as after SQLite has rolled one back on a full disk. */
 bool db_is_writing(Store *store, GError **error);
 

@@ -1,10 +1,12 @@
+#include "store/record_json.h"
 #include "store/rows.h"
 
 bool store_add_decision(Store *store, const Decision *decision, GError **error) {
+    g_autofree char *facts = record_json_text(record_to_json(&decision_layout, decision));
     return db_is_writing(store, error) &&
-           query_run(db_query(store, "add_decision", "tttiiitt", decision->lesson, decision->model,
-                              decision->run, (gint64)decision->accepted, decision->at,
-                              decision->order, decision->by, decision->reason),
+           query_run(db_query(store, "add_decision", "ttttit", decision_kind_names[decision->kind],
+                              decision->lesson_id, decision->model, decision->run, decision->order,
+                              facts),
                      NULL, error);
 }
 
@@ -12,28 +14,28 @@ static GPtrArray *read_decisions(Query finder, GError **error) {
     g_autoptr(GPtrArray) decisions = g_ptr_array_new_with_free_func((GDestroyNotify)decision_free);
     g_auto(Query) query = finder;
     while (query_row(&query)) {
-        Decision *decision = g_new(Decision, 1);
-        *decision = (Decision){.lesson = g_strdup(query_text(&query, 0)),
-                               .model = g_strdup(query_text(&query, 1)),
-                               .run = g_strdup(query_text(&query, 2)),
-                               .accepted = query_int(&query, 3),
-                               .at = query_int(&query, 4),
-                               .order = query_int(&query, 5),
-                               .by = g_strdup(query_text(&query, 6)),
-                               .reason = g_strdup(query_text(&query, 7))};
+        Decision *decision = g_new0(Decision, 1);
         g_ptr_array_add(decisions, decision);
+        if (!db_read_json(query.store, &decision_layout, query_text(&query, 0), decision, error))
+            return NULL;
     }
     return query_end(&query, error) ? g_steal_pointer(&decisions) : NULL;
 }
 
 GPtrArray *store_decisions(Store *store, const char *lesson, const char *model, GError **error) {
-    return read_decisions(
-        db_query(store, lesson ? "decisions_of_lesson" : "decisions", "ttt", lesson, model, NULL),
-        error);
+    return read_decisions(db_query(store, "decisions_of_cell", "ttt", lesson, model, NULL), error);
 }
 
 GPtrArray *decisions_about(Store *store, const Result *result, GError **error) {
-    return read_decisions(db_query(store, "decisions_of_lesson", "ttt", result->lesson,
+    return read_decisions(db_query(store, "decisions_of_cell", "ttt", result->lesson_id,
                                    result->run->environment.model, result->run->id),
                           error);
+}
+
+bool store_holding_decision(Store *store, const char *lesson, const char *model,
+                            Decision **decision, GError **error) {
+    g_autoptr(GPtrArray) found =
+        read_decisions(db_query(store, "holding_decision", "tt", lesson, model), error);
+    *decision = found && found->len ? g_ptr_array_steal_index(found, 0) : NULL;
+    return found;
 }

@@ -1,5 +1,5 @@
-/* Writing a bundle: each run, then for each of its results the sources not yet written, the result
- * and the decisions that name it. */
+/* Writing a bundle: each run, then for each of its results the sources and long outputs not yet
+ * written, its facts, its verdict and the decisions that name it, then its unfinished lessons. */
 #include "base/each.h"
 #include "store/bundle.h"
 #include "store/contents.h"
@@ -37,6 +37,27 @@ static char *find_runs(Store *store, const char *const *ids, GError **error) {
     return record_json_text(json_incref(found));
 }
 
+/* A result's key, or else a lesson that a run did not finish. */
+typedef struct {
+    gint64 result, run;
+    PlannedLesson *unfinished;
+} Choice;
+
+static void choice_clear(void *choice) {
+    g_clear_pointer(&((Choice *)choice)->unfinished, planned_lesson_free);
+}
+
+static Choice read_choice(const Query *row) {
+    Choice choice = {query_int(row, 0), query_int(row, 2), NULL};
+    if (!choice.result) {
+        choice.unfinished = g_new(PlannedLesson, 1);
+        *choice.unfinished =
+            (PlannedLesson){g_strdup(query_text(row, 3)), g_strdup(query_text(row, 4)),
+                            g_strdup(query_text(row, 5))};
+    }
+    return choice;
+}
+
 /* Only the keys: facts never change, so the rest can be read without keeping a night waiting. */
 static GArray *select_results(Store *store, const Selection *selection, GError **error) {
     g_autofree char *runs = find_runs(store, selection->runs, error);
@@ -44,14 +65,13 @@ static GArray *select_results(Store *store, const Selection *selection, GError *
         return NULL;
     bool latest = selection->latest || selection->baselines;
     bool all = !latest && !selection->since && !(selection->runs && *selection->runs);
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Choice));
+    g_array_set_clear_func(keys, choice_clear);
     g_auto(Query) query = db_query(store, "selection", "iiitt", (gint64)all, (gint64)latest,
                                    (gint64)selection->baselines, runs, selection->since);
-    while (query_row(&query)) {
-        gint64 key = query_int(&query, 0);
+    while (query_row(&query))
         if (!selection->model || selection->matches(selection->model, query_text(&query, 1)))
-            g_array_append_val(keys, key);
-    }
+            g_array_append_vals(keys, (Choice[]){read_choice(&query)}, 1);
     return query_end(&query, error) ? g_steal_pointer(&keys) : NULL;
 }
 
@@ -64,18 +84,20 @@ static bool write_run(Export *export, Run *run, GError **error) {
     return line_writer_add(export->writer, "run", record_to_json(&run_layout, run), error);
 }
 
-static bool write_sources(Export *export, const Recipe *recipe, GError **error) {
-    EACH (const SourceFile, file, recipe->files) {
-        if (!g_hash_table_add(export->sources, g_strdup(file->hash)))
-            continue;
-        g_autoptr(GBytes) content = contents_get(export->store, file->hash, error);
-        if (!content)
+static bool write_source(Export *export, char *hash, GError **error) {
+    if (!g_hash_table_add(export->sources, g_strdup(hash)))
+        return true;
+    g_autoptr(GBytes) content = contents_get(export->store, hash, error);
+    SourceFile source = {.hash = hash, .content = content};
+    return content && line_writer_add(export->writer, "source",
+                                      record_to_json(&source_layout, &source), error);
+}
+
+static bool write_sources(Export *export, const Result *result, GError **error) {
+    g_autoptr(GPtrArray) hashes = result_content_hashes(result);
+    EACH (char, hash, hashes)
+        if (!write_source(export, hash, error))
             return false;
-        SourceFile source = {.hash = file->hash, .content = content};
-        if (!line_writer_add(export->writer, "source", record_to_json(&source_layout, &source),
-                             error))
-            return false;
-    }
     return true;
 }
 
@@ -95,10 +117,19 @@ static bool write_result(Export *export, gint64 key, GError **error) {
     g_autoptr(Result) result = results_get(export->store, key, error);
     export->counts.results++;
     return result && write_run(export, result->run, error) &&
-           (!result->recipe || write_sources(export, result->recipe, error)) &&
+           write_sources(export, result, error) &&
            line_writer_add(export->writer, "result", record_to_json(&result_layout, result),
                            error) &&
+           line_writer_add(export->writer, "verdict", record_to_json(&verdict_layout, result),
+                           error) &&
            write_decisions(export, result, error);
+}
+
+static bool write_unfinished(Export *export, const Choice *choice, GError **error) {
+    g_autoptr(Run) run = runs_get(export->store, choice->run, error);
+    return run && write_run(export, run, error) &&
+           line_writer_add(export->writer, "unfinished",
+                           record_to_json(&unfinished_layout, choice->unfinished), error);
 }
 
 static bool is_same_file(const char *a, const char *b) {
@@ -120,10 +151,11 @@ bool bundle_export(Store *store, const Selection *selection, const char *path, B
                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (!export.writer)
         return false;
-    EACH_VALUE (gint64, key, keys) {
+    EACH_VALUE (const Choice, choice, keys) {
         if (process_interrupt())
             return fail_machine(error, "interrupted; %s is unchanged", path);
-        if (!write_result(&export, *key, error))
+        if (!(choice->result ? write_result(&export, choice->result, error)
+                             : write_unfinished(&export, choice, error)))
             return false;
     }
     if (counts)

@@ -1,10 +1,11 @@
 #include "store/layout.h"
 
+#include "store/store.h"
 #include "store/validity.h"
 
 /* Sizes from which a field is stored by hash. What stays in a result's body is deflated against an
  * earlier one, which works only while a body fits into deflate's window of 32 KiB. */
-enum { SHARE_NAME = 160, SHARE_PART = 1024, SHARE_OUTPUT = 12 * 1024 };
+enum { SHARE_NAME = 160, SHARE_PART = 1024 };
 
 /* The last microsecond of the year 9999, and the greatest integer that any JSON reader keeps. */
 #define LAST_MOMENT G_GINT64_CONSTANT(253402300799999999)
@@ -18,6 +19,7 @@ enum { SHARE_NAME = 160, SHARE_PART = 1024, SHARE_OUTPUT = 12 * 1024 };
 #define STRUCT(...) {FORM_STRUCT, .fields = FIELDS(__VA_ARGS__)}
 #define RECORD(Type, ...) {FORM_RECORD, .size = sizeof(Type), .fields = FIELDS(__VA_ARGS__)}
 #define LIST(layout) &(const Layout){FORM_LIST, .item = (layout)}
+#define EACH_OF(layout) &(const Layout){FORM_LIST, .item = (layout), .fills_items = true}
 #define ONE_OF(table) &(const Layout){FORM_ENUM, .names = (table)}
 #define TEXT_THAT(test, what) {FORM_TEXT, .allows = (test), .expected = (what)}
 #define CONSTRUCTOR(name, make) static void *name(void) { return make(); }
@@ -29,6 +31,8 @@ CONSTRUCTOR(create_trace, trace_new)
 
 static const char *const ending_names[] = {
     "exited", "signaled", "timed-out", "flooded", "unstarted", NULL};
+_Static_assert(ENDING_EXITED == 0 && ENDING_SIGNALED == 1 && ENDING_TIMED_OUT == 2 &&
+               ENDING_FLOODED == 3 && ENDING_UNSTARTED == 4, "these values are stored");
 
 static const Layout
     text = {.form = FORM_TEXT},
@@ -40,6 +44,7 @@ static const Layout
     words = {.form = FORM_WORDS},
     command = {FORM_WORDS, .allows = valid_command, .expected = "a command"},
     facts = {FORM_FACTS, .allows = valid_facts, .expected = "an object of plain values"},
+    orders = {FORM_FACTS, .allows = valid_orders, .expected = "an object of times"},
     notes = {FORM_FACTS, .allows = valid_notes, .expected = "an object of texts"},
     code = {FORM_INT, .least = G_MININT, .most = G_MAXINT},
     count = {FORM_INT, .least = UNKNOWN, .most = G_MAXINT},
@@ -49,6 +54,7 @@ static const Layout
     moment = {FORM_INT64, .least = 0, .most = LAST_MOMENT},
     hash = TEXT_THAT(valid_hash, "a SHA-256 in hexadecimal"),
     line = TEXT_THAT(valid_line, "one line of text"),
+    id = TEXT_THAT(valid_id, "an id in hexadecimal"),
     run_id = TEXT_THAT(valid_run_id, "a run's id"),
     night = TEXT_THAT(valid_night, "a date (YYYY-MM-DD)"),
     path = TEXT_THAT(valid_path, "a path inside the course"),
@@ -128,16 +134,24 @@ static const Layout card_state = STRUCT(
     OPTIONAL(CardState, throttle, &count),
     OPTIONAL(CardState, other_processes, &count));
 
+#define OUTCOME_FIELDS                                                                             \
+    {"ending", offsetof(Sample, outcome.ending), ONE_OF(ending_names), false, 0},                  \
+    {"code", offsetof(Sample, outcome.code), &code, false, 0},                                     \
+    {"wall_ns", offsetof(Sample, outcome.wall_ns), &amount, false, 0},                             \
+    OPTIONAL(Sample, before, &card_state),                                                         \
+    OPTIONAL(Sample, after, &card_state)
+#define STATUS_FIELDS(Type)                                                                        \
+    REQUIRED(Type, status, ONE_OF(status_names)), OPTIONAL(Type, reason, &text)
+
 static const Layout sample = {FORM_RECORD, .create = create_sample, .fields = FIELDS(
-    REQUIRED(Sample, status, ONE_OF(status_names)),
-    OPTIONAL(Sample, reason, &text),
-    {"ending", offsetof(Sample, outcome.ending), ONE_OF(ending_names), false, 0},
-    {"code", offsetof(Sample, outcome.code), &code, false, 0},
-    {"wall_ns", offsetof(Sample, outcome.wall_ns), &amount, false, 0},
-    OPTIONAL(Sample, before, &card_state),
-    OPTIONAL(Sample, after, &card_state),
-    {"output", offsetof(Sample, outcome.output), &bytes, false, SHARE_OUTPUT},
+    OUTCOME_FIELDS,
+    {"output", offsetof(Sample, outcome.output), &bytes, false, 0},
+    OPTIONAL(Sample, output_sha256, &hash),
+    OPTIONAL(Sample, output_cut, &flag),
     OPTIONAL(Sample, trace, &trace))};
+
+static const Layout sample_status = RECORD(Sample, STATUS_FIELDS(Sample));
+static const Layout halt = RECORD(Halt, STATUS_FIELDS(Halt));
 
 static const Layout inspection = RECORD(Inspection,
     REQUIRED(Inspection, tool, &line),
@@ -159,13 +173,9 @@ const Layout series_layout = {FORM_LIST, .item = &series};
 
 const Layout result_layout = STRUCT(
     REQUIRED(Result, lesson, &folder),
-    REQUIRED(Result, status, ONE_OF(status_names)),
-    REQUIRED(Result, verdict, ONE_OF(verdict_names)),
-    OPTIONAL(Result, known, &flag),
-    OPTIONAL(Result, reason, &text),
-    OPTIONAL(Result, baseline_run, &run_id),
-    OPTIONAL(Result, findings, LIST(&finding)),
+    REQUIRED(Result, lesson_id, &id),
     OPTIONAL(Result, transcript, &path),
+    OPTIONAL(Result, halt, &halt),
     SHARED(Result, recipe, &recipe, SHARE_PART),
     REQUIRED(Result, rules, &rules),
     OPTIONAL(Result, build_key, &line),
@@ -175,8 +185,24 @@ const Layout result_layout = STRUCT(
     OPTIONAL(Result, inspections, LIST(&inspection)),
     OPTIONAL(Result, duel_key, &line),
     OPTIONAL(Result, duel_old, LIST(&sample)),
-    OPTIONAL(Result, duel_new, LIST(&sample)),
+    OPTIONAL(Result, duel_new, LIST(&sample)));
+
+const Layout verdict_layout = STRUCT(
+    OPTIONAL(Result, edition, &id),
+    STATUS_FIELDS(Result),
+    REQUIRED(Result, verdict, ONE_OF(verdict_names)),
+    OPTIONAL(Result, known, &flag),
+    OPTIONAL(Result, baseline_run, &run_id),
+    OPTIONAL(Result, findings, LIST(&finding)),
+    OPTIONAL(Result, samples, EACH_OF(&sample_status)),
+    OPTIONAL(Result, duel_old, EACH_OF(&sample_status)),
+    OPTIONAL(Result, duel_new, EACH_OF(&sample_status)),
     OPTIONAL(Result, timings, LIST(&timing)));
+
+const Layout unfinished_layout = STRUCT(
+    REQUIRED(PlannedLesson, lesson, &folder),
+    REQUIRED(PlannedLesson, lesson_id, &id),
+    REQUIRED(PlannedLesson, revision, &id));
 
 const Layout environment_layout = STRUCT(
     REQUIRED(Environment, model, &line),
@@ -198,17 +224,59 @@ const Layout run_layout = STRUCT(
     REQUIRED(Run, started, &moment),
     REQUIRED(Run, order, &moment),
     OPTIONAL(Run, commit, &line),
-    REQUIRED(Run, environment, &environment_layout));
+    REQUIRED(Run, environment, &environment_layout),
+    OPTIONAL(Run, origin, &id),
+    OPTIONAL(Run, seen, &orders));
+
+#define DECISION_FIELDS                                                                            \
+    REQUIRED(Decision, lesson, &folder),                                                           \
+    REQUIRED(Decision, model, &line),                                                              \
+    REQUIRED(Decision, run, &run_id),                                                              \
+    REQUIRED(Decision, at, &moment),                                                               \
+    REQUIRED(Decision, order, &moment),                                                            \
+    OPTIONAL(Decision, by, &text),                                                                 \
+    OPTIONAL(Decision, reason, &text)
 
 const Layout decision_layout = STRUCT(
-    REQUIRED(Decision, lesson, &folder),
-    REQUIRED(Decision, model, &line),
-    REQUIRED(Decision, run, &run_id),
-    OPTIONAL(Decision, accepted, &flag),
-    REQUIRED(Decision, at, &moment),
-    REQUIRED(Decision, order, &moment),
-    OPTIONAL(Decision, by, &text),
-    OPTIONAL(Decision, reason, &text));
+    REQUIRED(Decision, kind, ONE_OF(decision_kind_names)),
+    REQUIRED(Decision, lesson_id, &id),
+    DECISION_FIELDS,
+    OPTIONAL(Decision, failure, &flag),
+    OPTIONAL(Decision, settles, &words));
+
+/* Format 1, which is only read. */
+
+static const Layout format1_sample = {FORM_RECORD, .create = create_sample, .fields = FIELDS(
+    STATUS_FIELDS(Sample),
+    OUTCOME_FIELDS,
+    {"output", offsetof(Sample, outcome.output), &bytes, false, LONG_OUTPUT_BYTES},
+    OPTIONAL(Sample, trace, &trace))};
+
+const Layout format1_result_layout = STRUCT(
+    REQUIRED(Result, lesson, &folder),
+    REQUIRED(Result, status, ONE_OF(status_names)),
+    REQUIRED(Result, verdict, ONE_OF(verdict_names)),
+    OPTIONAL(Result, known, &flag),
+    OPTIONAL(Result, reason, &text),
+    OPTIONAL(Result, baseline_run, &run_id),
+    OPTIONAL(Result, findings, LIST(&finding)),
+    OPTIONAL(Result, transcript, &path),
+    SHARED(Result, recipe, &recipe, SHARE_PART),
+    REQUIRED(Result, rules, &rules),
+    OPTIONAL(Result, build_key, &line),
+    SHARED(Result, build, &build, SHARE_PART),
+    OPTIONAL(Result, samples, LIST(&format1_sample)),
+    OPTIONAL(Result, single_queue, &flag),
+    OPTIONAL(Result, inspections, LIST(&inspection)),
+    OPTIONAL(Result, duel_key, &line),
+    OPTIONAL(Result, duel_old, LIST(&format1_sample)),
+    OPTIONAL(Result, duel_new, LIST(&format1_sample)),
+    OPTIONAL(Result, timings, LIST(&timing)));
+
+/* Its flag lands in `failure`, until format1_convert_decision puts it right. */
+const Layout format1_decision_layout = STRUCT(
+    DECISION_FIELDS,
+    {"accepted", offsetof(Decision, failure), &flag, true, 0});
 // clang-format on
 
 void *layout_create(const Layout *layout) {

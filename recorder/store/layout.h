@@ -13,7 +13,7 @@ typedef enum {
     FORM_INT64,  /* gint64 */
     FORM_REAL,   /* double */
     FORM_FLAG,   /* bool */
-    FORM_ENUM,   /* an index into `names` */
+    FORM_ENUM,   /* an enum with fixed values, which index `names` */
     FORM_SHAPE,  /* int[3] */
     FORM_CODES,  /* GArray * of int */
     FORM_FACTS,  /* json_t *, an object; not in the packed form */
@@ -24,7 +24,8 @@ typedef enum {
 
 typedef struct Layout Layout;
 
-/* The packed form goes by position: add a field at the end of its table, and never remove one. */
+/* The packed form goes by position: add a field at the end of its table, and never remove one. A
+ * reader that meets a field or a value which it doesn't know calls the file newer. */
 typedef struct {
     const char *name;
     size_t offset;
@@ -39,6 +40,7 @@ struct Layout {
     size_t size;           /* of a record that starts as zeros... */
     void *(*create)(void); /* ...or its constructor */
     const Layout *item;
+    bool fills_items; /* the list has its items already, and each gets these fields too */
     const char *const *names;
     /* What a bundle may hold: a number's range, or a test of a text or a record. */
     gint64 least, most;
@@ -46,12 +48,22 @@ struct Layout {
     const char *expected; /* for the message: "a date" */
 };
 
-/* Each of these is a FORM_STRUCT. A Result's run is not one of its fields. */
-extern const Layout environment_layout, run_layout, result_layout, decision_layout;
+/* An output of this size or more is stored apart, under its hash. */
+enum { LONG_OUTPUT_BYTES = 12 * 1024 };
+
+/* Each of these is a FORM_STRUCT. */
+extern const Layout environment_layout, run_layout, decision_layout, unfinished_layout;
+/* A Result's facts, without its run; and its verdict, which is read after them. */
+extern const Layout result_layout, verdict_layout;
+/* As format 1 has them; see format1.h. */
+extern const Layout format1_result_layout, format1_decision_layout;
 /* A list of Timings without their values. */
 extern const Layout series_layout;
 /* A SourceFile's hash and content alone. */
 extern const Layout source_layout;
+
+/* The domain of an error about a field or a value that only a newer release can have written. */
+#define NEWER_ERROR (g_quark_from_static_string("gpurec-newer"))
 
 /* A new, empty FORM_RECORD. */
 void *layout_create(const Layout *layout);

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-enum { BUNDLE_VERSION = 1, BUNDLE_GIB_LIMIT = 2, BUNDLE_LINE_MIB_LIMIT = 512 };
+enum { BUNDLE_VERSION = 2, BUNDLE_GIB_LIMIT = 2, BUNDLE_LINE_MIB_LIMIT = 512 };
 
 typedef struct LineWriter LineWriter;
 
@@ -19,8 +19,8 @@ bool line_writer_finish(LineWriter *writer, GError **error);
 void line_writer_free(LineWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineWriter, line_writer_free)
 
-/* Borrows one line's kind and record. */
-typedef bool LineVisitor(const char *kind, json_t *record, void *data, GError **error);
+/* Borrows one line's kind and record. It may fail with a NEWER_ERROR. */
+typedef bool LineVisitor(int version, const char *kind, json_t *record, void *data, GError **error);
 
 /* Visits each line before the checksum is known, so the caller must be able to undo what it did.
  * An input error gets the file and the line in front, unless a broken frame explains it better. */

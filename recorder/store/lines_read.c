@@ -1,5 +1,7 @@
 #include "store/lines.h"
 
+#include "store/layout.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +15,7 @@ typedef struct {
     GChecksum *sum;
     GString *line; /* without its ending */
     gint64 number;
+    int version;
     bool too_long;
     size_t at, filled;
     char chunk[CHUNK_SIZE + 1]; /* ends with a NUL */
@@ -103,6 +106,7 @@ static bool read_first_line(Reader *reader, GError **error) {
     if (g_strcmp0(json_string_value(json_object_get(first, "format")), "gpurec-bundle") != 0 ||
         version < 1)
         return fail_input(error, "%s is not a gpurec bundle%s", reader->path, what_else(reader));
+    reader->version = (int)MIN(version, BUNDLE_VERSION);
     return version <= BUNDLE_VERSION ||
            fail_input(error,
                       "%s is from a newer release of gpurec (version %" JSON_INTEGER_FORMAT
@@ -110,7 +114,8 @@ static bool read_first_line(Reader *reader, GError **error) {
                       reader->path, version);
 }
 
-static bool visit_line(const GString *line, LineVisitor *visit, void *data, GError **error) {
+static bool visit_line(const Reader *reader, LineVisitor *visit, void *data, GError **error) {
+    const GString *line = reader->line;
     json_error_t fault;
     json_auto_t *json = json_loadb(line->str, line->len, JSON_REJECT_DUPLICATES, &fault);
     if (!json)
@@ -118,7 +123,8 @@ static bool visit_line(const GString *line, LineVisitor *visit, void *data, GErr
     if (json_object_size(json) != 1)
         return fail_input(error, "not an object with one key");
     void *entry = json_object_iter(json);
-    return visit(json_object_iter_key(entry), json_object_iter_value(entry), data, error);
+    return visit(reader->version, json_object_iter_key(entry), json_object_iter_value(entry), data,
+                 error);
 }
 
 static bool read_last_line(Reader *reader, GError **error) {
@@ -132,6 +138,17 @@ static bool read_last_line(Reader *reader, GError **error) {
         continue;
     return (!reader->line->len && !reader->too_long) ||
            fail_input(error, "%s was altered: it goes on after its checksum", reader->path);
+}
+
+/* Version 1 is closed, so only in today's version can something unknown be newer. */
+static void locate_problem(const Reader *reader, GError **problem) {
+    bool newer = (*problem)->domain == NEWER_ERROR && reader->version == BUNDLE_VERSION;
+    if ((*problem)->domain == NEWER_ERROR)
+        (*problem)->domain = GPUREC_ERROR;
+    if (error_exit_code(*problem) == EXIT_INPUT)
+        g_prefix_error(problem, "%s%s line %" G_GINT64_FORMAT ": ", reader->path,
+                       newer ? " is from a newer release of gpurec; upgrade gpurec. At" : ",",
+                       reader->number);
 }
 
 bool lines_read(const char *path, LineVisitor *visit, void *data, GError **error) {
@@ -153,9 +170,8 @@ bool lines_read(const char *path, LineVisitor *visit, void *data, GError **error
             return false;
         }
         add_to_sum(reader);
-        if (!problem && !visit_line(reader->line, visit, data, &problem) && problem &&
-            error_exit_code(problem) == EXIT_INPUT)
-            g_prefix_error(&problem, "%s, line %" G_GINT64_FORMAT ": ", path, reader->number);
+        if (!problem && !visit_line(reader, visit, data, &problem) && problem)
+            locate_problem(reader, &problem);
     }
     if (ferror(reader->file))
         return cannot_read(reader, error);

@@ -10,10 +10,13 @@
 #include <string.h>
 
 enum { IN_PLACE, BY_HASH };
-enum { REAL_BITS = 1 }; /* an even number is twice the value of a whole real */
+/* A real is a number. An even one is twice a whole value, REAL_BITS is followed by the eight bytes,
+ * and any other odd one is twice the count of thousands, plus one. */
+enum { REAL_BITS = 1 };
 
 typedef struct {
     Store *store;
+    GHashTable *apart;
     GString *out;
     GError *error;
 } Writer;
@@ -37,7 +40,8 @@ static void put_signed(GString *out, gint64 number) {
 
 static void put_real(GString *out, double real) {
     if (!signbit(real) && real < 0x1p53 && real == floor(real)) {
-        put_number(out, (guint64)real << 1);
+        guint64 whole = (guint64)real;
+        put_number(out, whole && whole % 1000 == 0 ? whole / 1000 << 1 | 1 : whole << 1);
         return;
     }
     guint64 bits;
@@ -81,7 +85,9 @@ static void put_fields(Writer *writer, const Field *fields, const char *record) 
         count++;
     put_number(writer->out, count);
     for (const Field *field = fields; field->name; field++) {
-        if (field->share_from)
+        if (writer->apart && g_hash_table_contains(writer->apart, record + field->offset))
+            put_number(writer->out, 0);
+        else if (field->share_from)
             put_shareable(writer, field, record + field->offset);
         else
             put_value(writer, field->layout, record + field->offset);
@@ -154,8 +160,9 @@ static void put_value(Writer *writer, const Layout *layout, const void *slot) {
     }
 }
 
-bool pack(Store *store, const Layout *layout, const void *value, GString *out, GError **error) {
-    Writer writer = {store, out, NULL};
+bool pack(Store *store, const Layout *layout, const void *value, GHashTable *apart, GString *out,
+          GError **error) {
+    Writer writer = {store, apart, out, NULL};
     put_value(&writer, layout, value);
     if (writer.error)
         g_propagate_error(error, writer.error);
@@ -171,6 +178,13 @@ static guint64 give_up(Reader *reader) {
     reader->failed = true;
     reader->at = reader->end;
     return 0;
+}
+
+/* Packed bytes have a checksum, so what this release doesn't know is no damage. */
+static guint64 give_up_as_newer(Reader *reader, const char *what) {
+    if (!reader->failed)
+        db_newer(reader->store, what, reader->error);
+    return give_up(reader);
 }
 
 static guint64 get_number(Reader *reader) {
@@ -198,7 +212,7 @@ static size_t get_count(Reader *reader, size_t bias) {
 static double get_real(Reader *reader) {
     guint64 bits = get_number(reader);
     if (bits != REAL_BITS)
-        return (double)(bits >> 1);
+        return (double)(bits >> 1) * (bits & 1 ? 1000 : 1);
     if ((size_t)(reader->end - reader->at) < sizeof bits)
         return (double)give_up(reader);
     memcpy(&bits, reader->at, sizeof bits);
@@ -248,7 +262,7 @@ static void get_fields(Reader *reader, const Field *field, size_t count, char *r
             get_value(reader, field->layout, record + field->offset);
     }
     if (count)
-        give_up(reader);
+        give_up_as_newer(reader, "a record has a field that this one lacks");
 }
 
 static void get_list(Reader *reader, const Layout *item, GPtrArray *list) {
@@ -260,6 +274,13 @@ static void get_list(Reader *reader, const Layout *item, GPtrArray *list) {
         else
             give_up(reader);
     }
+}
+
+static void fill_list(Reader *reader, const Layout *item, GPtrArray *list) {
+    if (get_count(reader, 0) != list->len)
+        give_up(reader);
+    for (guint i = 0; i < list->len && !reader->failed; i++)
+        get_value(reader, item, &list->pdata[i]);
 }
 
 static GStrv get_words(Reader *reader) {
@@ -290,7 +311,10 @@ static void get_value(Reader *reader, const Layout *layout, void *slot) {
         break;
     case FORM_ENUM: {
         guint64 index = (guint64)get_signed(reader);
-        *(int *)slot = (int)(index < g_strv_length((GStrv)layout->names) ? index : give_up(reader));
+        *(int *)slot =
+            (int)(index < g_strv_length((GStrv)layout->names)
+                      ? index
+                      : give_up_as_newer(reader, "a record has a value that this one lacks"));
         break;
     }
     case FORM_INT64:
@@ -322,7 +346,7 @@ static void get_value(Reader *reader, const Layout *layout, void *slot) {
         get_fields(reader, layout->fields, size, *(void **)slot);
         break;
     case FORM_LIST:
-        get_list(reader, layout->item, *(GPtrArray **)slot);
+        (layout->fills_items ? fill_list : get_list)(reader, layout->item, *(GPtrArray **)slot);
         break;
     case FORM_FACTS:
         g_assert_not_reached();

@@ -6,8 +6,10 @@
 #include "store/layout.h"
 #include "store/store.h"
 
-/* Appends `value` to `out`. Large fields go into the store's contents, and leave their hash. */
-bool pack(Store *store, const Layout *layout, const void *value, GString *out, GError **error);
+/* Appends `value` to `out`. Large fields go into the store's contents, and leave their hash.
+ * Fields whose addresses are in `apart`, which may be NULL, are packed as NULL or zero. */
+bool pack(Store *store, const Layout *layout, const void *value, GHashTable *apart, GString *out,
+          GError **error);
 
 /* Fills `value`, which is fresh from its constructor and is safe to free after a failure. */
 bool unpack(Store *store, const Layout *layout, GBytes *packed, void *value, GError **error);

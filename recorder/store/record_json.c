@@ -135,6 +135,13 @@ static bool refuse(json_t *json, const char *expected, GError **error) {
     return fail_input(error, "%s is not %s", excerpt, expected);
 }
 
+static bool refuse_as_newer(json_t *json, const char *expected, GError **error) {
+    refuse(json, expected, error);
+    if (error && json_is_string(json))
+        (*error)->domain = NEWER_ERROR;
+    return false;
+}
+
 static bool integer_from_json(json_t *json, gint64 least, gint64 most, gint64 *number,
                               GError **error) {
     *number = json_integer_value(json);
@@ -184,6 +191,9 @@ static bool item_from_json(const Layout *layout, json_t *json, size_t index, voi
                g_array_append_val(*(GArray **)slot, code);
     }
     default: {
+        if (layout->fills_items)
+            return record_from_json(layout->item, json, &(*(GPtrArray **)slot)->pdata[index],
+                                    error);
         void *item = NULL;
         bool valid = record_from_json(layout->item, json, &item, error);
         if (item)
@@ -198,6 +208,8 @@ static bool array_from_json(const Layout *layout, json_t *array, void *slot, GEr
         return refuse(array, "a list", error);
     if (layout->form == FORM_SHAPE && json_array_size(array) != 3)
         return refuse(array, "three numbers", error);
+    if (layout->fills_items && json_array_size(array) != (*(GPtrArray **)slot)->len)
+        return refuse(array, "a list with an entry for each sample", error);
     if (layout->form == FORM_WORDS)
         *(GStrv *)slot = g_new0(char *, json_array_size(array) + 1);
     for (size_t i = 0; i < json_array_size(array); i++)
@@ -211,7 +223,7 @@ static bool refuse_unknown_field(const Field *fields, json_t *object, GError **e
     for (; fields->name; fields++)
         json_object_del(rest, fields->name);
     json_auto_t *name = json_string(json_object_iter_key(json_object_iter(rest)));
-    return refuse(name, "a known field", error);
+    return refuse_as_newer(name, "a known field", error);
 }
 
 static bool fields_from_json(const Field *fields, json_t *object, char *record, GError **error) {
@@ -266,7 +278,7 @@ static bool value_from_json(const Layout *layout, json_t *json, void *slot, GErr
     case FORM_ENUM: {
         int index = name_index(layout->names, json_string_value(json));
         *(int *)slot = MAX(index, 0);
-        return index >= 0 || refuse(json, "a known value", error);
+        return index >= 0 || refuse_as_newer(json, "a known value", error);
     }
     case FORM_FACTS:
     case FORM_STRUCT:

@@ -9,7 +9,7 @@
 json_t *record_to_json(const Layout *layout, const void *value);
 
 /* Fills `value`, which is fresh from its constructor and is safe to free after a failure.
- * Whatever the layout does not allow is an input error that names the field. */
+ * Whatever the layout does not allow is an input error that names the field, or a NEWER_ERROR. */
 bool record_from_json(const Layout *layout, json_t *json, void *value, GError **error);
 
 /* On one line, with exact reals. Releases `json`; the caller frees the text. */

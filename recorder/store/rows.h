@@ -13,8 +13,21 @@ Result *results_get(Store *store, gint64 key, GError **error);
 
 /* The Decisions that name this result, oldest first. */
 GPtrArray *decisions_about(Store *store, const Result *result, GError **error);
+/* The cell's key, after adding it if it is new. */
+bool cells_add(Store *store, const char *lesson_id, const char *name, const char *model,
+               gint64 *key, GError **error);
 
+/* Makes a new result or an unfinished lesson a head unless a later result replaces it, and removes
+ * the heads that it replaces. `run` is the key of `head->run`. */
+bool heads_add(Store *store, gint64 cell, gint64 run, const Head *head, GError **error);
+/* Records that the run was to record this lesson. */
+bool heads_add_unfinished(Store *store, Run *run, const PlannedLesson *planned, GError **error);
+
+/* From a row that starts with a run's key, series, times, a dictionary, a size and a body. */
+Result *results_unpack(const Query *row, const Layout *layout, GError **error);
 /* Appends the Timings, without values, that the content of this hash names. */
 bool results_read_series(Store *store, const char *hash, GPtrArray *timings, GError **error);
+/* Gives each long output its hash. */
+void results_hash_outputs(Result *result);
 
 #endif

@@ -10,17 +10,19 @@ bool runs_add(Store *store, const Run *run, gint64 *key, GError **error) {
         return true;
     g_autofree char *facts =
         record_json_text(record_to_json(&environment_layout, &run->environment));
+    g_autofree char *seen =
+        json_object_size(run->seen) ? record_json_text(json_incref(run->seen)) : NULL;
     if (!query_run(db_query(store, "add_environment", "t", facts), NULL, error) ||
-        !query_run(db_query(store, "add_run", "ttttiitt", run->id, run->night,
+        !query_run(db_query(store, "add_run", "ttttiitttt", run->id, run->night,
                             run_kind_names[run->kind], run->environment.model, run->started,
-                            run->order, run->commit, facts),
+                            run->order, run->commit, facts, run->origin, seen),
                    NULL, error))
         return false;
     *key = sqlite3_last_insert_rowid(store->db);
     return true;
 }
 
-static Run *read_run(const Query *row) {
+static Run *read_run(const Query *row, GError **error) {
     g_autoptr(Run) run = run_new();
     int kind = name_index(run_kind_names, query_text(row, 2));
     run->id = g_strdup(query_text(row, 0));
@@ -29,9 +31,13 @@ static Run *read_run(const Query *row) {
     run->started = query_int(row, 3);
     run->order = query_int(row, 4);
     run->commit = g_strdup(query_text(row, 5));
-    json_auto_t *facts = json_loads(query_text(row, 6), 0, NULL);
-    bool whole = run->id && run->night && kind >= 0 && facts &&
-                 record_from_json(&environment_layout, facts, &run->environment, NULL);
+    run->origin = g_strdup(query_text(row, 7));
+    json_auto_t *seen = json_loads(query_text(row, 8) ? query_text(row, 8) : "{}", 0, NULL);
+    bool whole =
+        ((run->id && run->night && json_object_update(run->seen, seen) == 0) ||
+         db_damaged(row->store, "a run is unreadable", error)) &&
+        (kind >= 0 || db_newer(row->store, "it holds a kind of run that this one lacks", error)) &&
+        db_read_json(row->store, &environment_layout, query_text(row, 6), &run->environment, error);
     return whole ? g_steal_pointer(&run) : NULL;
 }
 
@@ -39,13 +45,14 @@ Run *runs_get(Store *store, gint64 key, GError **error) {
     Run *run = g_hash_table_lookup(store->runs, GSIZE_TO_POINTER(key));
     if (run)
         return run_ref(run);
-    g_auto(Query) query = db_query(store, "run", "i", key);
-    run = query_row(&query) ? read_run(&query) : NULL;
-    if (!run) {
+    g_auto(Query) query = db_query(store, store->format1 ? "format1_run" : "run", "i", key);
+    if (!query_row(&query)) {
         if (query_end(&query, error))
-            db_damaged(store, "a run is missing or unreadable", error);
+            db_damaged(store, "a run is missing", error);
         return NULL;
     }
+    if (!(run = read_run(&query, error)))
+        return NULL;
     if (g_hash_table_size(store->runs) >= MOST_CACHED_RUNS)
         g_hash_table_remove_all(store->runs);
     g_hash_table_insert(store->runs, GSIZE_TO_POINTER(key), run);

@@ -1,12 +1,17 @@
-/* The database: facts are only ever added. This folder is the only code that sees SQLite.
+/* The database. This folder is the only code that sees SQLite.
  *
- * Whatever a function returns belongs to the caller. A look-up that finds nothing succeeds and
- * gives NULL. "Latest" goes by the order of runs. No call takes longer as the years add up, unless
- * it says that it reads them all. */
+ *     store = store_open(path, STORE_WRITE, ...);
+ *     store_begin; store_start_run; store_commit                  before the first lesson
+ *     store_begin; store_add_result, store_add_decision; store_commit    as often as needed
+ *     store_close(store);
+ *
+ * Facts are only ever added. Whatever a function returns belongs to the caller. A look-up that
+ * finds nothing succeeds and gives NULL. "Latest" goes by run_compare. `lesson` is a lesson's id,
+ * not its name. No call takes longer as the years add up, unless it says that it reads them all. */
 #ifndef GPUREC_STORE_STORE_H
 #define GPUREC_STORE_STORE_H
 
-#include "model/result.h"
+#include "model/heads.h"
 
 typedef struct Store Store;
 
@@ -15,7 +20,8 @@ typedef enum {
     STORE_WRITE, /* creates the file and its folder */
 } StoreMode;
 
-/* A foreign, damaged or newer file is an input error; a locked or unwritable one the machine's. */
+/* A foreign, damaged or newer file is an input error; a locked or unwritable one the machine's.
+ * One of an older format is upgraded. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 /* Drops a transaction that is still open. */
 void store_close(Store *store);
@@ -32,26 +38,46 @@ bool store_begin_reading(Store *store, GError **error);
 /* `now`, or just after the latest run and decision where the clock has gone back. */
 bool store_next_order(Store *store, gint64 now, gint64 *order, GError **error);
 
-/* Adds the result, with its run and its sources where they are new. */
-bool store_add_result(Store *store, const Result *result, GError **error);
+/* A lesson that a run is to record. Owns its fields. */
+typedef struct {
+    char *lesson, *lesson_id, *revision;
+} PlannedLesson;
+void planned_lesson_free(PlannedLesson *planned);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlannedLesson, planned_lesson_free)
+
+/* Sets the run's order, its origin and what it has seen, and adds it. Each of the PlannedLessons
+ * is unfinished from now until a result for it is added. */
+bool store_start_run(Store *store, Run *run, const GPtrArray *planned, GError **error);
+/* Adds the result, with its run and its sources where they are new. Long outputs get their hash. */
+bool store_add_result(Store *store, Result *result, GError **error);
 bool store_add_decision(Store *store, const Decision *decision, GError **error);
 
-/* Recipes come without their files' content. */
+/* The id of the lesson that has this name today, or of a new one. */
+char *store_lesson_id(Store *store, const char *name, GError **error);
+
+/* Results come with the verdict of their night, and without their sources and long outputs. */
 bool store_result(Store *store, const char *run, const char *lesson, Result **result,
                   GError **error);
-bool store_latest(Store *store, const char *lesson, const char *model, Result **result,
-                  GError **error);
-/* The result that the latest acceptance names, or else the earliest adoption. */
-bool store_baseline(Store *store, const char *lesson, const char *model, Result **result,
-                    GError **error);
+/* The same for a result that something refers to, so that its absence is damage. */
+Result *store_get_result(Store *store, const char *run, const char *lesson, GError **error);
+/* The latest result in the same cell before `later`, of those that have this coverage. */
+bool store_earlier(Store *store, const Result *later, unsigned coverage, Result **result,
+                   GError **error);
 /* The latest result with this build_key and duel_key. */
 bool store_duel(Store *store, const char *lesson, const char *model, const char *build_key,
                 const char *duel_key, Result **result, GError **error);
 bool store_load_sources(Store *store, Recipe *recipe, GError **error);
+bool store_load_outputs(Store *store, Result *result, GError **error);
+
+/* The decision that names the baseline: the latest acceptance, or else the earliest adoption. */
+bool store_holding_decision(Store *store, const char *lesson, const char *model,
+                            Decision **decision, GError **error);
+/* The cell's Heads, in no order. */
+GPtrArray *store_heads(Store *store, const char *lesson, const char *model, GError **error);
 
 /* One lesson on one model. */
 typedef struct {
-    char *lesson, *model;
+    char *lesson, *lesson_id, *model;
     RunKind kind;
     char *latest_run;
     char *baseline_run; /* or NULL */
@@ -76,14 +102,14 @@ typedef struct {
 GPtrArray *store_history(Store *store, const char *lesson, const char *model, int limit,
                          GError **error);
 
-/* Decisions, oldest first. NULL for `lesson` or `model` means any. */
+/* The cell's Decisions, oldest first. */
 GPtrArray *store_decisions(Store *store, const char *lesson, const char *model, GError **error);
 
 /* The run with this id, or with the only id that starts or ends so. None or several: input error */
 Run *store_find_run(Store *store, const char *id, GError **error);
 /* The latest `limit` Runs of `model`, or of any for NULL, newest first. */
 GPtrArray *store_recent_runs(Store *store, const char *model, int limit, GError **error);
-/* The names (char *) of a run's lessons, sorted. */
+/* The ids (char *) of a run's lessons, in the order of their names. */
 GPtrArray *store_run_lessons(Store *store, const char *run, GError **error);
 
 /* Reads the whole file, and fails where it is damaged. */

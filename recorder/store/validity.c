@@ -21,6 +21,11 @@ bool valid_hash(const void *text) {
     return strlen(text) == HASH_LENGTH && strspn(text, "0123456789abcdef") == HASH_LENGTH;
 }
 
+bool valid_id(const void *text) {
+    size_t length = strlen(text);
+    return length && length <= HASH_LENGTH && strspn(text, "0123456789abcdef") == length;
+}
+
 bool valid_line(const void *text) {
     for (const char *at = text; *at; at++)
         if (g_ascii_iscntrl(*at))
@@ -78,6 +83,15 @@ bool valid_notes(const void *object) {
     return true;
 }
 
+bool valid_orders(const void *object) {
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)object, name, value)
+        if (!valid_id(name) || !json_is_integer(value))
+            return false;
+    return true;
+}
+
 bool valid_rules(const void *value) {
     const Rules *rules = value;
     return rules->timeout_seconds >= 0 && rules->tolerance >= 0;
@@ -128,23 +142,35 @@ const char *result_fault(const Result *result) {
         return "the lesson ran, but has no command";
     if (first && first->trace)
         return "the first sample is not a plain one";
-    if (!first && result->status == STATUS_PASSED)
+    if (!first && (!result->halt || result->halt->status == STATUS_PASSED))
         return "the lesson passed without running";
-    if (result->known && !status_is_failure(result->status))
-        return "only a failure can be known";
+    if (first && result->halt)
+        return "the lesson both ran and did not";
+    g_autoptr(GPtrArray) samples = result_all_samples(result);
+    EACH (const Sample, sample, samples)
+        if (sample->output_sha256 && g_bytes_get_size(sample->outcome.output))
+            return "an output is given both whole and by its hash";
     if (!result->duel_key && (result->duel_old->len || result->duel_new->len))
         return "the duel has no duel_key";
     return NULL;
 }
 
+const char *verdict_fault(const Result *result) {
+    if (result->halt && result->halt->status != result->status)
+        return "the status is not that of a lesson which did not run";
+    return result->known && !status_is_failure(result->status) ? "only a failure can be known"
+                                                               : NULL;
+}
+
 const char *decision_fault(const Decision *decision, const Result *named) {
     if (!named || !g_str_equal(decision->run, named->run->id) ||
         !g_str_equal(decision->lesson, named->lesson) ||
+        !g_str_equal(decision->lesson_id, named->lesson_id) ||
         !g_str_equal(decision->model, named->run->environment.model))
         return "the decision does not follow the result that it names";
-    if (decision->accepted && (!decision->by || !decision->reason))
+    if (decision->kind == DECISION_ACCEPT && (!decision->by || !decision->reason))
         return "an acceptance needs a name and a reason";
-    if (!decision->accepted && status_is_failure(named->status))
+    if (decision->kind == DECISION_ADOPT && (decision->failure || status_is_failure(named->status)))
         return "a failure can be accepted, but never adopted";
     return NULL;
 }

@@ -6,6 +6,7 @@
 
 /* Tests for layout.h. These take a text... */
 bool valid_hash(const void *text);
+bool valid_id(const void *text);
 bool valid_line(const void *text);
 bool valid_run_id(const void *text);
 bool valid_night(const void *text);
@@ -15,11 +16,13 @@ bool valid_folder(const void *text); /* such a path, or "." */
 bool valid_command(const void *words);
 bool valid_facts(const void *object);
 bool valid_notes(const void *object);
+bool valid_orders(const void *object);
 bool valid_rules(const void *rules);
 
 /* What is wrong between fields that are each valid, or NULL. Never freed. */
 const char *run_fault(const Run *run);
 const char *result_fault(const Result *result);
+const char *verdict_fault(const Result *result);
 const char *decision_fault(const Decision *decision, const Result *named); /* or NULL */
 
 #endif

@@ -113,7 +113,7 @@ snapshot() {
     exports
     head -n 3 "$BUNDLE" >../cut.jsonl
     sed 's/sum 3/sum 4/' "$BUNDLE" >../altered.jsonl
-    sed '1s/1/2/' "$BUNDLE" >../newer.jsonl
+    sed '1s/2/3/' "$BUNDLE" >../newer.jsonl
     before=$(snapshot "$OTHER")
     for case in 'cut:cut short' 'altered:altered' 'newer:newer release' 'absent:No such file'; do
         imports 2 "$BUNDLE" "../${case%:*}.jsonl"
@@ -206,7 +206,7 @@ snapshot() {
 
     exports
     lines_match_schema "$BUNDLE"
-    output=$(jq -s 'map(.result // empty)' "$BUNDLE")
+    output=$(jq -s 'map(.verdict // empty)' "$BUNDLE")
     holds 'map(.status) | unique | length == 8'
     holds 'any(.duel_old)'
     "$GPUREC" import "$BUNDLE" --db ../copy.db --evidence ../evidence

@@ -99,7 +99,7 @@ refused_untouched() {
 
 @test "a lost baseline is damage, not a new lesson" {
     night 0
-    sqlite3 "$DB" "DELETE FROM results WHERE verdict = 'new'"
+    sqlite3 "$DB" "DELETE FROM results WHERE key = 1"
     night 2
     [[ $stderr == *damaged*baseline* ]]
 }

@@ -23,7 +23,7 @@ holds_the_four_nights() {
 
 @test "a database of format 1 opens, and its baselines hold" {
     install -D -m 644 "$FIXTURE/evidence.db" .gpurec/evidence.db
-    run -0 "$GPUREC" import "$FIXTURE/bundle.jsonl" --json
+    run -0 --separate-stderr "$GPUREC" import "$FIXTURE/bundle.jsonl" --json
     holds '.added == {runs: 0, results: 0, decisions: 0}'
     holds_the_four_nights
 }

@@ -101,3 +101,110 @@ obstacles() {
     paste_commands
     ask 0 gate
 }
+
+# on CARD COMMAND...: runs it with the database of that card's machine.
+on() {
+    FAKE_SERIAL=$1 "${@:2}" --db "$TMPDIR/$1.db" >/dev/null 2>&1 || [[ $? == [14] ]]
+}
+
+# merge CARD...: imports those machines' records into the course's database.
+merge() {
+    for card; do
+        "$GPUREC" export --db "$TMPDIR/$card.db" --out "$TMPDIR/$card.jsonl"
+        "$GPUREC" import "$TMPDIR/$card.jsonl"
+    done
+}
+
+@test "a wrong clock, ahead or behind, lets no pass outrank another machine's failure" {
+    [[ ! ${SANITIZED-} ]] || skip "faketime can't be preloaded under ASan"
+    acts a 'echo 1'
+    on 1 faketime '+1 year' "$GPUREC" run
+    on 3 "$GPUREC" run
+    acts a 'exit 1'
+    on 2 faketime '-1 year' "$GPUREC" run
+    merge 1 2 3
+    obstacles '["failing a Fake H100"]'
+    acts a 'echo 1'
+    FAKE_SERIAL=2 record 0
+    ask 0 gate
+}
+
+@test "the latest results come with another card's open failure, and with what closed one" {
+    acts a 'exit 1'
+    on 2 "$GPUREC" run
+    acts a 'echo 1'
+    on 1 "$GPUREC" run
+    merge 1 2
+    for flag in --latest --baselines; do
+        "$GPUREC" export "$flag" --out "$TMPDIR/out.jsonl"
+        "$GPUREC" import "$TMPDIR/out.jsonl" --db "$TMPDIR/$flag.db"
+        ask 1 gate --db "$TMPDIR/$flag.db"
+    done
+    on 2 "$GPUREC" run
+    on 2 "$GPUREC" run
+    "$GPUREC" export --latest --db "$TMPDIR/2.db" --out "$TMPDIR/out.jsonl"
+    "$GPUREC" import "$TMPDIR/out.jsonl"
+    ask 0 gate
+}
+
+@test "a card that began with an empty database is held against the merged baseline" {
+    acts a 'echo 1'
+    on 1 "$GPUREC" run --night 2026-01-01
+    acts a 'echo 2'
+    on 2 "$GPUREC" run --night 2026-01-02
+    acts a 'echo 1'
+    on 1 "$GPUREC" run --night 2026-01-03
+    merge 2 1
+    obstacles '["drift a Fake H100"]'
+    run -1 "$GPUREC" gate
+    paste_commands
+    ask 0 gate
+}
+
+@test "a run of another checkout neither hides a failure nor shuts the gate" {
+    acts a 'echo 1'
+    record 0
+    cp a/play.sh "$TMPDIR/play.sh"
+    echo '# elsewhere' >>a/play.sh
+    on 2 "$GPUREC" run
+    cp "$TMPDIR/play.sh" a
+    merge 2
+    ask 0 gate
+    acts a 'exit 1'
+    record 0
+    acts a 'echo 1'
+    echo '# elsewhere' >>a/play.sh
+    record 0
+    cp "$TMPDIR/play.sh" a
+    obstacles '["failing a Fake H100"]'
+    ask 4 diff
+}
+
+@test "a night that dies leaves the lessons that it never reached unfinished, in a bundle too" {
+    acts a 'echo 1'
+    acts b 'echo 1'
+    record 0
+    acts a 'kill -KILL $PPID'
+    run -137 "$GPUREC" run
+    obstacles '["unfinished a Fake H100", "unfinished b Fake H100"]'
+    "$GPUREC" export --baselines --out "$TMPDIR/out.jsonl"
+    "$GPUREC" import "$TMPDIR/out.jsonl" --db "$TMPDIR/reader.db"
+    ask 1 gate --db "$TMPDIR/reader.db"
+    acts a 'echo 1'
+    run -1 "$GPUREC" gate
+    paste_commands
+    ask 0 gate
+    "$GPUREC" import "$TMPDIR/out.jsonl"
+    ask 0 gate
+}
+
+@test "drift that only a trace shows outlasts a blind night" {
+    local event='{\"event\": \"result\", \"bytes\": 4, \"digest\": \"$SUM\"}'
+    acts a "[ -z \"\$GPUREC_TRACE\" ] || echo \"$event\" >>\"\$GPUREC_TRACE\""
+    SUM=1 record 0
+    SUM=2 record 0
+    for _ in 1 2; do ask 1 run --no-trace; done
+    obstacles '["drift a Fake H100"]'
+    SUM=1 record 0
+    ask 0 gate
+}

@@ -2,6 +2,7 @@
  * exported again. The input is tried as it is, and between a valid first and last line. */
 #include "base/files.h"
 #include "drift/drift.h"
+#include "flows/judge.h"
 #include "store/bundle.h"
 
 #include <stdint.h>
@@ -31,10 +32,11 @@ static void set_up(void) {
 static void use_result(const Result *result, void *data) {
     Result **last = data;
     Result *stored = NULL;
-    g_assert_true(store_result(store, result->run->id, result->lesson, &stored, NULL) && stored);
+    g_assert_true(store_result(store, result->run->id, result->lesson_id, &stored, NULL) && stored);
     if (!stored)
         return;
-    drift_judge(stored, &(Precedent){*last, *last, *last});
+    g_assert_true(judge_reopen(store, stored, NULL));
+    judge(stored, &(Precedents){*last, *last, *last, *last});
     if (*last)
         g_ptr_array_unref(drift_causes(*last, stored));
     g_clear_pointer(last, result_free);
@@ -65,10 +67,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         set_up();
     g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
     try_bundle(text);
-    g_string_prepend(text, "{\"format\":\"gpurec-bundle\",\"version\":1}\n");
-    g_autofree char *sum =
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
-    g_string_append_printf(text, "{\"sha256\":\"%s\"}\n", sum);
-    try_bundle(text);
+    for (int version = 1; version <= 2; version++) {
+        g_string_printf(text, "{\"format\":\"gpurec-bundle\",\"version\":%d}\n", version);
+        g_string_append_len(text, (const char *)data, (gssize)size);
+        g_autofree char *sum =
+            g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
+        g_string_append_printf(text, "{\"sha256\":\"%s\"}\n", sum);
+        try_bundle(text);
+    }
     return 0;
 }

@@ -81,9 +81,7 @@ static void every_field_round_trips(void) {
     assert_imports(store, text);
     g_autoptr(Run) run = made_up_run("H100", 1);
     g_autoptr(Result) original = made_up_result(run, "add");
-    g_autoptr(Result) loaded = NULL;
-    g_assert_true(store_baseline(store, "add", "H100", &loaded, NULL));
-    g_assert_true(store_load_sources(store, loaded->recipe, NULL));
+    g_autoptr(Result) loaded = load_whole(store, run->id, "add");
     assert_same_result(original, loaded);
     BundleCounts again = import(store, text, -1, NULL);
     g_assert_true(!again.runs && !again.results && !again.decisions);
@@ -173,7 +171,7 @@ static char *resealed(const char *bundle, const char *from, const char *to) {
 
 static void invalid_records_are_refused_by_field(void) {
     static const char *const cases[][3] = {
-        {"\"version\":1", "\"version\":2", "newer release"},
+        {"\"version\":2", "\"version\":3", "newer release"},
         {"\"a/data.bin\"", "\"../data.bin\"", "path: \"../data.bin\" is not"},
         {"\"a/data.bin\"", "\"/etc/data.bin\"", "not a path inside the course"},
         {"\"a/data.bin\"", "\"a/empty\"", "there twice"},
@@ -199,9 +197,13 @@ static void invalid_records_are_refused_by_field(void) {
         {"\"base64\":\"", "\"base64\":\"!", "not base64"},
         {"\"path\":\"a/empty\",\"hash\":\"e", "\"path\":\"a/empty\",\"hash\":\"f", "not in the"},
         {"\"status\":\"passed\"", "\"status\":\"failed\"", "never adopted"},
-        {"{\"decision\":{\"lesson\":\"add\"", "{\"decision\":{\"lesson\":\"x\"", "does not follow"},
-        {"\"at\":8", "\"accepted\":true,\"at\":8", "a name and a reason"},
-        {"{\"run\":{", "{\"walk\":{", "line 2: not a source"}};
+        {"\"lesson\":\"add\",\"model\"", "\"lesson\":\"x\",\"model\"", "does not follow"},
+        {"\"kind\":\"adopt\"", "\"kind\":\"bless\"", "from a newer release"},
+        {"\"cuda\":true", "\"cuda\":true,\"later\":1", "from a newer release"},
+        {"{\"verdict\":{", "{\"decision\":{", "not followed by its verdict"},
+        {"\"samples\":[{\"status\":\"passed\"},", "\"samples\":[", "an entry for each sample"},
+        {"\"kind\":\"adopt\"", "\"kind\":\"accept\"", "a name and a reason"},
+        {"{\"run\":{", "{\"walk\":{", "line 2: \"walk\" is not a known kind"}};
     g_autofree char *bundle = small_bundle();
     g_autoptr(Store) store = new_store();
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -13,6 +13,8 @@ Run *made_up_run(const char *model, int day) {
     run->night = g_strdup_printf("2026-01-%02d", day);
     run->started = 1000 + day;
     run->order = day;
+    run->origin = g_strdup("0a1b");
+    json_object_set_new(run->seen, "2c3d", json_integer(7));
     run->commit = g_strdup("0123abc+changes");
     environment->model = g_strdup(model);
     environment->card = g_strdup("GPU-1");
@@ -46,6 +48,7 @@ static Sample *made_up_sample(bool traced) {
             ADD(trace->copies, Copy, i, g_strdup_printf("xxh3:%016x", i),
                 i ? g_strdup_printf("%016x", i) : NULL, i ? g_strdup("k") : NULL);
         ADD(trace->errors, CallError, g_strdup("cudaMemcpy"), 700);
+        sample->output_cut = true;
         sample->status = STATUS_CRASHED;
         sample->reason = g_strdup("signal 11");
         sample->before = (CardState){1980, 2619, 41, 0x4, 0};
@@ -75,6 +78,7 @@ static Recipe *made_up_recipe(const char *lesson) {
 Result *made_up_result(Run *run, const char *lesson) {
     Result *result = result_new(run, lesson);
     result->transcript = g_strdup_printf("%s/evidence/run-%s.txt", lesson, run->night);
+    result->edition = g_strdup("ed");
     result->reason = g_strdup("why");
     result->recipe = made_up_recipe(lesson);
     *result->rules = (Rules){0.1,
@@ -110,7 +114,7 @@ Result *made_up_result(Run *run, const char *lesson) {
     return result;
 }
 
-void record_result(Store *store, const Result *result) {
+void record_result(Store *store, Result *result) {
     g_autoptr(GError) error = NULL;
     if (store_begin(store, &error) && store_add_result(store, result, &error))
         store_commit(store, &error);
@@ -127,11 +131,29 @@ void record_decision(Store *store, const char *model, int day, const char *lesso
                      const char *by) {
     g_autoptr(Run) run = made_up_run(model, day);
     g_autoptr(GError) error = NULL;
-    Decision decision = {(char *)lesson, (char *)model, run->id,    by != NULL,
-                         order + 7,      order,         (char *)by, by ? "it is right" : NULL};
+    g_autofree char *id = lesson_id_for(lesson);
+    Decision decision = {.kind = by ? DECISION_ACCEPT : DECISION_ADOPT,
+                         .lesson = (char *)lesson,
+                         .lesson_id = id,
+                         .model = (char *)model,
+                         .run = run->id,
+                         .at = order + 7,
+                         .order = order,
+                         .by = (char *)by,
+                         .reason = by ? "it is right" : NULL};
     if (store_begin(store, &error) && store_add_decision(store, &decision, &error))
         store_commit(store, &error);
     g_assert_no_error(error);
+}
+
+Result *load_whole(Store *store, const char *run, const char *lesson) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *id = lesson_id_for(lesson);
+    Result *result = store_get_result(store, run, id, &error);
+    if (result && store_load_outputs(store, result, &error) && result->recipe)
+        store_load_sources(store, result->recipe, &error);
+    g_assert_no_error(error);
+    return result;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of fields
@@ -190,6 +212,7 @@ static void same_sample(const Sample *a, const Sample *b) {
     SAME(outcome.ending);
     SAME(outcome.code);
     SAME(outcome.wall_ns);
+    SAME(output_cut);
     g_assert_true(g_bytes_equal(a->outcome.output, b->outcome.output));
     g_assert_cmpint(outcome_text(&b->outcome)[g_bytes_get_size(b->outcome.output)], ==, 0);
     SAME(status);
@@ -263,6 +286,11 @@ static void same_timing(const Timing *a, const Timing *b) {
     SAME(value);
 }
 
+static void same_halt(const Halt *a, const Halt *b) {
+    SAME(status);
+    SAME_TEXT(reason);
+}
+
 static void same_run(const Run *a, const Run *b) {
     SAME_TEXT(id);
     SAME_TEXT(night);
@@ -270,6 +298,8 @@ static void same_run(const Run *a, const Run *b) {
     SAME(started);
     SAME(order);
     SAME_TEXT(commit);
+    SAME_TEXT(origin);
+    g_assert_true(json_equal(a->seen, b->seen));
     SAME_TEXT(environment.model);
     SAME_TEXT(environment.card);
     SAME_TEXT(environment.compute_capability);
@@ -286,6 +316,9 @@ static void same_run(const Run *a, const Run *b) {
 void assert_same_result(const Result *a, const Result *b) {
     same_run(a->run, b->run);
     SAME_TEXT(lesson);
+    SAME_TEXT(lesson_id);
+    SAME_TEXT(edition);
+    SAME_OR_NULL(halt, same_halt);
     SAME_TEXT(transcript);
     SAME(status);
     SAME_TEXT(reason);

@@ -14,11 +14,14 @@ Result *made_up_result(Run *run, const char *lesson);
 
 /* Each adds its record in a transaction of its own. NULL for `by` means an adoption. */
 void record_night(Store *store, const char *model, int day, const char *lesson);
-void record_result(Store *store, const Result *result);
+void record_result(Store *store, Result *result);
 void record_decision(Store *store, const char *model, int day, const char *lesson, gint64 order,
                      const char *by);
 
 /* Compares field by field, without the store's own tables of fields. */
 void assert_same_result(const Result *a, const Result *b);
+
+/* The result of the lesson of this name, with its sources and outputs. */
+Result *load_whole(Store *store, const char *run, const char *lesson);
 
 #endif

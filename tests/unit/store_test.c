@@ -1,6 +1,7 @@
 #include "base/each.h"
 #include "base/files.h"
 #include "store/db.h"
+#include "store/packed.h"
 #include "store_samples.h"
 
 #include <math.h>
@@ -26,16 +27,15 @@ static void tear_down(Fixture *fixture, const void *unused G_GNUC_UNUSED) {
     temp_folder_free(fixture->folder);
 }
 
+static char *add; /* the id of the lesson "add" */
+
 #define TEST(name) static void name(Fixture *fixture, const void *unused G_GNUC_UNUSED)
 
-static void assert_round_trip(Fixture *fixture, const Result *result) {
+static void assert_round_trip(Fixture *fixture, Result *result) {
     record_result(fixture->store, result);
     g_autoptr(GError) error = NULL;
     g_autoptr(Store) reader = store_open(fixture->path, STORE_READ, &error);
-    g_autoptr(Result) loaded = NULL;
-    if (store_result(reader, result->run->id, result->lesson, &loaded, &error) && loaded->recipe)
-        store_load_sources(reader, loaded->recipe, &error);
-    g_assert_no_error(error);
+    g_autoptr(Result) loaded = load_whole(reader, result->run->id, result->lesson);
     assert_same_result(result, loaded);
     store_check(reader, &error);
     g_assert_no_error(error);
@@ -48,16 +48,17 @@ TEST(every_field_round_trips) {
         ((Timing *)full->timings->pdata[1])->value = day == 2 ? INFINITY : 1e300;
         assert_round_trip(fixture, full);
         g_autoptr(Result) bare = result_new(run, "gone");
-        bare->status = STATUS_FAILED;
+        result_halt(bare, bare->status = STATUS_BUILD_FAILED, g_strdup("no main"));
         bare->known = true;
         assert_round_trip(fixture, bare);
     }
 }
 
 static gint64 baseline_day(Store *store) {
-    g_autoptr(Result) result = NULL;
-    g_assert_true(store_baseline(store, "add", "H100", &result, NULL));
-    return result ? result->run->order : 0;
+    g_autoptr(Decision) decision = NULL;
+    g_assert_true(store_holding_decision(store, add, "H100", &decision, NULL));
+    g_autoptr(Run) run = decision ? store_find_run(store, decision->run, NULL) : NULL;
+    return run ? run->order : 0;
 }
 
 TEST(latest_acceptance_or_earliest_adoption_holds) {
@@ -74,10 +75,10 @@ TEST(latest_acceptance_or_earliest_adoption_holds) {
     record_decision(store, "H100", 4, "add", 5, "b");
     g_assert_cmpint(baseline_day(store), ==, 3);
 
-    g_autoptr(GPtrArray) decisions = store_decisions(store, "add", NULL, NULL);
+    g_autoptr(GPtrArray) decisions = store_decisions(store, add, "H100", NULL);
     g_assert_cmpuint(decisions->len, ==, 5);
     const Decision *first = decisions->pdata[0];
-    g_assert_true(first->accepted && first->order == 5 && first->at == 12);
+    g_assert_true(first->kind == DECISION_ACCEPT && first->order == 5 && first->at == 12);
     g_assert_cmpstr(first->by, ==, "b");
     g_assert_cmpstr(first->reason, ==, "it is right");
     gint64 order = 0;
@@ -97,13 +98,15 @@ TEST(latest_goes_by_order_then_id) {
     record_night(store, "H200", 9, "add");
     g_autoptr(Result) latest = NULL;
     g_autoptr(Result) duel = NULL;
-    g_assert_true(store_latest(store, "add", "H100", &latest, NULL));
+    g_autoptr(Run) next = made_up_run("H100", 9);
+    g_autoptr(Result) later = result_new(next, "add");
+    g_assert_true(store_earlier(store, later, 0, &latest, NULL));
     g_assert_cmpstr(latest->run->night, ==, "2026-01-05");
-    g_assert_true(store_duel(store, "add", "H100", "other", "old-build", &duel, NULL) && !duel);
-    g_assert_true(store_duel(store, "add", "H100", "new-build", "old-build", &duel, NULL));
+    g_assert_true(store_duel(store, add, "H100", "other", "old-build", &duel, NULL) && !duel);
+    g_assert_true(store_duel(store, add, "H100", "new-build", "old-build", &duel, NULL));
     g_assert_cmpstr(duel->run->id, ==, latest->run->id);
 
-    g_autoptr(GPtrArray) history = store_history(store, "add", "H100", 2, NULL);
+    g_autoptr(GPtrArray) history = store_history(store, add, "H100", 2, NULL);
     g_assert_cmpuint(history->len, ==, 2);
     const ResultSummary *older = history->pdata[0];
     g_assert_cmpstr(older->run->night, ==, "2026-01-04");
@@ -116,7 +119,88 @@ TEST(latest_goes_by_order_then_id) {
     g_autoptr(GPtrArray) runs = store_recent_runs(store, "H100", 1, NULL);
     g_assert_cmpstr(((Run *)runs->pdata[0])->id, ==, latest->run->id);
     g_autoptr(GPtrArray) lessons = store_run_lessons(store, latest->run->id, NULL);
-    g_assert_true(lessons->len == 1 && g_str_equal(lessons->pdata[0], "add"));
+    g_assert_true(lessons->len == 1 && g_str_equal(lessons->pdata[0], add));
+}
+
+TEST(a_lesson_keeps_its_cell_under_a_new_name) {
+    for (int day = 3; day >= 1; day -= 2) {
+        g_autoptr(Run) run = made_up_run("H100", day);
+        g_autoptr(Result) result = made_up_result(run, day == 1 ? "add" : "sum");
+        result_set_lesson_id(result, add);
+        record_result(fixture->store, result);
+    }
+    record_decision(fixture->store, "H100", 1, "add", 1, NULL);
+    g_autoptr(GPtrArray) cells = store_cells(fixture->store, NULL, NULL);
+    g_assert_cmpuint(cells->len, ==, 1);
+    g_assert_cmpstr(((Cell *)cells->pdata[0])->lesson, ==, "sum");
+    g_assert_nonnull(((Cell *)cells->pdata[0])->baseline_run);
+    g_autofree char *id = store_lesson_id(fixture->store, "sum", NULL);
+    g_assert_cmpstr(id, ==, add);
+}
+
+/* Night after night, so that each output meets the stencil of those before. */
+TEST(any_output_comes_back_exactly) {
+    static const char *const pieces[] = {"1", "23", "ms", " ",  "   ",      "-",  ".",
+                                         ",", "\n", "\"", "\\", "\xc3\xa9", "\1", "\xff"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    int chosen[12] = {0};
+    for (int night = 0; night < 300; night++) {
+        g_autoptr(Run) run = made_up_run("H100", 1);
+        g_snprintf(run->id + 16, 13, "%012x", night);
+        g_autoptr(Result) result = made_up_result(run, "add");
+        chosen[g_rand_int_range(random, 0, 12)] =
+            g_rand_int_range(random, 0, night % 9 ? 6 : G_N_ELEMENTS(pieces));
+        GString *text = g_string_new(NULL);
+        for (int i = 0; i < 12; i++)
+            g_string_append(text, pieces[chosen[i]]);
+        Sample *first = result->samples->pdata[0];
+        g_bytes_unref(first->outcome.output);
+        first->outcome.output = g_string_free_to_bytes(text);
+        record_result(fixture->store, result);
+        g_autoptr(Result) loaded = load_whole(fixture->store, run->id, "add");
+        assert_same_result(result, loaded);
+    }
+}
+
+TEST(stored_values_never_change) {
+    static const struct {
+        const char *const *names;
+        const char *in_order;
+    } tables[] = {
+        {status_names, "passed failed crashed timeout build-failed built skipped missing"},
+        {verdict_names, "new same drift unsure"},
+        {kind_names, "status output result launch build timing"},
+        {level_names, "note unsure drift"},
+        {trace_state_names, "absent incomplete complete"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autofree char *names = g_strjoinv(" ", (char **)tables[i].names);
+        g_assert_true(g_str_has_prefix(names, tables[i].in_order));
+    }
+    g_autoptr(Run) run = made_up_run("H100", 1);
+    g_autoptr(Result) result = made_up_result(run, "add");
+    g_autofree char *revision = result_revision(result);
+    g_autofree char *id = store_lesson_id(fixture->store, "add", NULL);
+    g_assert_cmpstr(id, ==, "7e9e5ac30f2216fd");
+    g_assert_cmpstr(revision, ==, "58c075fad5c527d489f3ebc0e8fec4ca");
+}
+
+TEST(a_record_from_a_later_release_is_newer_and_not_damaged) {
+    g_autoptr(GString) packed = g_string_new(NULL);
+    const Field fields[] = {
+        {"status", 0, &(Layout){.form = FORM_ENUM, .names = status_names}, false, 0},
+        {"more", 0, &(Layout){.form = FORM_INT}, false, 0},
+        {0}};
+    const Layout later = {.form = FORM_STRUCT, .fields = fields};
+    const Layout today = {.form = FORM_STRUCT, .fields = (Field[]){fields[0], {0}}};
+    for (int new_field = 0; new_field < 2; new_field++) {
+        int value = new_field ? STATUS_PASSED : 99;
+        g_autoptr(GError) error = NULL;
+        pack(fixture->store, new_field ? &later : &today, &value, NULL,
+             g_string_truncate(packed, 0), NULL);
+        g_autoptr(GBytes) bytes = g_bytes_new(packed->str, packed->len);
+        g_assert_false(unpack(fixture->store, &today, bytes, &value, &error));
+        g_assert_nonnull(strstr(error->message, "from a newer release"));
+    }
 }
 
 TEST(runs_are_found_by_either_end) {
@@ -241,11 +325,10 @@ TEST(a_full_disk_loses_only_the_open_transaction) {
 
 static bool read_everything(Store *store, GError **error) {
     g_autoptr(GPtrArray) cells = store_cells(store, NULL, error);
-    g_autoptr(GPtrArray) history = cells ? store_history(store, "add", "H100", 9, error) : NULL;
-    g_autoptr(GPtrArray) decisions = history ? store_decisions(store, NULL, NULL, error) : NULL;
-    g_autoptr(Result) baseline = NULL;
-    return decisions && store_baseline(store, "add", "H100", &baseline, error) &&
-           store_check(store, error);
+    g_autoptr(GPtrArray) history = cells ? store_history(store, add, "H100", 9, error) : NULL;
+    g_autoptr(GPtrArray) decisions = history ? store_decisions(store, add, "H100", error) : NULL;
+    g_autoptr(GPtrArray) heads = decisions ? store_heads(store, add, "H100", error) : NULL;
+    return heads && store_check(store, error);
 }
 
 TEST(damage_anywhere_is_bad_input_or_harmless) {
@@ -290,10 +373,15 @@ TEST(a_check_reaches_the_last_result) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
+    add = lesson_id_for("add");
 #define ADD_TEST(name) g_test_add("/store/" #name, Fixture, NULL, set_up, name, tear_down)
     ADD_TEST(every_field_round_trips);
     ADD_TEST(latest_acceptance_or_earliest_adoption_holds);
     ADD_TEST(latest_goes_by_order_then_id);
+    ADD_TEST(a_lesson_keeps_its_cell_under_a_new_name);
+    ADD_TEST(any_output_comes_back_exactly);
+    ADD_TEST(stored_values_never_change);
+    ADD_TEST(a_record_from_a_later_release_is_newer_and_not_damaged);
     ADD_TEST(runs_are_found_by_either_end);
     ADD_TEST(closing_drops_an_open_transaction);
     ADD_TEST(reading_creates_nothing);

@@ -66,13 +66,28 @@ static void test_results_that_vary(void) {
     assert_finding(other, KIND_RESULT, LEVEL_NOTE, "varies by nature");
 }
 
+/* A baseline of format 1 has only the old digest, which tonight's copy carries as its second. */
+static void test_digests_of_one_algorithm_are_compared(void) {
+    g_autoptr(Result)
+        old = night_of("old", usual),
+        new = night_of("old", (Launch){8, 16, 50000, "aa\",\"xxh3\":\"0000000000000001"});
+    g_autoptr(Result) subtle =
+        night_of("old", (Launch){8, 16, 50000, "aa\",\"xxh3\":\"0000000000000002"});
+    g_autoptr(Result) other =
+        night_of("old", (Launch){8, 16, 50000, "bb\",\"xxh3\":\"0000000000000002"});
+    g_assert_cmpint(judged(old, new), ==, VERDICT_SAME);
+    g_assert_cmpint(judged(new, old), ==, VERDICT_SAME);
+    g_assert_cmpint(judged(old, other), ==, VERDICT_DRIFT);
+    g_assert_cmpint(judged(new, subtle), ==, VERDICT_DRIFT);
+}
+
 static void test_no_trace_keeps_drift_open(void) {
     g_autoptr(Result) baseline = night_of("old", usual);
     g_autoptr(Result) changed = night_of("new", (Launch){8, 16, 50000, "bb"});
     g_autoptr(Result) blind = played_outputs("new", "ok");
     g_assert_cmpint(judged(baseline, blind), ==, VERDICT_SAME);
     judged(baseline, changed);
-    drift_judge(blind, &(Precedent){baseline, changed, NULL});
+    drift_judge(blind, &(Precedent){.baseline = baseline, .traced = changed});
     g_assert_cmpint(blind->verdict, ==, VERDICT_DRIFT);
 }
 
@@ -95,10 +110,10 @@ static void test_history_judges_a_new_driver(void) {
     g_autoptr(Result) first = night_of("old", (Launch){8, 16, 60000, "aa"});
     g_autoptr(Result) second = night_of("old", (Launch){8, 16, 60000, "aa"});
     g_assert_cmpint(judged(baseline, first), ==, VERDICT_UNSURE);
-    drift_judge(second, &(Precedent){baseline, first, NULL});
+    drift_judge(second, &(Precedent){.baseline = baseline, .previous = first});
     g_assert_cmpint(second->verdict, ==, VERDICT_UNSURE);
     second->run->environment.driver = g_strdup("590.1");
-    drift_judge(second, &(Precedent){baseline, first, NULL});
+    drift_judge(second, &(Precedent){.baseline = baseline, .previous = first});
     assert_finding(second, KIND_TIMING, LEVEL_DRIFT, "judged by history");
 }
 
@@ -124,6 +139,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/trace-drift/changes", test_changes);
     g_test_add_func("/trace-drift/results-that-vary", test_results_that_vary);
+    g_test_add_func("/trace-drift/digests", test_digests_of_one_algorithm_are_compared);
     g_test_add_func("/trace-drift/no-trace-keeps-drift-open", test_no_trace_keeps_drift_open);
     g_test_add_func("/trace-drift/a-duel-decides", test_a_duel_decides);
     g_test_add_func("/trace-drift/history-judges-a-new-driver", test_history_judges_a_new_driver);

@@ -67,16 +67,6 @@ static void add(const ResultPair *pair, Level level, const Series *from, const S
     finding->subject = g_strdup(to->timing.key);
 }
 
-static bool was_suspect(const ResultPair *pair, const char *key) {
-    const Result *previous = pair->previous;
-    if (!previous || g_strcmp0(previous->baseline_run, pair->baseline->run->id))
-        return false;
-    EACH (const Finding, finding, previous->findings)
-        if (finding->level >= LEVEL_UNSURE && !g_strcmp0(finding->subject, key))
-            return true;
-    return false;
-}
-
 static bool is_beyond_other_cards(const Series *baseline, const Series *tonight) {
     double median = baseline->timing.value;
     double best =
@@ -88,6 +78,20 @@ static bool is_beyond_other_cards(const Series *baseline, const Series *tonight)
                              : best > median * printed_factor_between_cards;
 }
 
+/* Whether the night before was suspect in this kernel too, and more than a note was due. */
+static bool was_suspect(const ResultPair *pair, const Series *baseline, Pace duel) {
+    const Result *previous = pair->previous;
+    const Run *adopted = pair->baseline->run;
+    if (!previous || !has_real_times(previous) || previous->run->order < adopted->order)
+        return false;
+    g_autoptr(SeriesSet) set = series_gather(previous->samples, pair->tonight->rules);
+    const Series *then = series_find(set, baseline->timing.key);
+    bool untestable = g_strcmp0(adopted->environment.driver, previous->run->environment.driver) ||
+                      (duel == PACE_UNTESTED && result_is_rebuilt(previous, pair->baseline));
+    return then && screen(baseline, then) == PACE_SLOWER &&
+           (untestable || is_beyond_other_cards(baseline, then));
+}
+
 static void judge_suspect(const ResultPair *pair, const Series *before, const Series *after,
                           Pace duel) {
     const Environment *then = &pair->baseline->run->environment;
@@ -95,7 +99,7 @@ static void judge_suspect(const ResultPair *pair, const Series *before, const Se
     bool untestable =
         g_strcmp0(then->driver, now->driver) || (pair->rebuilt && duel == PACE_UNTESTED);
     Level level = is_beyond_other_cards(before, after) ? LEVEL_UNSURE : LEVEL_NOTE;
-    if (untestable && !after->timing.printed && was_suspect(pair, after->timing.key))
+    if (untestable && !after->timing.printed && was_suspect(pair, before, duel))
         add(pair, LEVEL_DRIFT, before, after, "for two nights; judged by history");
     else if (untestable)
         add(pair, LEVEL_UNSURE, before, after, "and the old setup can't be run beside it");
@@ -110,7 +114,7 @@ static void abridge(GPtrArray *findings, guint first) {
     guint counts[LEVEL_DRIFT + 1] = {0};
     for (guint i = first; i < findings->len;) {
         const Finding *finding = findings->pdata[i];
-        /* A suspect kernel stays, for the next night to find. */
+        /* Every suspect kernel is named. */
         bool needed =
             finding->level > LEVEL_NOTE && !g_str_has_prefix(finding->subject, "printed ");
         if (!needed && counts[finding->level]++ >= MOST_FINDINGS_OF_A_KIND)
@@ -176,8 +180,8 @@ void judge_timing(const ResultPair *pair) {
 
 DuelNeed drift_duel_need(const Result *tonight, const Result *baseline) {
     DuelNeed need = {0};
-    if (!baseline || !g_strcmp0(baseline->build_key, tonight->build_key) ||
-        !has_real_times(tonight) || !has_real_times(baseline))
+    if (!baseline || !result_is_rebuilt(tonight, baseline) || !has_real_times(tonight) ||
+        !has_real_times(baseline))
         return need;
     const Trace *then = result_trace(baseline), *now = result_trace(tonight);
     if (now && (!then || then->kernels->len))

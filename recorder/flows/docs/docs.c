@@ -21,17 +21,6 @@ static void stale_place_free(gpointer data) {
     g_free(place);
 }
 
-void page_note(Page *page, int line, const char *kind, bool mendable, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    StalePlace *place = g_new(StalePlace, 1);
-    *place = (StalePlace){text_printable(page->path, -1), line, kind, text_printable(reason, -1),
-                          mendable};
-    g_ptr_array_add(page->places, place);
-}
-
 char *stale_place_text(const StalePlace *place) {
     return g_strdup_printf("%s:%d: %s", place->path, place->line, place->reason);
 }
@@ -50,8 +39,8 @@ static bool review_page(Review *review, const char *path, const Subject *subject
                  .path = path,
                  .content = content,
                  .places = review->places};
-    g_autoptr(GBytes) wanted =
-        subject ? page_with_stamps(&page, subject, error) : page_with_regions(&page, subjects);
+    g_autoptr(GBytes) wanted = subject ? page_with_stamps(&page, subject, error)
+                                       : page_with_regions(&page, subjects, error);
     review->marked |= page.marked;
     if (!wanted || review->mode == DOCS_CHECK || g_bytes_equal(wanted, content))
         return wanted;

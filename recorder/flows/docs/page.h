@@ -3,16 +3,12 @@
 #define GPUREC_FLOWS_DOCS_PAGE_H
 
 #include "flows/docs/docs.h"
-
-/* A GPU model on which the lesson, as it is now, last passed with no open drift. */
-typedef struct {
-    Result *latest;
-    Result *baseline; /* or NULL */
-} Proof;
+#include "flows/standing.h"
 
 typedef struct {
     const Lesson *lesson;
-    GPtrArray *proofs; /* Proof, sorted by model */
+    GPtrArray
+        *proofs; /* Standing: each GPU model on which it passes as it is now, with no open drift */
 } Subject;
 
 /* One file under review. */
@@ -24,12 +20,13 @@ typedef struct {
     GBytes *content;
     GPtrArray *places; /* StalePlace: those of every page so far */
     bool marked;       /* it has a Build line, a stamp or a region */
+    GError *error;     /* the first from the store */
 } Page;
 
 void page_note(Page *page, int line, const char *kind, bool mendable, const char *format, ...)
     G_GNUC_PRINTF(5, 6);
 
-/* docs_proofs.c. `cells` are the store's. The caller frees the subject. */
+/* stamps.c. `cells` are the store's. The caller frees the subject. */
 Subject *subject_load(const Lesson *lesson, const GPtrArray *cells, Store *store, GError **error);
 void subject_free(Subject *subject);
 
@@ -38,6 +35,6 @@ char *model_with_article(const char *model);
 
 /* Each notes the page's stale places, and returns what it should hold. The caller frees that. */
 GBytes *page_with_stamps(Page *page, const Subject *subject, GError **error);
-GBytes *page_with_regions(Page *page, const GPtrArray *subjects);
+GBytes *page_with_regions(Page *page, const GPtrArray *subjects, GError **error);
 
 #endif

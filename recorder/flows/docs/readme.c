@@ -64,8 +64,8 @@ static const char *unquoted_part(const char *output) {
     return output;
 }
 
-static char *output_region(const Proof *proof, const char *quoted, bool cut) {
-    g_autofree char *card = model_with_article(proof->latest->run->environment.model);
+static char *output_region(const Standing *proof, const char *quoted, bool cut) {
+    g_autofree char *card = model_with_article(proof->result->run->environment.model);
     g_autofree char *block = fenced("text", quoted);
     return cut ? g_strdup_printf("On %s, its first %d lines:\n\n%s", card, QUOTED_LINES, block)
                : g_strdup_printf("On %s:\n\n%s", card, block);
@@ -87,48 +87,50 @@ static bool reads_like(const Result *recorded, const Result *latest, const char 
     return true;
 }
 
-static bool quotes_truly(const Region *region, const Proof *proof) {
+static bool quotes_truly(const Region *region, const Standing *proof) {
     g_autofree char *quoted = unfenced(region->text);
     if (!quoted)
         return false;
-    g_autofree char *output = printed_by(proof->latest);
+    g_autofree char *output = printed_by(proof->result);
     const char *rest = unquoted_part(output);
     g_autofree char *form = output_region(proof, quoted, *rest);
     g_autofree char *whole = g_strconcat(quoted, rest, NULL);
     return g_str_equal(form, region->text) &&
-           (reads_like(proof->latest, proof->latest, whole) ||
-            (proof->baseline && reads_like(proof->baseline, proof->latest, whole)));
+           (reads_like(proof->result, proof->result, whole) ||
+            (proof->baseline && reads_like(proof->baseline, proof->result, whole)));
 }
 
 /* The model that the page quotes already, else the first that a release needs, else the first. */
-static const Proof *proof_to_quote(const Page *page, const Region *region,
-                                   const GPtrArray *proofs) {
-    EACH (Proof, proof, proofs) {
-        g_autofree char *card = model_with_article(proof->latest->run->environment.model);
+static Standing *proof_to_quote(const Page *page, const Region *region, const GPtrArray *proofs) {
+    EACH (Standing, proof, proofs) {
+        g_autofree char *card = model_with_article(proof->result->run->environment.model);
         g_autofree char *caption = g_strconcat("On ", card, NULL);
         if (g_str_has_prefix(region->text, caption) && strchr(":,", region->text[strlen(caption)]))
             return proof;
     }
     for (char **glob = page->course->release_models; *glob; glob++)
-        EACH (Proof, proof, proofs)
-            if (model_matches(*glob, proof->latest->run->environment.model))
+        EACH (Standing, proof, proofs)
+            if (model_matches(*glob, proof->result->run->environment.model))
                 return proof;
     return proofs->len ? proofs->pdata[0] : NULL;
 }
 
 static void review_output(Page *page, Region *region, const Subject *subject) {
-    const Proof *proof = proof_to_quote(page, region, subject->proofs);
+    Standing *proof = proof_to_quote(page, region, subject->proofs);
     if (!proof && region->text[strspn(region->text, " \t\n")])
         page_note(page, line_of(region), "output", false,
                   "no passing GPU run of this source with no open drift stands behind this output; "
                   "record one, or accept the drift");
-    if (!proof || (!page->refresh && quotes_truly(region, proof)))
+    if (!proof || page->error || !standing_load_outputs(page->store, proof, &page->error))
         return;
-    g_autofree char *output = printed_by(proof->latest);
-    const char *rest = unquoted_part(output);
-    g_autofree char *quoted = g_strndup(output, (gsize)(rest - output));
-    require(page, region, "output", output_region(proof, quoted, *rest),
-            "this is not what the lesson printed");
+    if (page->refresh || !quotes_truly(region, proof)) {
+        g_autofree char *output = printed_by(proof->result);
+        const char *rest = unquoted_part(output);
+        g_autofree char *quoted = g_strndup(output, (gsize)(rest - output));
+        require(page, region, "output", output_region(proof, quoted, *rest),
+                "this is not what the lesson printed");
+    }
+    standing_drop_outputs(proof);
 }
 
 static char *without_margin(const GPtrArray *lines) {
@@ -211,10 +213,13 @@ static void review_region(Page *page, Region *region, const GPtrArray *subjects)
     }
 }
 
-GBytes *page_with_regions(Page *page, const GPtrArray *subjects) {
+GBytes *page_with_regions(Page *page, const GPtrArray *subjects, GError **error) {
     g_autoptr(GPtrArray) regions = regions_read(page->content);
     page->marked = regions->len;
     EACH (Region, region, regions)
         review_region(page, region, subjects);
-    return regions_write(page->content, regions);
+    if (!page->error)
+        return regions_write(page->content, regions);
+    g_propagate_error(error, page->error);
+    return NULL;
 }

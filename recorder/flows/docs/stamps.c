@@ -3,85 +3,53 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "drift/drift.h"
-#include "flows/standing.h"
-#include "flows/unanswered.h"
 #include "lesson/header.h"
 
 #include <string.h>
 
 enum { NIGHTS_SEARCHED = 10000, FACT_WIDTH = 200 };
 
-static void proof_free(gpointer data) {
-    Proof *proof = data;
-    g_clear_pointer(&proof->latest, result_free);
-    g_clear_pointer(&proof->baseline, result_free);
-    g_free(proof);
-}
-
 static bool is_current(const Lesson *lesson, const char *identity) {
     return identity && g_str_equal(identity, lesson->recipe->identity);
 }
 
-/* An edit may have been recorded and then undone. */
-static bool load_latest_current(const Lesson *lesson, const char *model, Store *store,
-                                Result **result, GError **error) {
-    if (!store_latest(store, lesson->name, model, result, error))
-        return false;
-    if (!*result || ((*result)->recipe && is_current(lesson, (*result)->recipe->identity)))
-        return true;
-    g_clear_pointer(result, result_free);
+/* A stamp speaks of the sources alone, so it outlives a change of the rules in lesson.json. */
+static bool load_under_other_rules(const Lesson *lesson, const Cell *cell, Store *store,
+                                   Standing **standing, GError **error) {
     g_autoptr(GPtrArray) history =
-        store_history(store, lesson->name, model, NIGHTS_SEARCHED, error);
+        store_history(store, cell->lesson_id, cell->model, NIGHTS_SEARCHED, error);
     for (guint i = history ? history->len : 0; i-- > 0;) {
         const ResultSummary *summary = history->pdata[i];
-        if (is_current(lesson, summary->identity))
-            return store_result(store, summary->run->id, lesson->name, result, error);
+        if (!is_current(lesson, summary->identity))
+            continue;
+        g_autoptr(Result) result =
+            store_get_result(store, summary->run->id, cell->lesson_id, error);
+        g_autofree char *revision = result ? result_revision(result) : NULL;
+        return result && standing_at(store, cell, revision, LOAD_EVERY, standing, error);
     }
     return history;
 }
 
-static bool holds(Result *result, const Result *baseline) {
-    if (!result || result->status != STATUS_PASSED)
+static bool add_proof(Subject *subject, const Cell *cell, Store *store, GError **error) {
+    g_autofree char *revision = lesson_revision(subject->lesson, cell->model);
+    g_autoptr(Standing) standing = NULL;
+    if (!standing_at(store, cell, revision, LOAD_EVERY, &standing, error) ||
+        (!standing && !load_under_other_rules(subject->lesson, cell, store, &standing, error)))
         return false;
-    /* An acceptance or a merge may have moved the baseline since that night. */
-    if (baseline && g_strcmp0(result->baseline_run, baseline->run->id) != 0)
-        drift_judge(result, &(Precedent){.baseline = baseline});
-    return result->verdict != VERDICT_DRIFT;
-}
-
-/* What the latest result leaves unanswered must hold as well. */
-static bool check_proof(Proof *proof, const Cell *cell, Store *store, bool *sound, GError **error) {
-    *sound = holds(proof->latest, proof->baseline);
-    if (!*sound || !g_str_equal(proof->latest->run->id, cell->latest_run))
-        return true;
-    g_autoptr(GPtrArray) runs = unanswered_runs(store, proof->latest, error);
-    for (guint i = 0; runs && *sound && i < runs->len; i++) {
-        g_autoptr(Result) earlier = stored_result(store, runs->pdata[i], cell->lesson, error);
-        if (!earlier)
-            return false;
-        *sound = holds(earlier, proof->baseline);
-    }
-    return runs;
+    if (standing && standing->result->status == STATUS_PASSED && !state_is_open(standing->state))
+        g_ptr_array_add(subject->proofs, g_steal_pointer(&standing));
+    return true;
 }
 
 Subject *subject_load(const Lesson *lesson, const GPtrArray *cells, Store *store, GError **error) {
     Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){lesson, g_ptr_array_new_with_free_func(proof_free)};
+    *subject = (Subject){lesson, standings_new()};
     EACH (Cell, cell, cells) {
-        if (!lesson->recipe || cell->kind != RUN_GPU || !g_str_equal(cell->lesson, lesson->name))
-            continue;
-        Proof *proof = g_new0(Proof, 1);
-        g_ptr_array_add(subject->proofs, proof);
-        bool sound = false;
-        if (!load_latest_current(lesson, cell->model, store, &proof->latest, error) ||
-            !store_baseline(store, lesson->name, cell->model, &proof->baseline, error) ||
-            !check_proof(proof, cell, store, &sound, error)) {
+        if (lesson->recipe && cell->kind == RUN_GPU && g_str_equal(cell->lesson, lesson->name) &&
+            !add_proof(subject, cell, store, error)) {
             subject_free(subject);
             return NULL;
         }
-        if (!sound)
-            g_ptr_array_remove(subject->proofs, proof);
     }
     return subject;
 }
@@ -144,15 +112,16 @@ static bool has_transcript(const Page *page, const Lesson *lesson, const Run *ru
 }
 
 /* Moves the stamp of a passing night from `present` to `*kept`, if there is one. */
-static bool keep_true_stamp(Page *page, const Lesson *lesson, const Run *latest, GPtrArray *present,
-                            char **kept, GError **error) {
+static bool keep_true_stamp(Page *page, const Lesson *lesson, const Result *proof,
+                            GPtrArray *present, char **kept, GError **error) {
+    const Run *latest = proof->run;
     g_autofree char *newest = stamp_for(lesson, latest);
     if (take_stamp(present, newest))
         *kept = g_steal_pointer(&newest);
     if (*kept || page->refresh || !present->len)
         return true;
-    g_autoptr(GPtrArray) history =
-        store_history(page->store, lesson->name, latest->environment.model, NIGHTS_SEARCHED, error);
+    g_autoptr(GPtrArray) history = store_history(page->store, proof->lesson_id,
+                                                 latest->environment.model, NIGHTS_SEARCHED, error);
     for (guint i = 0; history && !*kept && i < history->len; i++) {
         const ResultSummary *night = history->pdata[i];
         if (night->status != STATUS_PASSED || !is_current(lesson, night->identity))
@@ -172,10 +141,10 @@ GBytes *page_with_stamps(Page *page, const Subject *subject, GError **error) {
 
     g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
     const Run *untold = NULL; /* a stamped night whose transcript isn't there */
-    EACH (Proof, proof, subject->proofs) {
-        const Run *run = proof->latest->run;
+    EACH (Standing, proof, subject->proofs) {
+        const Run *run = proof->result->run;
         char *kept = NULL;
-        if (!keep_true_stamp(page, subject->lesson, run, header->stamps, &kept, error))
+        if (!keep_true_stamp(page, subject->lesson, proof->result, header->stamps, &kept, error))
             return NULL;
         if (!kept)
             page_note(page, line, "stamp", true, "no stamp for its pass on %s on %s",

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "flows/fleet/watch.h"
+#include "flows/record/night.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -144,6 +145,7 @@ static void merge_model_job(ModelJob *model_job, const Staging *staging, Store *
     MergeRequest request = {.bundles = (const char *[]){bundle, NULL}, .course = course};
     if (model_job->run && merge_bundles(store, &request, &merge, &error))
         load_results(model_job, store, &error);
+    model_job->merged = merge;
     if (error) {
         say_aside("gpurec: %s\n", error->message);
         model_job_set_gap(model_job, GAP_FAILED,
@@ -154,6 +156,38 @@ static void merge_model_job(ModelJob *model_job, const Staging *staging, Store *
         g_autofree char *text = baseline_move_text(merge->moves->pdata[i]);
         say_aside("%s\n", text);
     }
+}
+
+static bool start_lost_night(Store *store, const FleetRequest *request, const GPtrArray *lessons,
+                             const char *model, GError **error) {
+    g_autoptr(Run) run = run_begin(RUN_GPU);
+    run->night = g_strdup(request->night);
+    run->environment.model = g_strdup(model);
+    g_autoptr(GPtrArray) planned = night_plan(store, lessons, model, error);
+    return planned && store_start_run(store, run, planned, error);
+}
+
+/* A job that began and sent no run back took the record of its own start with it. Without one, the
+ * night before would stand for its models. */
+static bool record_lost_night(Store *store, const FleetRequest *request, const ModelJob *model_job,
+                              GError **error) {
+    g_autofree char *log = model_job_file(model_job, "log");
+    if (model_job->merged || model_job->gap == GAP_WRONG_MODEL ||
+        !g_file_test(log, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(GPtrArray) lessons = course_lessons(request->course, NULL, error);
+    g_autoptr(GPtrArray) cells = lessons ? store_cells(store, NULL, error) : NULL;
+    if (!cells || !store_begin(store, error))
+        return false;
+    g_autoptr(GHashTable) models = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Cell, cell, cells)
+        if (cell->kind == RUN_GPU && model_matches(model_job->job->model, cell->model) &&
+            g_hash_table_add(models, cell->model) &&
+            !start_lost_night(store, request, lessons, cell->model, error)) {
+            store_rollback(store);
+            return false;
+        }
+    return store_commit(store, error);
 }
 
 /* Only what a job with a gap has written stays. */
@@ -181,8 +215,12 @@ GPtrArray *fleet_record(Store *store, const FleetRequest *request, GError **erro
         return NULL;
     }
     fleet_watch(model_jobs, request, staging.script);
-    EACH (ModelJob, model_job, model_jobs)
+    EACH (ModelJob, model_job, model_jobs) {
+        g_autoptr(GError) problem = NULL;
         merge_model_job(model_job, &staging, store, request->course);
+        if (!record_lost_night(store, request, model_job, &problem))
+            say_aside("gpurec: %s\n", problem->message);
+    }
     staging_clean(&staging, model_jobs);
     return model_jobs;
 }

@@ -24,9 +24,10 @@ typedef struct {
     SlurmJob slurm;
     char *folder; /* which the job writes to */
     Gap gap;
-    char *reason;       /* for the gap; printable */
-    char *log;          /* the file that is kept for a gap, or NULL */
-    Run *run;           /* or NULL; beside a gap, it is the part that was done */
+    char *reason; /* for the gap; printable */
+    char *log;    /* the file that is kept for a gap, or NULL */
+    Run *run;     /* or NULL; beside a gap, it is the part that was done */
+    bool merged;
     GPtrArray *results; /* Result: those of `run`, once merged */
 } ModelJob;
 

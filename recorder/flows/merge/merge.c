@@ -71,7 +71,7 @@ static void plan_section(const Result *result, void *data) {
     }
     Section section = {result->run->order,
                        g_string_chunk_insert_const(plan->names, result->run->id),
-                       g_string_chunk_insert_const(plan->names, result->lesson)};
+                       g_string_chunk_insert_const(plan->names, result->lesson_id)};
     g_array_append_val(plan->sections, section);
 }
 
@@ -91,9 +91,9 @@ static bool append_sections(Store *store, Plan *plan, Merge *merge, GError **err
     EACH_VALUE (Section, section, plan->sections) {
         const char *root = request->evidence ? request->evidence : request->course->root;
         GError **problem = first_problem ? NULL : &first_problem;
-        g_autoptr(Result) result = NULL;
+        g_autoptr(Result) result = store_get_result(store, section->run, section->lesson, problem);
         bool appended = false;
-        if (store_result(store, section->run, section->lesson, &result, problem) &&
+        if (result && store_load_outputs(store, result, problem) &&
             files_make_folder(root, problem) && transcript_append(root, result, &appended, problem))
             merge->sections += appended;
     }
@@ -106,37 +106,28 @@ static bool append_sections(Store *store, Plan *plan, Merge *merge, GError **err
 
 static bool add_move(Store *store, const Cell *was, const Cell *cell, Merge *merge,
                      GError **error) {
-    g_autoptr(GPtrArray) decisions = store_decisions(store, cell->lesson, cell->model, error);
-    if (!decisions)
+    BaselineMove move = {0};
+    if (!store_holding_decision(store, cell->lesson_id, cell->model, &move.to, error))
         return false;
-    guint holding = 0;
-    bool found = false;
-    for (guint i = 0; i < decisions->len; i++) {
-        const Decision *decision = decisions->pdata[i];
-        if (g_str_equal(decision->run, cell->baseline_run) && (!found || decision->accepted)) {
-            holding = i;
-            found = true;
-        }
-    }
-    BaselineMove *move = g_new(BaselineMove, 1);
-    *move =
-        (BaselineMove){g_strdup(was->baseline_run), g_ptr_array_steal_index(decisions, holding)};
-    g_ptr_array_add(merge->moves, move);
+    move.from = g_strdup(was->baseline_run);
+    g_ptr_array_add(merge->moves, g_memdup2(&move, sizeof move));
     return true;
 }
 
-/* Cells are sorted and never go away, so those `before` turn up in the same order. */
+static char *cell_key(const Cell *cell) {
+    return g_strconcat(cell->lesson_id, " ", cell->model, NULL);
+}
+
 static bool find_moves(Store *store, const GPtrArray *before, Merge *merge, GError **error) {
     g_autoptr(GPtrArray) after = store_cells(store, NULL, error);
     if (!after)
         return false;
-    guint next = 0;
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (Cell, cell, before)
+        g_hash_table_insert(known, cell_key(cell), cell);
     EACH (const Cell, cell, after) {
-        const Cell *was = next < before->len ? before->pdata[next] : NULL;
-        if (was && g_str_equal(was->lesson, cell->lesson) && g_str_equal(was->model, cell->model))
-            next++;
-        else
-            was = NULL;
+        g_autofree char *key = cell_key(cell);
+        const Cell *was = g_hash_table_lookup(known, key);
         if (!was || !was->baseline_run)
             merge->first_baselines += cell->baseline_run != NULL;
         else if (!g_str_equal(was->baseline_run, cell->baseline_run) &&
@@ -175,8 +166,9 @@ bool merge_bundles(Store *store, const MergeRequest *request, Merge **done, GErr
 
 char *baseline_move_text(const BaselineMove *move) {
     const Decision *to = move->to;
-    g_autofree char *why = to->accepted ? g_strdup_printf("accepted by %s: %s", to->by, to->reason)
-                                        : g_strdup("adopted earlier");
+    g_autofree char *why = to->kind == DECISION_ACCEPT
+                               ? g_strdup_printf("accepted by %s: %s", to->by, to->reason)
+                               : g_strdup("adopted earlier");
     g_autofree char *text =
         g_strdup_printf("The baseline of %s on %s moved from run %s to run %s (%s)", to->lesson,
                         model_label(to->model), move->from, to->run, why);
@@ -187,10 +179,10 @@ json_t *merge_json(const Merge *merge) {
     json_t *moves = json_array();
     EACH (const BaselineMove, move, merge->moves) {
         const Decision *to = move->to;
-        json_array_append_new(moves,
-                              json_pack("{ss ss ss ss sb ss? ss?}", "lesson", to->lesson, "model",
-                                        to->model, "from", move->from, "to", to->run, "accepted",
-                                        to->accepted, "by", to->by, "reason", to->reason));
+        json_array_append_new(moves, json_pack("{ss ss ss ss sb ss? ss?}", "lesson", to->lesson,
+                                               "model", to->model, "from", move->from, "to",
+                                               to->run, "accepted", to->kind == DECISION_ACCEPT,
+                                               "by", to->by, "reason", to->reason));
     }
     return json_pack("{s{sI sI sI} sI so s{sI sI}}", "added", "runs", (json_int_t)merge->added.runs,
                      "results", (json_int_t)merge->added.results, "decisions",

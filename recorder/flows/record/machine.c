@@ -193,17 +193,6 @@ static bool describe_compilers(Machine *machine, Environment *environment, GErro
     return true;
 }
 
-static Run *begin_run(RunKind kind) {
-    Run *run = run_new();
-    run->kind = kind;
-    run->order = run->started = g_get_real_time();
-    g_autoptr(GDateTime) start = g_date_time_new_from_unix_utc(run->started / G_USEC_PER_SEC);
-    g_autofree char *clock = g_date_time_format(start, "%Y%m%d-%H%M%S");
-    run->id = g_strdup_printf("%s-%08x%04x", clock, g_random_int(), g_random_int() & 0xffff);
-    describe_system(&run->environment);
-    return run;
-}
-
 static bool take_card(Machine *machine, const Environment *environment, GError **error) {
     g_clear_pointer(&machine->card_lock, lock_release);
     g_free(machine->card);
@@ -214,7 +203,8 @@ static bool take_card(Machine *machine, const Environment *environment, GError *
 }
 
 Run *machine_select(Machine *machine, guint device, GError **error) {
-    g_autoptr(Run) run = begin_run(machine->kind);
+    g_autoptr(Run) run = run_begin(machine->kind);
+    describe_system(&run->environment);
     /* A build borrows the card's target, and says nothing about the card. */
     g_autoptr(Run) aside = run_new();
     Environment *card = machine->kind == RUN_GPU ? &run->environment : &aside->environment;

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "flows/record/trial.h"
+#include "flows/standing.h"
 #include "render/progress.h"
 
 enum { LONG_LESSON_NS = 1000 * 1000 * 1000, LONGEST_NAP_US = 50 * 1000 };
@@ -11,6 +12,7 @@ typedef struct {
     Machine *machine;
     Run *run;
     Saver *saver;
+    GPtrArray *planned; /* PlannedLesson, one for each of the night's lessons */
     GPtrArray *waiting; /* Trial: for a new second, in which to start its next round */
     guint done;
 } Scheduler;
@@ -40,7 +42,8 @@ static char *reason_to_skip(const Rules *rules, const Machine *machine) {
 }
 
 static bool may_take_long(const Trial *trial) {
-    const Sample *known = trial->baseline ? result_shown_sample(trial->baseline) : NULL;
+    const Sample *known =
+        trial->precedents.baseline ? result_shown_sample(trial->precedents.baseline) : NULL;
     return trial->product.key && (!known || known->outcome.wall_ns > LONG_LESSON_NS);
 }
 
@@ -62,7 +65,7 @@ static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
         return true;
     }
     scheduler->done++;
-    saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->baseline);
+    saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->precedents.baseline);
     return saver_save(scheduler->saver, false, error);
 }
 
@@ -92,23 +95,26 @@ static Recipe *recipe_to_inspect(const Lesson *lesson, const Run *run) {
 
 /* What a sanitizer found stays open until a sanitizer no longer finds it, or it is accepted. */
 static bool wants_inspection(const Trial *trial, const Machine *machine) {
-    const Result *previous = trial->previous;
+    const Result *previous = trial->precedents.previous;
     if (machine->options.sanitize || !previous || !machine_can_inspect(machine))
         return machine->options.sanitize;
-    bool accepted = previous->known ||
-                    (trial->baseline && g_str_equal(trial->baseline->run->id, previous->run->id));
+    bool accepted =
+        previous->known || (trial->precedents.baseline &&
+                            g_str_equal(trial->precedents.baseline->run->id, previous->run->id));
     bool found = false;
     EACH (const Inspection, inspection, previous->inspections)
         found |= inspection->findings > 0;
     return found && status_is_failure(previous->status) && !accepted;
 }
 
-static bool try_lesson(Scheduler *scheduler, const Lesson *lesson, Product *product,
-                       GError **error) {
+static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GError **error) {
+    const Lesson *lesson = scheduler->night->lessons->pdata[index];
     const char *model = scheduler->run->environment.model;
     g_autoptr(Trial) trial = trial_new(scheduler->run, lesson->name,
                                        lesson->recipe ? lesson_recipe_for(lesson, model) : NULL,
                                        lesson_rules_for(lesson, model), product);
+    result_set_lesson_id(trial->result,
+                         ((PlannedLesson *)scheduler->planned->pdata[index])->lesson_id);
     trial->result->transcript =
         g_strdup_printf("%s/run-%s.txt", lesson->evidence, scheduler->run->night);
     if (trial->result->rules->timeout_seconds == DEFAULT_TIMEOUT_SECONDS)
@@ -144,15 +150,23 @@ static bool try_lessons(Scheduler *scheduler, GError **error) {
     bool going = builder_build_all(&scheduler->machine->builder, recipes, products, lessons->len,
                                    show_builds, error);
     for (guint i = 0; i < lessons->len; i++) {
-        going = going && try_lesson(scheduler, lessons->pdata[i], &products[i], error);
+        going = going && try_lesson(scheduler, i, &products[i], error);
         g_clear_pointer(&recipes[i], recipe_free);
         product_clear(&products[i]);
     }
     return going && resume(scheduler, true, error);
 }
 
-bool lesson_is_retired(const Result *baseline, const Result *latest) {
-    return baseline->status == STATUS_MISSING && latest->status == STATUS_MISSING;
+bool cell_is_expected(Store *store, const Cell *cell, bool *expected, GError **error) {
+    const char *runs[] = {cell->baseline_run, cell->latest_run};
+    *expected = false;
+    for (size_t i = 0; cell->baseline_run && i < G_N_ELEMENTS(runs); i++) {
+        g_autoptr(Result) result = store_get_result(store, runs[i], cell->lesson_id, error);
+        if (!result)
+            return false;
+        *expected |= result->status != STATUS_MISSING;
+    }
+    return true;
 }
 
 static bool record_missing(Scheduler *scheduler, GError **error) {
@@ -162,31 +176,71 @@ static bool record_missing(Scheduler *scheduler, GError **error) {
     if (!cells)
         return false;
     g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (const Lesson, lesson, night->lessons)
-        g_hash_table_add(present, lesson->name);
+    EACH (const PlannedLesson, lesson, scheduler->planned)
+        g_hash_table_add(present, lesson->lesson_id);
     EACH (const Cell, cell, cells) {
-        if (!cell->baseline_run || g_hash_table_contains(present, cell->lesson) ||
+        if (g_hash_table_contains(present, cell->lesson_id) ||
             !course_covers(night->course, night->only, cell->lesson))
+            continue;
+        bool expected = false;
+        if (!cell_is_expected(night->store, cell, &expected, error))
+            return false;
+        if (!expected)
             continue;
         g_autoptr(Trial) trial =
             trial_new(scheduler->run, cell->lesson, NULL, rules_new(), &(Product){0});
+        result_set_lesson_id(trial->result, cell->lesson_id);
         if (!trial_load_precedent(trial, scheduler->machine, night->store, error))
             return false;
-        if (lesson_is_retired(trial->baseline, trial->previous))
-            continue;
         trial_end(trial, STATUS_MISSING, g_strdup("it has a baseline, and is gone"));
-        saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->baseline);
+        saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->precedents.baseline);
     }
     return true;
 }
 
+/* A damaged or newer file must be refused before the night writes anything to it. */
+static bool check_baselines(Store *store, const char *model, GError **error) {
+    g_autoptr(GPtrArray) cells = store_cells(store, model, error);
+    for (guint i = 0; cells && i < cells->len; i++) {
+        const Cell *cell = cells->pdata[i];
+        g_autoptr(Result) baseline = NULL;
+        if (cell->baseline_run &&
+            !(baseline = store_get_result(store, cell->baseline_run, cell->lesson_id, error)))
+            return false;
+    }
+    return cells;
+}
+
+GPtrArray *night_plan(Store *store, const GPtrArray *lessons, const char *model, GError **error) {
+    g_autoptr(GPtrArray) planned =
+        g_ptr_array_new_with_free_func((GDestroyNotify)planned_lesson_free);
+    EACH (const Lesson, lesson, lessons) {
+        PlannedLesson entry = {.lesson_id = store_lesson_id(store, lesson->name, error)};
+        if (!entry.lesson_id)
+            return NULL;
+        entry.lesson = g_strdup(lesson->name);
+        entry.revision = lesson_revision(lesson, model);
+        g_ptr_array_add(planned, g_memdup2(&entry, sizeof entry));
+    }
+    return g_steal_pointer(&planned);
+}
+
 bool night_record(const Night *night, Machine *machine, Run *run, GError **error) {
-    g_autoptr(Saver) saver = saver_open(night->store, night->database, run, night->transcript_root,
-                                        night->announce, night->context, error);
+    const char *model = run->environment.model;
+    if (!store_begin_reading(night->store, error))
+        return false;
+    g_autoptr(GPtrArray) planned = check_baselines(night->store, model, error)
+                                       ? night_plan(night->store, night->lessons, model, error)
+                                       : NULL;
+    store_rollback(night->store);
+    g_autoptr(Saver) saver =
+        planned ? saver_open(night->store, night->database, run, planned, night->transcript_root,
+                             night->announce, night->context, error)
+                : NULL;
     if (!saver)
         return false;
     g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
-    Scheduler scheduler = {night, machine, run, saver, waiting, 0};
+    Scheduler scheduler = {night, machine, run, saver, planned, waiting, 0};
     bool whole = try_lessons(&scheduler, error) && record_missing(&scheduler, error);
     bool saved = saver_close(saver, whole ? error : NULL);
     progress_clear();

@@ -22,8 +22,12 @@ typedef struct {
  */
 bool night_record(const Night *night, Machine *machine, Run *run, GError **error);
 
-/* Its absence was accepted, and it has not been seen since: no night need record it. */
-bool lesson_is_retired(const Result *baseline, const Result *latest);
+/* A PlannedLesson for each of these Lessons, in their order. The caller frees the array. */
+GPtrArray *night_plan(Store *store, const GPtrArray *lessons, const char *model, GError **error);
+
+/* Whether a night must report the cell's lesson if it is gone: it has a baseline, and has not been
+ * accepted as gone. */
+bool cell_is_expected(Store *store, const Cell *cell, bool *expected, GError **error);
 
 /* The course's git commit, as Run has it. The caller frees it. */
 char *course_commit(const Course *course);

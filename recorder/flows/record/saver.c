@@ -30,14 +30,14 @@ static void mend_transcripts(Store *store, const char *lock_path) {
     *newline = '\0';
     g_autoptr(GPtrArray) lessons = store_run_lessons(store, note, NULL);
     for (guint i = 0; lessons && i < lessons->len; i++) {
-        g_autoptr(Result) result = NULL;
-        if (store_result(store, note, lessons->pdata[i], &result, NULL) && result)
+        g_autoptr(Result) result = store_get_result(store, note, lessons->pdata[i], NULL);
+        if (result && store_load_outputs(store, result, NULL))
             transcript_append(newline + 1, result, NULL, NULL);
     }
 }
 
-Saver *saver_open(Store *store, const char *database, Run *run, const char *root, Announce announce,
-                  void *context, GError **error) {
+Saver *saver_open(Store *store, const char *database, Run *run, const GPtrArray *planned,
+                  const char *root, Announce announce, void *context, GError **error) {
     const Environment *environment = &run->environment;
     g_autofree char *path =
         g_strdup_printf("%s-%08x.lock", database,
@@ -52,7 +52,8 @@ Saver *saver_open(Store *store, const char *database, Run *run, const char *root
                      g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                      0,
                      NULL};
-    if (!saver->lock || !store_next_order(store, g_get_real_time(), &run->order, error))
+    if (!saver->lock || !store_begin(store, error) ||
+        !store_start_run(store, run, planned, error) || !store_commit(store, error))
         return NULL;
     mend_transcripts(store, path);
     g_autofree char *note = g_strconcat(run->id, "\n", root, NULL);
@@ -84,10 +85,15 @@ static bool is_adopted(const Result *result) {
 static bool store_batch(Store *store, const GPtrArray *results, GError **error) {
     if (!store_begin(store, error))
         return false;
-    EACH (const Result, result, results) {
+    EACH (Result, result, results) {
         const Run *run = result->run;
-        Decision adoption = {result->lesson, run->environment.model, run->id,
-                             .at = g_get_real_time(), .order = run->order};
+        Decision adoption = {.kind = DECISION_ADOPT,
+                             .lesson = result->lesson,
+                             .lesson_id = result->lesson_id,
+                             .model = run->environment.model,
+                             .run = run->id,
+                             .at = g_get_real_time(),
+                             .order = run->order};
         if (!store_add_result(store, result, error) ||
             (is_adopted(result) && !store_add_decision(store, &adoption, error)))
             return false;

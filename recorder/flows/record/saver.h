@@ -12,10 +12,11 @@ typedef struct Saver Saver;
 /* Called for each result once it is saved, with the Causes that came with it. */
 typedef void (*Announce)(const Result *result, const GPtrArray *causes, void *context);
 
-/* Waits for any other night on this database and device, and then sets the run's order.
+/* Waits for any other night on this database and device, and then records that the run has
+ * begun and is to record these PlannedLessons.
  * Transcripts go under `root`. All is borrowed. */
-Saver *saver_open(Store *store, const char *database, Run *run, const char *root, Announce announce,
-                  void *context, GError **error);
+Saver *saver_open(Store *store, const char *database, Run *run, const GPtrArray *planned,
+                  const char *root, Announce announce, void *context, GError **error);
 void saver_free(Saver *saver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saver, saver_free)
 

@@ -6,11 +6,8 @@
 #include "lesson/diagnosis.h"
 
 enum { FULL_ROUNDS = 4, DUEL_PAIRS = 10 };
+enum { DUEL_OUTPUT_BYTES = 24 << 20, CUT_OUTPUT_BYTES = 256 << 10 };
 enum { COARSE_CLOCK_LAG_US = 20 * 1000 }; /* time() is a tick behind the fine clock */
-
-static void judge(Trial *trial) {
-    drift_judge(trial->result, &(Precedent){trial->baseline, trial->previous, trial->duel});
-}
 
 Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Product *product) {
     Trial *trial = g_new0(Trial, 1);
@@ -27,37 +24,34 @@ Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Pro
 
 void trial_free(Trial *trial) {
     g_clear_pointer(&trial->result, result_free);
-    g_clear_pointer(&trial->baseline, result_free);
-    g_clear_pointer(&trial->previous, result_free);
-    g_clear_pointer(&trial->duel, result_free);
+    precedents_clear(&trial->precedents);
     g_clear_pointer(&trial->inspected, recipe_free);
     product_clear(&trial->product);
     g_free(trial);
 }
 
-static bool is_rebuilt(const Trial *trial) {
-    return trial->baseline && trial->baseline->build_key && trial->result->build_key &&
-           !g_str_equal(trial->baseline->build_key, trial->result->build_key);
+/* Whether there are two builds that a duel could run. */
+static bool has_rival(const Trial *trial) {
+    const Result *baseline = trial->precedents.baseline, *result = trial->result;
+    return baseline && baseline->build_key && result->build_key &&
+           result_is_rebuilt(result, baseline);
 }
 
 bool trial_load_precedent(Trial *trial, const Machine *machine, Store *store, GError **error) {
     const Result *result = trial->result;
-    const char *model = result->run->environment.model;
-    if (!store_baseline(store, result->lesson, model, &trial->baseline, error) ||
-        !store_latest(store, result->lesson, model, &trial->previous, error))
+    Precedents *precedents = &trial->precedents;
+    if (!baseline_load(store, result->lesson_id, result->run->environment.model,
+                       &precedents->baseline, error))
         return false;
-    if (!is_rebuilt(trial))
-        return true;
-    builder_recall(&machine->builder, trial->baseline->build_key, NULL);
-    return store_duel(store, result->lesson, model, result->build_key, trial->baseline->build_key,
-                      &trial->duel, error);
+    if (has_rival(trial))
+        builder_recall(&machine->builder, precedents->baseline->build_key, NULL);
+    return precedents_load(store, result, precedents, error);
 }
 
 void trial_end(Trial *trial, Status status, char *reason) {
-    trial->result->status = status;
-    trial->result->reason = reason;
+    result_halt(trial->result, status, reason);
     trial->finished = true;
-    judge(trial);
+    judge(trial->result, &trial->precedents);
 }
 
 /* A run that had to be stopped is not repeated. Where only a traced one was, the plain runs go on:
@@ -74,7 +68,8 @@ static bool wants_round(const Trial *trial) {
     const Result *result = trial->result;
     if (!trial->rounds)
         return true;
-    bool new_build = is_rebuilt(trial) && g_strcmp0(trial->previous->build_key, result->build_key);
+    const Result *previous = trial->precedents.previous;
+    bool new_build = has_rival(trial) && (!previous || result_is_rebuilt(result, previous));
     /* A skip is repeated only to confirm that it is drift. */
     bool settled_skip = result->status == STATUS_SKIPPED && result->verdict != VERDICT_DRIFT;
     return trial->rounds < FULL_ROUNDS && !was_stopped(result, false) && !settled_skip &&
@@ -145,6 +140,23 @@ static bool revive_build(const Machine *machine, Store *store, const Result *bas
     return true;
 }
 
+/* A duel has up to forty runs, so past a budget it keeps only the start of each new output. */
+static void add_duel_sample(Result *result, GPtrArray *side, Sample *sample) {
+    add_sample(side, sample);
+    g_autoptr(GHashTable) outputs = g_hash_table_new(NULL, NULL);
+    gsize kept = 0;
+    for (int own = 0; own < 2; own++)
+        EACH (const Sample, each, (own ? result->duel_new : result->duel_old))
+            if (g_hash_table_add(outputs, each->outcome.output))
+                kept += g_bytes_get_size(each->outcome.output);
+    if (kept <= DUEL_OUTPUT_BYTES || g_bytes_get_size(sample->outcome.output) <= CUT_OUTPUT_BYTES)
+        return;
+    GString *start = g_string_new_len(outcome_text(&sample->outcome), CUT_OUTPUT_BYTES);
+    g_bytes_unref(sample->outcome.output);
+    sample->outcome.output = g_string_free_to_bytes(start);
+    sample->output_cut = true;
+}
+
 /* In the order old, new, new, old, so that a card that warms up favours neither. */
 static bool run_pairs(Trial *trial, Machine *machine, const Program *rival, bool traced,
                       GError **error) {
@@ -156,10 +168,10 @@ static bool run_pairs(Trial *trial, Machine *machine, const Program *rival, bool
         if (!sample)
             return false;
         bool passed = sample->status == STATUS_PASSED;
-        add_sample(!is_own  ? result->duel_old
-                   : passed ? result->duel_new
-                            : result->samples,
-                   sample);
+        if (is_own && !passed)
+            add_sample(result->samples, sample);
+        else
+            add_duel_sample(result, is_own ? result->duel_new : result->duel_old, sample);
         if (!passed)
             break;
     }
@@ -191,12 +203,13 @@ static bool is_settled(const Result *duel, DuelNeed need) {
 
 static bool duel_baseline(Trial *trial, Machine *machine, Store *store, GError **error) {
     trial->dueled = true;
-    if (!is_rebuilt(trial) ||
-        is_settled(trial->duel, drift_duel_need(trial->result, trial->baseline)))
+    if (!has_rival(trial) || is_settled(trial->precedents.duel,
+                                        drift_duel_need(trial->result, trial->precedents.baseline)))
         return true;
     g_auto(Product) rival = {0};
-    return revive_build(machine, store, trial->baseline, trial->result->run, &rival, error) &&
-           (!rival.key || trial_duel(trial, machine, trial->baseline, &rival, error));
+    return revive_build(machine, store, trial->precedents.baseline, trial->result->run, &rival,
+                        error) &&
+           (!rival.key || trial_duel(trial, machine, trial->precedents.baseline, &rival, error));
 }
 
 static char *build_failure_reason(const Trial *trial) {
@@ -229,7 +242,7 @@ bool trial_step(Trial *trial, Machine *machine, Store *store, GError **error) {
         assess_result(result);
         /* Drift gets all its rounds whatever they show, and a large output is costly to judge. */
         if (result->verdict != VERDICT_DRIFT || !wants_round(trial))
-            judge(trial);
+            judge(trial->result, &trial->precedents);
     }
     trial->finished = trial->dueled && !wants_round(trial);
     if (trial->finished)

@@ -5,15 +5,15 @@
 #ifndef GPUREC_FLOWS_RECORD_TRIAL_H
 #define GPUREC_FLOWS_RECORD_TRIAL_H
 
+#include "flows/judge.h"
 #include "flows/record/machine.h"
-#include "store/store.h"
 
 /* Owns its fields. */
 typedef struct {
     Result *result;
     Product product;
-    Result *baseline, *previous, *duel; /* each may be NULL */
-    Recipe *inspected;                  /* what --sanitize runs; NULL for none */
+    Precedents precedents;
+    Recipe *inspected; /* what --sanitize runs; NULL for none */
     int rounds;
     gint64 last_second; /* in which its last round ended */
     bool dueled, finished;

@@ -1,6 +1,5 @@
 #include "flows/record/why.h"
 
-#include "assess/assess.h"
 #include "base/each.h"
 #include "drift/drift.h"
 #include "flows/record/trial.h"
@@ -56,9 +55,7 @@ static Experiment *contrast(Setup *setup, const Result *before, const Product *r
         return NULL;
     if (!rival)
         g_clear_pointer(&result->duel_key, g_free);
-    if (result->samples->len)
-        assess_result(result);
-    drift_judge(result, &(Precedent){.baseline = before});
+    judge(result, &(Precedents){.baseline = (Result *)before});
     Experiment *experiment = g_new(Experiment, 1);
     *experiment = (Experiment){blames, compared, findings_new()};
     EACH (const Finding, finding, result->findings) {
@@ -162,7 +159,8 @@ Inquiry *why_inquire(Machine *machine, Run *run, Store *store, const Lesson *les
                      GError **error) {
     const char *model = run->environment.model;
     g_autoptr(Result) baseline = NULL;
-    if (!store_baseline(store, lesson->name, model, &baseline, error))
+    g_autofree char *id = store_lesson_id(store, lesson->name, error);
+    if (!id || !baseline_load(store, id, model, &baseline, error))
         return NULL;
     if (!baseline || !baseline->recipe || !lesson->recipe) {
         if (lesson->recipe)

@@ -31,12 +31,15 @@ bool accept_standings(const Workspace *workspace, const GPtrArray *standings, co
 
     g_autofree char *why = g_strstrip(text_printable(reason, -1));
     Decision decision = {
-        .accepted = true, .at = g_get_real_time(), .by = (char *)by, .reason = why};
+        .kind = DECISION_ACCEPT, .at = g_get_real_time(), .by = (char *)by, .reason = why};
     if (!store_begin(workspace->store, error) ||
         !store_next_order(workspace->store, decision.at, &decision.order, error))
         return false;
     EACH (const Standing, standing, standings) {
         decision.lesson = standing->result->lesson;
+        decision.lesson_id = standing->result->lesson_id;
+        decision.failure = status_is_failure(standing->result->status);
+        decision.settles = standing->obsoletes;
         decision.model = standing->result->run->environment.model;
         decision.run = standing->result->run->id;
         if (!store_add_decision(workspace->store, &decision, error))

@@ -2,7 +2,7 @@
 #ifndef GPUREC_FLOWS_REVIEW_ACCEPT_H
 #define GPUREC_FLOWS_REVIEW_ACCEPT_H
 
-#include "flows/standing.h"
+#include "flows/review/standings.h"
 
 /* The name to log: `given`, else git's user.name, else the login name. The caller frees it. */
 char *accept_author(const Workspace *workspace, const char *given);

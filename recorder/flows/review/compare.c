@@ -7,7 +7,7 @@ static bool has_name(GPtrArray *names, const char *name) {
 }
 
 static bool is_of(const Cell *cell, const Run *run, GPtrArray *lessons) {
-    return g_str_equal(cell->model, run->environment.model) && has_name(lessons, cell->lesson);
+    return g_str_equal(cell->model, run->environment.model) && has_name(lessons, cell->lesson_id);
 }
 
 GPtrArray *compare_run(const Workspace *workspace, const GPtrArray *cells, const Run *run,
@@ -19,10 +19,13 @@ GPtrArray *compare_run(const Workspace *workspace, const GPtrArray *cells, const
     EACH (const Cell, cell, cells) {
         if (!is_of(cell, run, lessons))
             continue;
-        Standing *standing = standing_load(workspace, cell, run->id, depth, error);
+        Standing *standing = standing_in_run(workspace->store, cell, run->id, depth, error);
         if (!standing)
             return NULL;
         g_ptr_array_add(standings, standing);
+        if (g_str_equal(run->id, cell->latest_run) &&
+            !standing_explain(workspace, cell, standing, error))
+            return NULL;
     }
     return g_steal_pointer(&standings);
 }
@@ -31,13 +34,20 @@ GPtrArray *compare_run(const Workspace *workspace, const GPtrArray *cells, const
  * baseline, so that baseline's repeats stand in for its own. */
 static Result *result_with_repeats(Store *store, const char *run, const char *lesson,
                                    GError **error) {
-    g_autoptr(Result) result = stored_result(store, run, lesson, error);
+    g_autoptr(Result) result = store_get_result(store, run, lesson, error);
     if (result && !result_can_be_baseline(result) && result->baseline_run) {
         g_autoptr(Result) baseline = NULL;
         if (!store_result(store, result->baseline_run, lesson, &baseline, error))
             return NULL;
-        while (baseline && baseline->samples->len)
-            g_ptr_array_add(result->samples, g_ptr_array_steal_index(baseline->samples, 0));
+        /* Only those that ended alike: they are to teach what varies, and not to change a status.
+         */
+        for (guint i = 0; baseline && i < baseline->samples->len;)
+            if (((Sample *)baseline->samples->pdata[i])->status == result->status)
+                g_ptr_array_add(result->samples, g_ptr_array_steal_index(baseline->samples, i));
+            else
+                i++;
+        if (baseline && !judged_by_these_rules(baseline))
+            g_clear_pointer(&result->edition, g_free);
     }
     return g_steal_pointer(&result);
 }
@@ -50,9 +60,12 @@ static Standing *compare_pair(Store *store, Loader load, const char *lesson, con
     if (!result)
         return NULL;
     g_autoptr(Standing) standing = standing_new(result);
-    Result *baseline = load(store, before, lesson, error);
-    if (!baseline || !standing_judge(store, standing, baseline, NULL, error))
+    g_auto(Precedents) precedents = {.baseline = load(store, before, lesson, error)};
+    if (!precedents.baseline || !judge_reopen(store, precedents.baseline, error) ||
+        !judge_reopen(store, result, error) ||
+        !precedents_load_duel(store, result, &precedents, error))
         return NULL;
+    standing_judge(standing, &precedents);
     return g_steal_pointer(&standing);
 }
 
@@ -64,14 +77,14 @@ GPtrArray *compare_runs(const Workspace *workspace, const GPtrArray *cells, cons
         return NULL;
     g_autoptr(GPtrArray) standings = standings_new();
     EACH (const Cell, cell, cells) {
-        if (is_of(cell, after, new) && has_name(old, cell->lesson)) {
-            Standing *pair = compare_pair(workspace->store, result_with_repeats, cell->lesson,
+        if (is_of(cell, after, new) && has_name(old, cell->lesson_id)) {
+            Standing *pair = compare_pair(workspace->store, result_with_repeats, cell->lesson_id,
                                           before->id, after->id, error);
             if (!pair)
                 return NULL;
             g_ptr_array_add(standings, pair);
         } else if (is_of(cell, after, new) ||
-                   (is_of(cell, before, old) && !has_name(new, cell->lesson))) {
+                   (is_of(cell, before, old) && !has_name(new, cell->lesson_id))) {
             g_ptr_array_add(unpaired, g_strdup(cell->lesson));
         }
     }
@@ -104,11 +117,12 @@ static bool keep_disagreements(GPtrArray *findings) {
 
 /* Most models agree, which the nights' own runs can show. Only a difference needs the repeats. */
 static Standing *compare_models(Store *store, const char *run, const Cell *cell, GError **error) {
-    Standing *pair = compare_pair(store, stored_result, cell->lesson, run, cell->latest_run, error);
+    Standing *pair =
+        compare_pair(store, store_get_result, cell->lesson_id, run, cell->latest_run, error);
     if (!pair || !keep_disagreements(pair->result->findings))
         return pair;
     standing_free(pair);
-    return compare_pair(store, result_with_repeats, cell->lesson, run, cell->latest_run, error);
+    return compare_pair(store, result_with_repeats, cell->lesson_id, run, cell->latest_run, error);
 }
 
 /* Puts the cell's model into the first group that it agrees with, or into a new one. */

@@ -3,7 +3,7 @@
 #ifndef GPUREC_FLOWS_REVIEW_COMPARE_H
 #define GPUREC_FLOWS_REVIEW_COMPARE_H
 
-#include "flows/standing.h"
+#include "flows/review/standings.h"
 
 /* A Standing for each lesson of `run`, against today's baseline. */
 GPtrArray *compare_run(const Workspace *workspace, const GPtrArray *cells, const Run *run,

@@ -2,7 +2,7 @@
 #ifndef GPUREC_FLOWS_REVIEW_GATE_H
 #define GPUREC_FLOWS_REVIEW_GATE_H
 
-#include "flows/standing.h"
+#include "flows/review/standings.h"
 
 /* Holds the course's Lessons against the Standings of all its cells, and sets `outdated` in those.
  * The caller frees the gate, before the standings. */

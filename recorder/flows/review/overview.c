@@ -149,7 +149,8 @@ static void group_by_cause(const Workspace *workspace, Overview *overview) {
 
 Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GError **error) {
     g_autoptr(GPtrArray) lessons = course_lessons(workspace->course, NULL, error);
-    GPtrArray *standings = lessons ? standings_load(workspace, cells, LOAD_OPEN, error) : NULL;
+    GPtrArray *standings =
+        lessons ? standings_load(workspace, cells, lessons, LOAD_OPEN, error) : NULL;
     if (!standings)
         return NULL;
     g_autoptr(Overview) overview = g_new(Overview, 1);

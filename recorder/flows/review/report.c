@@ -2,8 +2,8 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "flows/review/standings.h"
 #include "flows/review/timeline.h"
-#include "flows/standing.h"
 #include "render/report.h"
 
 #include <errno.h>
@@ -16,13 +16,14 @@ static bool write_cell(const Workspace *workspace, const Overview *overview, con
     if (!g_ptr_array_find_with_equal_func(overview->lessons, cell->lesson, g_str_equal, &row))
         return true;
     for (guint column = 0; column < overview->models->len; column++) {
-        const Standing *standing = overview_cell(overview, row, column);
+        Standing *standing = overview_cell(overview, row, column);
         if (!standing || !g_str_equal(standing_model(standing), cell->model))
             continue;
         g_autoptr(Timeline) timeline = timeline_load(workspace->store, cell, RECENT_NIGHTS, error);
-        if (!timeline)
+        if (!timeline || !standing_load_outputs(workspace->store, standing, error))
             return false;
         char *page = report_cell_html(overview, row, standing, timeline);
+        standing_drop_outputs(standing);
         g_autoptr(GBytes) bytes = g_bytes_new_take(page, strlen(page));
         char *name = report_cell_name(standing);
         g_hash_table_add(written, name);

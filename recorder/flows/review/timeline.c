@@ -26,9 +26,10 @@ static void note_change(HistoryEntry *entry, const char *what, const char **last
 }
 
 Timeline *timeline_load(Store *store, const Cell *cell, int limit, GError **error) {
-    g_autoptr(GPtrArray) summaries = store_history(store, cell->lesson, cell->model, limit, error);
+    g_autoptr(GPtrArray) summaries =
+        store_history(store, cell->lesson_id, cell->model, limit, error);
     GPtrArray *decisions =
-        summaries ? store_decisions(store, cell->lesson, cell->model, error) : NULL;
+        summaries ? store_decisions(store, cell->lesson_id, cell->model, error) : NULL;
     if (!decisions)
         return NULL;
     Timeline *timeline = g_new(Timeline, 1);

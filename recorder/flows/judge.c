@@ -1,0 +1,77 @@
+#include "flows/judge.h"
+
+#include "assess/assess.h"
+#include "base/each.h"
+#include "drift/drift.h"
+
+void precedents_clear(Precedents *precedents) {
+    g_clear_pointer(&precedents->baseline, result_free);
+    g_clear_pointer(&precedents->previous, result_free);
+    g_clear_pointer(&precedents->traced, result_free);
+    g_clear_pointer(&precedents->duel, result_free);
+}
+
+bool judged_by_these_rules(const Result *result) {
+    return !g_strcmp0(result->edition, RULES_EDITION);
+}
+
+bool judge_reopen(Store *store, Result *result, GError **error) {
+    if (!store_load_outputs(store, result, error))
+        return false;
+    EACH (Sample, sample, result->samples)
+        sample->assessed = judged_by_these_rules(result);
+    assess_result(result);
+    return true;
+}
+
+bool baseline_load(Store *store, const char *lesson_id, const char *model, Result **baseline,
+                   GError **error) {
+    g_autoptr(Decision) decision = NULL;
+    if (!store_holding_decision(store, lesson_id, model, &decision, error))
+        return false;
+    if (!decision)
+        return true;
+    *baseline = store_get_result(store, decision->run, lesson_id, error);
+    if (!*baseline || !judge_reopen(store, *baseline, error))
+        return false;
+    /* Better rules may fail a baseline. Nobody has accepted that failure, so it must not be known.
+     */
+    if (status_is_failure((*baseline)->status) && !decision->failure)
+        (*baseline)->status = STATUS_PASSED;
+    return true;
+}
+
+bool precedents_load_duel(Store *store, const Result *result, Precedents *precedents,
+                          GError **error) {
+    const Result *baseline = precedents->baseline;
+    if (!baseline || !result_is_rebuilt(result, baseline) || !result->build_key ||
+        !baseline->build_key || !g_strcmp0(result->duel_key, baseline->build_key))
+        return true;
+    if (!store_duel(store, result->lesson_id, result->run->environment.model, result->build_key,
+                    baseline->build_key, &precedents->duel, error))
+        return false;
+    if (precedents->duel)
+        g_ptr_array_set_size(precedents->duel->samples, 0); /* spares loading their outputs */
+    return !precedents->duel || store_load_outputs(store, precedents->duel, error);
+}
+
+bool precedents_load(Store *store, const Result *result, Precedents *precedents, GError **error) {
+    if (!store_earlier(store, result, 0, &precedents->previous, error))
+        return false;
+    bool traced_earlier = precedents->baseline && result_has_complete_trace(precedents->baseline) &&
+                          precedents->previous && !result_has_complete_trace(precedents->previous);
+    return (!traced_earlier ||
+            store_earlier(store, result, COVERS_RESULTS, &precedents->traced, error)) &&
+           precedents_load_duel(store, result, precedents, error);
+}
+
+void judge(Result *result, const Precedents *precedents) {
+    assess_result(result);
+    drift_judge(result, &(Precedent){.baseline = precedents->baseline,
+                                     .previous = precedents->previous,
+                                     .duel = precedents->duel,
+                                     .traced = precedents->traced ? precedents->traced
+                                                                  : precedents->previous});
+    g_free(result->edition);
+    result->edition = g_strdup(RULES_EDITION);
+}

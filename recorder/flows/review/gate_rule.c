@@ -1,0 +1,49 @@
+#include "flows/review/gate_rule.h"
+
+static const char *staleness(const CellEvidence *evidence, const Result *result) {
+    if (!evidence->in_course)
+        return "the lesson has left the course";
+    if (result->status == STATUS_MISSING)
+        return "the lesson has come back";
+    return g_strcmp0(evidence->identity, result->recipe ? result->recipe->identity : NULL)
+               ? "the sources have changed"
+               : "the rules in lesson.json have changed";
+}
+
+const char *gate_outdated(const CellEvidence *evidence, const Standing *standing, char **why) {
+    const Run *run = standing->result->run;
+    if (standing != evidence->deciding) {
+        *why = g_strdup_printf("%s since the run of %s", staleness(evidence, standing->result),
+                               run->night);
+        return evidence->in_course ? "stale" : "gone";
+    }
+    double days = (double)(evidence->now - run->started) / G_TIME_SPAN_DAY;
+    if (evidence->in_course && evidence->max_age_days &&
+        (days < -1 || days > evidence->max_age_days)) {
+        *why = days < 0 ? g_strdup("its run is dated in the future, so its age is unknown")
+                        : g_strdup_printf("its run is %.1f days old, and the limit is %d", days,
+                                          evidence->max_age_days);
+        return "old";
+    }
+    if (!standing->unfinished || state_is_open(standing->state))
+        return NULL;
+    *why = g_strdup_printf("the night of %s was to record it, and has not (run %s)",
+                           standing->unfinished->night, standing->unfinished->id);
+    return "unfinished";
+}
+
+const char *gate_rule(const CellEvidence *evidence, char **summary) {
+    const Standing *standing = evidence->deciding ? evidence->deciding : evidence->newest;
+    const char *outdated = gate_outdated(evidence, standing, summary);
+    if (outdated)
+        return outdated;
+    if (state_is_open(standing->state)) {
+        *summary = g_strdup_printf("%s since %s: %s", state_names[standing->state], standing->since,
+                                   standing_headline(standing));
+        return state_names[standing->state];
+    }
+    if (standing->result->status != STATUS_BUILT)
+        return NULL;
+    *summary = g_strdup("it was built and not run");
+    return "no-evidence";
+}
