@@ -1,6 +1,7 @@
 #include "execute/target.h"
 
 #include "base/each.h"
+#include "model/recipe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,6 @@ typedef struct {
     int first, unsupported; /* 0 for none */
     bool runs, runs_natively;
 } Request;
-
-bool is_nvcc(const char *program) {
-    return g_str_equal(program, "nvcc") || g_str_has_suffix(program, "/nvcc");
-}
 
 static bool is_supported(const Targeting *targeting, int target) {
     EACH_VALUE (int, known, targeting->supported)

@@ -14,8 +14,6 @@ typedef struct {
     bool compiles_ptx;       /* the driver can compile this toolkit's PTX */
 } Targeting;
 
-bool is_nvcc(const char *program);
-
 /* The command to run. Where a pinned target had to go, `*reason` is set, unless it is already.
  * The caller frees both. */
 GStrv retarget(char **command, const Targeting *targeting, char **reason);

@@ -1,8 +1,8 @@
 #include "hostcc/rewrite.h"
 
-#include <string.h>
+#include "source/preprocessed.h"
 
-#include "hostcc/tokens.h"
+#include <string.h>
 
 /* What is written in a token's place: before, the token unless it is dropped, after. */
 typedef struct {
@@ -30,7 +30,7 @@ static bool is(const Rewriter *r, int i, const char *text) {
 
 static bool is_one_of(const Rewriter *r, int i, const char *marks) {
     const Token *token = token_at(r, i);
-    return token->kind == TOKEN_MARK && token->end - token->start == 1 && *token->start &&
+    return token->kind == TOKEN_PUNCTUATOR && token->end - token->start == 1 && *token->start &&
            strchr(marks, *token->start);
 }
 
@@ -204,7 +204,7 @@ static GString *apply_edits(const Rewriter *r, const char *text) {
 }
 
 GString *rewrite_cuda(const char *text, size_t size, bool *has_ptx) {
-    g_autoptr(GArray) tokens = tokens_split(text, size);
+    g_autoptr(GArray) tokens = preprocessed_tokens(text, size);
     g_autofree Edit *edits = g_new0(Edit, tokens->len);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1024);
     Rewriter r = {&g_array_index(tokens, Token, 0), (int)tokens->len - 1, edits, strings};

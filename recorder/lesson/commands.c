@@ -8,10 +8,6 @@ GStrv command_for_shell(const char *line) {
     return g_strdupv((char *[]){"sh", "-c", (char *)line, NULL});
 }
 
-bool command_is_nvcc(char *const *argv) {
-    return g_str_equal(argv[0], "nvcc") || g_str_has_suffix(argv[0], "/nvcc");
-}
-
 /* Splits at each `&&` outside quotes. Fails at anything else that only a shell can do. */
 static bool split_plain(const char *line, GPtrArray *parts) {
     const char *start = line, *at = line;

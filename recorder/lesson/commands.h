@@ -11,7 +11,6 @@ GPtrArray *commands_parse(const char *line, GError **error);
 GStrv command_parse(const char *line, GError **error);
 
 GStrv command_for_shell(const char *line);
-bool command_is_nvcc(char *const *argv);
 
 /* The words (char *) between spaces, with no regard to quotes. */
 GPtrArray *split_words(const char *text);

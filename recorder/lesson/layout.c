@@ -139,7 +139,7 @@ static char *identity_of(const Recipe *recipe) {
 static bool needs_nvcc(const Draft *draft) {
     g_autoptr(GPtrArray) words = commands_words(draft->build);
     EACH (char, word, words)
-        if (command_is_nvcc(&word))
+        if (is_nvcc(word))
             return true;
     EACH (Node, input, draft->inputs)
         if (draft->opaque && node_has_extension(input, "cu"))

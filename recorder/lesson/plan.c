@@ -39,7 +39,7 @@ static GStrv shared_flags(const Draft *draft) {
 
 static void add_shared_flags(Draft *draft, char **flags) {
     for (guint i = 0; *flags && i < draft->build->len; i++) {
-        if (!command_is_nvcc(draft->build->pdata[i]))
+        if (!is_nvcc(*(char **)draft->build->pdata[i]))
             continue;
         g_auto(GStrv) command = draft->build->pdata[i];
         g_autoptr(GStrvBuilder) longer = g_strv_builder_new();
@@ -66,7 +66,7 @@ static void extend_include_path(Draft *draft, const GPtrArray *commands) {
 
 static void follow_written_build(Draft *draft) {
     EACH (char *, command, draft->build)
-        draft->opaque |= !command_is_nvcc(command);
+        draft->opaque |= !is_nvcc(command[0]);
     /* A Makefile's -I flags are out of sight, so its headers are searched for. */
     draft->program->searches = draft->opaque;
     g_autoptr(GPtrArray) words = commands_words(draft->build);

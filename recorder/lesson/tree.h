@@ -4,8 +4,8 @@
 #define GPUREC_LESSON_TREE_H
 
 #include "lesson/header.h"
-#include "lesson/symbols.h"
 #include "model/recipe.h"
+#include "source/symbols.h"
 
 enum {
     LESSON_MIB_LIMIT = 64,

@@ -62,6 +62,10 @@ char *commands_text(const GPtrArray *commands) {
     return g_string_free(text, FALSE);
 }
 
+bool is_nvcc(const char *program) {
+    return g_str_equal(program, "nvcc") || g_str_has_suffix(program, "/nvcc");
+}
+
 Rules *rules_new(void) {
     Rules *rules = g_new0(Rules, 1);
     rules->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;

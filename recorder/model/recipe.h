@@ -54,6 +54,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)
 /* The build commands as one would type them, joined by " && ". The caller frees it. */
 char *commands_text(const GPtrArray *commands);
 
+/* Whether the first word of a command is nvcc, by name or by path. */
+bool is_nvcc(const char *program);
+
 /* The defaults. A GStrv field is NULL where it is not set. */
 Rules *rules_new(void);
 void rules_free(Rules *rules);

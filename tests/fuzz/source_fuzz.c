@@ -1,7 +1,7 @@
 /* The readers of sources, Makefiles and build logs end, whatever they are given. */
 #include "lesson/diagnosis.h"
 #include "lesson/makefile.h"
-#include "lesson/symbols.h"
+#include "source/symbols.h"
 
 #include <stdint.h>
 

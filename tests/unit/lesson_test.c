@@ -2,7 +2,7 @@
 #include "lesson/diagnosis.h"
 #include "lesson/header.h"
 #include "lesson/settings.h"
-#include "lesson/symbols.h"
+#include "source/symbols.h"
 
 #include <string.h>
 

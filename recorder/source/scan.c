@@ -1,10 +1,11 @@
-#include "lesson/scan.h"
+#include "source/scan.h"
 
 #include "base/text.h"
+#include "source/lexer.h"
 
 #include <string.h>
 
-enum { LONGEST_WORD = 127, LONGEST_RAW_DELIMITER = 16 };
+enum { LONGEST_WORD = 127 };
 
 typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
 
@@ -89,42 +90,9 @@ static bool read_directive(Scanner *scanner, const char *line) {
     return true;
 }
 
-static const char *after(const char *text, const char *closer) {
-    const char *found = strstr(text, closer);
-    return found ? found + strlen(closer) : text + strlen(text);
-}
-
-static const char *skip_comment(const char *at) {
-    if (at[1] == '*')
-        return after(at + 2, "*/");
-    while (*at && (*at != '\n' || at[-1] == '\\'))
-        at++;
-    return at;
-}
-
-/* An unclosed literal ends with its line. */
-static const char *skip_literal(const char *at, bool raw) {
-    size_t delimiter = raw ? strcspn(at + 1, "(\n\"") : 0;
-    if (raw && delimiter <= LONGEST_RAW_DELIMITER && at[1 + delimiter] == '(') {
-        g_autofree char *closer = g_strdup_printf(")%.*s\"", (int)delimiter, at + 1);
-        return after(at + 1, closer);
-    }
-    char quote = *at++;
-    while (*at && *at != quote && *at != '\n')
-        at += *at == '\\' && at[1] ? 2 : 1;
-    return at + (*at == quote);
-}
-
-static const char *skip_word(const char *at) {
-    bool number = g_ascii_isdigit(*at);
-    while (is_word_byte(*at) || (number && *at == '\'' && is_word_byte(at[1])))
-        at++;
-    return at;
-}
-
 static void add_word(Scan *scan, const char *start, size_t length) {
     char word[LONGEST_WORD + 1];
-    if (length > LONGEST_WORD || g_ascii_isdigit(*start))
+    if (!length || length > LONGEST_WORD || g_ascii_isdigit(*start))
         return;
     memcpy(word, start, length);
     word[length] = '\0';
@@ -132,38 +100,62 @@ static void add_word(Scan *scan, const char *start, size_t length) {
         g_hash_table_add(scan->words, g_strdup(word));
 }
 
+/* The only quotes in this text are a number's, and what follows one is no word: 0xff'ff. */
+static void add_words(Scan *scan, const char *at, const char *end) {
+    while (at < end) {
+        const char *start = at;
+        while (at < end && (is_word_byte(*at) || *at == '\''))
+            at++;
+        add_word(scan, start, (size_t)(at - start));
+        at += at < end;
+    }
+}
+
+/* Where the token's quoted part starts, past a raw string's prefix; its end if it has none. */
+static const char *quoted_part(const Token *token) {
+    return token->kind == TOKEN_LITERAL ? strpbrk(token->start, "\"'") : token->end;
+}
+
+static void collect_words_and_strings(Scan *scan, const Token *token) {
+    const char *quote = quoted_part(token);
+    if (token->kind != TOKEN_COMMENT)
+        add_words(scan, token->start, quote);
+    if (token->end - quote > 2 && *quote == '"')
+        g_ptr_array_add(scan->strings, g_strndup(quote + 1, (gsize)(token->end - quote - 2)));
+}
+
+/* Control characters count as blank, so that none can pass for a MARK_IF. */
+static bool is_blank(const Token *token) {
+    return token->kind == TOKEN_COMMENT || ((guchar)*token->start <= ' ' && *token->start != '\n');
+}
+
+static void append_code(GString *code, const Token *token) {
+    if (is_blank(token))
+        g_string_append_c(code, ' ');
+    else if (token->kind != TOKEN_SPLICE)
+        g_string_append_len(code, token->start, quoted_part(token) - token->start);
+    if (token->kind == TOKEN_LITERAL)
+        g_string_append(code, "\"\"");
+}
+
 static void read_tokens(Scanner *scanner, const char *text) {
+    const char *end = text + strlen(text);
     bool line_start = true, in_directive = false, wanted = true;
-    for (const char *at = text, *next; *at; at = next) {
-        next = at + 1;
-        if (*at == '\n') {
+    for (Token token = token_read(text, end); token.kind != TOKEN_END;
+         token = token_read(token.end, end)) {
+        if (*token.start == '\n') {
             line_start = wanted = true;
             in_directive = false;
-        } else if (*at == '#' && line_start) {
-            in_directive = true;
-            wanted = read_directive(scanner, next);
+        } else if (line_start && !is_blank(&token)) {
+            line_start = false;
+            in_directive = *token.start == '#';
+            wanted = !in_directive || read_directive(scanner, token.end);
         }
-        bool alive = wanted && !innermost(scanner)->dead;
-        const char *stand_in = (guchar)*at < ' ' && *at != '\n' ? " " : NULL;
-        if (*at == '\\' && at[1] == '\n') {
-            next++;
-            stand_in = "";
-        } else if (*at == '/' && (at[1] == '/' || at[1] == '*')) {
-            next = skip_comment(at);
-            stand_in = " ";
-        } else if (*at == '"' || *at == '\'') {
-            next = skip_literal(at, *at == '"' && at > text && at[-1] == 'R');
-            stand_in = "\"\"";
-            if (alive && *at == '"' && next - at > 2)
-                g_ptr_array_add(scanner->scan->strings, g_strndup(at + 1, (gsize)(next - at - 2)));
-        } else if (is_word_byte(*at)) {
-            next = skip_word(at);
-            if (alive)
-                add_word(scanner->scan, at, (size_t)(next - at));
-        }
-        line_start = line_start && (g_ascii_isspace(*at) || (stand_in && *stand_in == ' '));
-        if (alive && !in_directive)
-            g_string_append_len(scanner->code, stand_in ? stand_in : at, stand_in ? -1 : next - at);
+        if (!wanted || innermost(scanner)->dead)
+            continue;
+        collect_words_and_strings(scanner->scan, &token);
+        if (!in_directive)
+            append_code(scanner->code, &token);
     }
 }
 
@@ -189,7 +181,6 @@ static bool defines_main(const char *code) {
 }
 
 Scan *scan_source(const char *text) {
-
     Scan *scan = g_new(Scan, 1);
     *scan = (Scan){.includes = g_ptr_array_new_with_free_func(include_free),
                    .strings = g_ptr_array_new_with_free_func(g_free),

@@ -1,4 +1,4 @@
-#include "lesson/symbols.h"
+#include "source/symbols.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 /* What planning needs to know of a C, C++ or CUDA source, read without a preprocessor. Comments,
  * `#if 0` and branches for Windows are left out; every other branch counts. */
-#ifndef GPUREC_LESSON_SCAN_H
-#define GPUREC_LESSON_SCAN_H
+#ifndef GPUREC_SOURCE_SCAN_H
+#define GPUREC_SOURCE_SCAN_H
 
 #include <glib.h>
 #include <stdbool.h>
@@ -25,10 +25,12 @@ typedef struct {
     bool uses_openmp;
 } Scan;
 
+/* The caller frees the Scan, which keeps no pointer into `text`. */
 Scan *scan_source(const char *text);
 void scan_free(Scan *scan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_free)
 
+/* Words are cut as \w cuts them in the expressions that search `code`: at any byte but these. */
 static inline bool is_word_byte(char c) {
     return g_ascii_isalnum(c) || c == '_';
 }

@@ -1,8 +1,9 @@
-/* What a source declares and defines outside its functions and classes. */
-#ifndef GPUREC_LESSON_SYMBOLS_H
-#define GPUREC_LESSON_SYMBOLS_H
+/* What a source declares and defines outside its functions and classes. Planning matches the two
+ * across sources, as a linker would, to find the sources of a program. */
+#ifndef GPUREC_SOURCE_SYMBOLS_H
+#define GPUREC_SOURCE_SYMBOLS_H
 
-#include "lesson/scan.h"
+#include "source/scan.h"
 
 typedef struct {
     char *name;  /* a method goes by the name of its class */
@@ -20,6 +21,7 @@ typedef struct {
     bool std_in_device_code;
 } Symbols;
 
+/* The caller frees the Symbols, which keep no pointer into `scan`. */
 Symbols *symbols_read(const Scan *scan);
 void symbols_free(Symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
