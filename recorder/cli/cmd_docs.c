@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "flows/docs/docs.h"
+#include "flows/lessons.h"
 
 static bool stays_stale(const StalePlace *place, DocsMode mode) {
     return mode == DOCS_CHECK || !place->mendable;

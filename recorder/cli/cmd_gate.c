@@ -1,4 +1,5 @@
 #include "cli/reading.h"
+#include "flows/lessons.h"
 #include "flows/review/gate.h"
 #include "render/overview_json.h"
 #include "render/overview_text.h"

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "flows/lessons.h"
 
 static json_t *strings_json(char *const *strings) {
     json_t *list = json_array();

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "drift/drift.h"
+#include "flows/lessons.h"
 #include "flows/record/night.h"
 #include "lesson/diagnosis.h"
 #include "render/night_report.h"

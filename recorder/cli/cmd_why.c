@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/reading.h"
 #include "drift/drift.h"
+#include "flows/lessons.h"
 #include "flows/record/why.h"
 #include "render/night_report.h"
 #include "render/overview_json.h"

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "drift/drift.h"
+#include "flows/lessons.h"
 #include "flows/unanswered.h"
 
 /* Most drift is a few nights old, so this many are read before RECENT_NIGHTS are. */

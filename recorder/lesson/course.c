@@ -1,6 +1,6 @@
 #include "lesson/course.h"
 
-#include "lesson/draft.h"
+#include "lesson/settings.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -152,27 +152,4 @@ bool course_covers(const Course *course, const char *only, const char *name) {
     /* A shell completes a folder's name with a slash. */
     g_autofree char *glob = g_strndup(only, strlen(only) - g_str_has_suffix(only, "/"));
     return path_below(name, glob) || fnmatch(glob, name, FNM_LEADING_DIR) == 0;
-}
-
-Recipe *lesson_recipe_for(const Lesson *lesson, const char *model) {
-    if (!lesson->recipe)
-        return NULL;
-    Recipe *recipe = recipe_copy(lesson->recipe);
-    g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
-    if (json_object_get(settings, "run")) {
-        g_strfreev(recipe->run);
-        recipe->run = settings_strings(json_object_get(settings, "run"));
-    }
-    return recipe;
-}
-
-Rules *lesson_rules_for(const Lesson *lesson, const char *model) {
-    g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
-    Rules *rules = rules_new();
-    rules->min_compute = lesson->settings->min_compute;
-    /* What a program needs in order to run is no reason not to build it. */
-    if (!(model && g_str_has_prefix(model, "build-only")) && !json_object_get(settings, "run"))
-        rules->skip = g_strdup(lesson->settings->needs);
-    settings_apply(settings, rules);
-    return rules;
 }

@@ -1,5 +1,7 @@
-/* A course: its settings, and its lessons with the plan for each. Reading it needs no nvcc, runs
- * nothing and writes nothing. Structs own their fields. */
+/* A course, its settings and its lessons.
+ *
+ * course_open reads gpurec.json, and flows/lessons.h then finds and plans the Lessons. Neither
+ * needs nvcc, runs anything or writes anything. Structs own their fields. */
 #ifndef GPUREC_LESSON_COURSE_H
 #define GPUREC_LESSON_COURSE_H
 
@@ -49,15 +51,7 @@ Course *course_open(const char *path, GError **error);
 void course_free(Course *course);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
 
-/* The Lessons in scope whose names match `only` (a glob, or NULL), sorted by name; maybe none.
- * A bad lesson.json is an input error. A build with no pinned target says -arch=native. */
-GPtrArray *course_lessons(const Course *course, const char *only, GError **error);
-
-/* The same, and where `leftovers` is not NULL, every Leftover in scope. The caller frees both. */
-GPtrArray *course_survey(const Course *course, const char *only, GPtrArray **leftovers,
-                         GError **error);
-
-/* Whether course_lessons would list a lesson of this name, if it existed. */
+/* Whether a lesson of this name is in scope and matches `only` (a glob, or NULL). */
 bool course_covers(const Course *course, const char *only, const char *name);
 
 /* The lesson as it is to be run and judged on one GPU model. The caller frees them. */

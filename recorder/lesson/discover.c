@@ -1,49 +1,34 @@
-/* Which folders and programs are lessons. */
-#include "lesson/draft.h"
+#include "lesson/discover.h"
 
 #include "base/each.h"
 #include "base/text.h"
-#include "lesson/commands.h"
+#include "base/words.h"
 #include "lesson/link.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
+struct Discovery {
     const Course *course;
     const char *only;
-    Node *top, *scope; /* the lessons folder, and the folder asked for */
-    GPtrArray *lessons;
-    GPtrArray *sources;  /* Node: every unit in scope */
-    GHashTable *used;    /* Node: those that some lesson compiles or includes */
-    GHashTable *excuses; /* a Node, and why it is no lesson */
-} Search;
+    Tree *tree;
+    Node *top, *scope;      /* the lessons folder, and the folder asked for */
+    GPtrArray *lessons;     /* Lesson */
+    GHashTable *sites;      /* a Lesson, and its Site */
+    GPtrArray *sources;     /* Node: every unit in scope, and the folders that were passed over */
+    GHashTable *exclusions; /* a Node, and why it is no lesson */
+};
 
-/* Whose a folder is. In one that is not open, only a lesson.json starts a lesson. */
-typedef enum { CLAIM_OPEN, CLAIM_LESSON_ABOVE, CLAIM_OTHERS } Claim;
+/* Whose a folder is. In one that has an owner, only a lesson.json starts a lesson. */
+typedef enum { OWNER_NONE, OWNER_LESSON_ABOVE, OWNER_THIRD_PARTY } Owner;
 
 /* A folder that may hold lessons. */
 typedef struct {
-    Node *folder;
+    Node *node;
     json_t *settings;
     GPtrArray *files; /* Node: in and below it, less nested lessons */
     GPtrArray *mains; /* Node */
-} Site;
-
-static void lesson_free(gpointer data) {
-    Lesson *lesson = data;
-    g_free(lesson->name);
-    g_free(lesson->folder);
-    g_free(lesson->main_source);
-    g_free(lesson->evidence);
-    g_clear_pointer(&lesson->recipe, recipe_free);
-    g_free(lesson->problem);
-    g_ptr_array_unref(lesson->reasons);
-    json_decref(lesson->settings->document);
-    g_free(lesson->settings->needs);
-    g_free(lesson->settings);
-    g_free(lesson);
-}
+} Folder;
 
 static char *valid_path(const Node *node, const Node *folder) {
     g_autofree char *path = node_path_from(node, folder);
@@ -55,36 +40,33 @@ static char *joined(const char *folder, const char *name) {
 }
 
 /* The stem, unless another program of the folder has it too. */
-static char *program_name(const Site *site, const Node *main) {
+static char *program_name(const Folder *here, const Node *main) {
     g_autofree char *stem = node_stem(main);
-    const Node *twin = node_find(site->folder, stem);
-    bool shared = twin && twin->folder && twin->children;
-    EACH (Node, other, site->mains) {
+    const Node *namesake = node_find(here->node, stem);
+    bool shared = namesake && namesake->folder && namesake->children;
+    EACH (Node, other, here->mains) {
         g_autofree char *other_stem = node_stem(other);
         shared |= other != main && g_str_equal(stem, other_stem);
     }
     return g_utf8_make_valid(shared ? main->name : stem, -1);
 }
 
-static Lesson *lesson_new(const Search *search, const Site *site, const Node *main, bool alone) {
-    const Node *root = tree_root(site->folder->tree);
-    Lesson *lesson = g_new0(Lesson, 1);
-    lesson->folder = valid_path(site->folder, root);
+static Lesson *named_lesson(const Discovery *discovery, const Folder *here, const Node *main,
+                            bool alone) {
+    const Node *root = tree_root(here->node->tree);
+    Lesson *lesson = lesson_new(here->settings);
+    lesson->folder = valid_path(here->node, root);
     lesson->main_source = main ? valid_path(main, root) : NULL;
-    lesson->reasons = g_ptr_array_new_with_free_func(g_free);
-    lesson->settings = g_new0(struct LessonSettings, 1);
-    lesson->settings->document = json_deep_copy(site->settings);
 
-    g_autofree char *folder = valid_path(site->folder, search->top);
-    g_autofree char *own = main ? program_name(site, main) : NULL;
+    g_autofree char *folder = valid_path(here->node, discovery->top);
+    g_autofree char *own = main ? program_name(here, main) : NULL;
     g_autofree char *evidence = joined(lesson->folder, "evidence");
     lesson->evidence = alone ? g_strdup(evidence) : joined(evidence, own);
-    /* The top folder's name differs from checkout to checkout, so a program there goes by its own.
-     */
-    if (main && (!alone || site->folder == search->top))
+    /* The top folder's name differs between checkouts, so a program there goes by its own. */
+    if (main && (!alone || here->node == discovery->top))
         lesson->name = joined(folder, own);
-    else if (site->folder == search->top)
-        lesson->name = g_utf8_make_valid(site->folder->name, -1);
+    else if (here->node == discovery->top)
+        lesson->name = g_utf8_make_valid(here->node->name, -1);
     else
         lesson->name = g_steal_pointer(&folder);
     return lesson;
@@ -97,58 +79,53 @@ static bool run_names(const json_t *settings, const Node *main) {
     return g_strv_contains((const char *const *)run, program);
 }
 
-static bool run_names_any(const Site *site) {
-    EACH (Node, main, site->mains)
-        if (run_names(site->settings, main))
+static bool run_names_any(const Folder *here) {
+    EACH (Node, main, here->mains)
+        if (run_names(here->settings, main))
             return true;
     return false;
 }
 
-static void add_lesson(Search *search, const Site *site, Node *main, bool alone) {
-    Lesson *lesson = lesson_new(search, site, main, alone);
-    if (!course_covers(search->course, search->only, lesson->name)) {
+/* The folder's lesson.json is shared, but its "run" is for the one program that it starts. */
+static void share_settings(Lesson *lesson, const Folder *here, const Node *main) {
+    reasons_add(lesson->reasons, "one of %u programs in its folder", here->mains->len);
+    if (json_object_get(here->settings, "run") && !run_names_any(here))
+        lesson_refuse(lesson, "\"run\" in lesson.json starts none of the folder's programs; "
+                              "name one as ./NAME, or add \"build\"");
+    if (!run_names(here->settings, main))
+        json_object_del(lesson->settings->document, "run");
+}
+
+static void site_free(gpointer data) {
+    Site *site = data;
+    g_ptr_array_unref(site->files);
+    g_ptr_array_unref(site->mains);
+    g_free(site);
+}
+
+static void add_lesson(Discovery *discovery, const Folder *here, Node *main, bool alone) {
+    Lesson *lesson = named_lesson(discovery, here, main, alone);
+    if (!course_covers(discovery->course, discovery->only, lesson->name)) {
         lesson_free(lesson);
         return;
     }
-    g_autoptr(Program) program = program_new(false);
-    g_autoptr(GPtrArray) build = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-    g_autoptr(GHashTable) spelt = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Draft draft = {.course = search->course,
-                   .lesson = lesson,
-                   .folder = site->folder,
-                   .main = main,
-                   .files = site->files,
-                   .mains = site->mains,
-                   .alone = alone,
-                   .program = program,
-                   .build = build,
-                   .spelt = spelt,
-                   .inputs = inputs};
-    if (!alone) {
-        reasons_add(lesson->reasons, "one of %u programs in its folder", site->mains->len);
-        if (json_object_get(site->settings, "run") && !run_names_any(site))
-            draft_refuse(&draft, "\"run\" in lesson.json starts none of the folder's programs; "
-                                 "name one as ./NAME, or add \"build\"");
-        if (!run_names(site->settings, main))
-            json_object_del(lesson->settings->document, "run");
-    }
-    draft_plan(&draft);
-    g_strfreev(draft.run);
-    g_free(draft.output);
-    EACH (Node, source, program->sources)
-        g_hash_table_add(search->used, source);
-    g_ptr_array_add(search->lessons, lesson);
+    if (!alone)
+        share_settings(lesson, here, main);
+    Site *site = g_new(Site, 1);
+    *site =
+        (Site){here->node, main, g_ptr_array_ref(here->files), g_ptr_array_ref(here->mains), alone};
+    g_hash_table_insert(discovery->sites, lesson, site);
+    g_ptr_array_add(discovery->lessons, lesson);
 }
 
-static void excuse(Search *search, Node *node, const char *reason) {
-    g_hash_table_insert(search->excuses, node, (char *)reason);
+static void exclude(Discovery *discovery, Node *node, const char *reason) {
+    g_hash_table_insert(discovery->exclusions, node, (char *)reason);
     if (node->folder)
-        g_ptr_array_add(search->sources, node);
+        g_ptr_array_add(discovery->sources, node);
 }
 
 /* C and C++ programs count where they use CUDA, or may call into a .cu file beside them. */
-static bool is_cuda_program(Search *search, const Site *site, Node *unit) {
+static bool is_cuda_program(Discovery *discovery, const Folder *here, Node *unit) {
     static GRegex *hip;
     if (node_header(unit)->build && strstr(node_header(unit)->build, "nvcc"))
         return node_scan(unit)->has_main || node_header(unit)->run;
@@ -158,10 +135,10 @@ static bool is_cuda_program(Search *search, const Site *site, Node *unit) {
         return false;
     g_autoptr(Program) program = program_new(true);
     program_add_unit(program, unit);
-    program_link(program, site->files);
-    const Include *rival = program_foreign(program, text_regex(&hip, "^(hip|rocblas)/"));
-    bool for_amd = rival && !rival->conditional;
-    excuse(search, unit, for_amd ? "a HIP program" : "a program that does not use CUDA");
+    program_link(program, here->files);
+    const Include *amd_header = program_foreign(program, text_regex(&hip, "^(hip|rocblas)/"));
+    bool for_amd = amd_header && !amd_header->conditional;
+    exclude(discovery, unit, for_amd ? "a HIP program" : "a program that does not use CUDA");
     return !for_amd && program_uses_cuda(program);
 }
 
@@ -184,10 +161,10 @@ static Node *project_sources(Node *folder) {
 }
 
 /* Whether `main` is one part of the program of another source's Build line. */
-static bool is_built_by_another(const Site *site, Node *main) {
+static bool is_built_by_another(const Folder *here, Node *main) {
     if (node_header(main)->build && node_scan(main)->has_main)
         return false;
-    EACH (Node, other, site->mains) {
+    EACH (Node, other, here->mains) {
         const char *line = other != main ? node_header(other)->build : NULL;
         g_autoptr(GPtrArray) words = split_words(line ? line : "");
         if (g_ptr_array_find_with_equal_func(words, main->name, g_str_equal, NULL))
@@ -196,94 +173,96 @@ static bool is_built_by_another(const Site *site, Node *main) {
     return false;
 }
 
-static void find_mains(Search *search, Site *site) {
-    Node *sources = project_sources(site->folder);
-    EACH (Node, file, node_children(sources ? sources : site->folder))
-        if (node_is_unit(file) && is_cuda_program(search, site, file))
-            g_ptr_array_add(site->mains, file);
-    for (guint i = site->mains->len; i-- > 0;)
-        if (is_built_by_another(site, site->mains->pdata[i]))
-            g_ptr_array_remove_index(site->mains, i);
+static void find_mains(Discovery *discovery, Folder *here) {
+    Node *sources = project_sources(here->node);
+    EACH (Node, file, node_children(sources ? sources : here->node))
+        if (node_is_unit(file) && is_cuda_program(discovery, here, file))
+            g_ptr_array_add(here->mains, file);
+    for (guint i = here->mains->len; i-- > 0;)
+        if (is_built_by_another(here, here->mains->pdata[i]))
+            g_ptr_array_remove_index(here->mains, i);
 }
 
 /* The one that a written build compiles, where the folder has several. */
-static Node *main_of_build(const Site *site) {
-    g_autofree char *build = json_dumps(json_object_get(site->settings, "build"), 0);
+static Node *main_of_build(const Folder *here) {
+    g_autofree char *build = json_dumps(json_object_get(here->settings, "build"), 0);
     Node *first = NULL;
-    EACH (Node, file, site->files) {
+    EACH (Node, file, here->files) {
         if (!node_is_unit(file) || !node_scan(file)->has_main)
             continue;
-        if (strstr(build, file->name) || run_names(site->settings, file))
+        if (strstr(build, file->name) || run_names(here->settings, file))
             return file;
         first = first ? first : file;
     }
     return first;
 }
 
-static bool add_lessons(Search *search, Site *site) {
-    if (json_object_get(site->settings, "build")) {
-        add_lesson(search, site, main_of_build(site), true);
+static bool add_lessons(Discovery *discovery, Folder *here) {
+    if (json_object_get(here->settings, "build")) {
+        add_lesson(discovery, here, main_of_build(here), true);
         return true;
     }
-    find_mains(search, site);
-    EACH (Node, main, site->mains)
-        add_lesson(search, site, main, site->mains->len == 1);
-    bool script = !site->mains->len && json_object_get(site->settings, "run");
+    find_mains(discovery, here);
+    EACH (Node, main, here->mains)
+        add_lesson(discovery, here, main, here->mains->len == 1);
+    bool script = !here->mains->len && json_object_get(here->settings, "run");
     if (script)
-        add_lesson(search, site, NULL, true);
-    else if (site->settings && !site->mains->len)
-        excuse(search, site->folder, "its lesson.json has no \"run\", and there is no program");
-    return script || site->mains->len;
+        add_lesson(discovery, here, NULL, true);
+    else if (here->settings && !here->mains->len)
+        exclude(discovery, here->node, "its lesson.json has no \"run\", and there is no program");
+    return script || here->mains->len;
 }
 
-static bool holds_others_code(Search *search, Node *folder) {
+static bool holds_others_code(Discovery *discovery, Node *folder) {
     g_autofree char *target = folder->link ? realpath(folder->path, NULL) : NULL;
-    g_autofree char *inside = g_build_filename(search->top->path, "/", NULL);
+    g_autofree char *inside = g_build_filename(discovery->top->path, "/", NULL);
     if (target && g_str_has_prefix(target, inside))
         return true;
-    if (node_is_within(search->scope, folder) ||
+    if (node_is_within(discovery->scope, folder) ||
         !word_listed("third_party third-party 3rdparty external vendor", folder->name))
         return false;
-    excuse(search, folder, "other people's code");
+    exclude(discovery, folder, "other people's code");
     return true;
 }
 
-static Claim claim_of(Search *search, Node *folder, Claim outer, const json_t *outer_settings) {
-    if (outer == CLAIM_OTHERS || holds_others_code(search, folder))
-        return CLAIM_OTHERS;
+static Owner owner_of(Discovery *discovery, Node *folder, Owner outer,
+                      const json_t *outer_settings) {
+    if (outer == OWNER_THIRD_PARTY || holds_others_code(discovery, folder))
+        return OWNER_THIRD_PARTY;
     if (json_object_get(outer_settings, "build") ||
         (g_str_equal(folder->name, "src") && project_sources(folder->parent)))
-        return CLAIM_LESSON_ABOVE;
+        return OWNER_LESSON_ABOVE;
     return outer;
 }
 
-/* Adds the lessons in and below `folder`, and to `spare` the files that are none of theirs. */
-static bool visit(Search *search, Node *folder, Claim claim, GPtrArray *spare, GError **error) {
-    bool in_scope = node_is_within(folder, search->scope);
+/* Adds the lessons in and below `folder`, and to `unowned` the files that are none of theirs. */
+static bool visit(Discovery *discovery, Node *folder, Owner owner, GPtrArray *unowned,
+                  GError **error) {
+    bool in_scope = node_is_within(folder, discovery->scope);
     const Node *file = node_find_file(folder, "lesson.json");
     g_autoptr(json_t) settings = file ? settings_read(SETTINGS_LESSON, file->path, error) : NULL;
     if (file && !settings)
         return false;
     if (file && !folder->behind_link)
-        claim = CLAIM_OPEN;
+        owner = OWNER_NONE;
 
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     EACH (Node, child, node_children(folder)) {
         if (!child->folder) {
             g_ptr_array_add(files, child);
-            if (in_scope && claim != CLAIM_OTHERS && node_is_unit(child))
-                g_ptr_array_add(search->sources, child);
-        } else if (in_scope || node_is_within(search->scope, child)) {
-            if (!visit(search, child, claim_of(search, child, claim, settings), files, error))
+            if (in_scope && owner != OWNER_THIRD_PARTY && node_is_unit(child))
+                g_ptr_array_add(discovery->sources, child);
+        } else if (in_scope || node_is_within(discovery->scope, child)) {
+            if (!visit(discovery, child, owner_of(discovery, child, owner, settings), files, error))
                 return false;
         }
     }
     if (folder->unreadable)
-        excuse(search, folder, folder->unreadable);
+        exclude(discovery, folder, folder->unreadable);
     g_autoptr(GPtrArray) mains = g_ptr_array_new();
-    Site site = {folder, settings, files, mains};
-    if (!in_scope || claim != CLAIM_OPEN || !add_lessons(search, &site))
-        g_ptr_array_extend(spare, files, NULL, NULL);
+    Folder here = {folder, settings, files, mains};
+    if (!in_scope || owner != OWNER_NONE || !add_lessons(discovery, &here))
+        g_ptr_array_extend(unowned, files, NULL, NULL);
     return true;
 }
 
@@ -294,14 +273,14 @@ static void leftover_free(gpointer data) {
     g_free(leftover);
 }
 
-static GPtrArray *list_leftovers(const Search *search) {
+GPtrArray *discovery_leftovers(const Discovery *discovery, GHashTable *used) {
     GPtrArray *leftovers = g_ptr_array_new_with_free_func(leftover_free);
-    EACH (Node, source, search->sources) {
-        const char *reason = g_hash_table_lookup(search->excuses, source);
-        g_autofree char *path = valid_path(source, search->top);
-        if (g_hash_table_contains(search->used, source) ||
-            (search->only && !reason && node_scan(source)->has_main) ||
-            !course_covers(search->course, search->only, path))
+    EACH (Node, source, discovery->sources) {
+        const char *reason = g_hash_table_lookup(discovery->exclusions, source);
+        g_autofree char *path = valid_path(source, discovery->top);
+        if (g_hash_table_contains(used, source) ||
+            (discovery->only && !reason && node_scan(source)->has_main) ||
+            !course_covers(discovery->course, discovery->only, path))
             continue;
         if (!reason && node_scan(source)->has_main)
             reason = "a program that the lesson.json above it does not build";
@@ -317,32 +296,46 @@ static int compare_names(gconstpointer a, gconstpointer b) {
     return strcmp((*(Lesson *const *)a)->name, (*(Lesson *const *)b)->name);
 }
 
-GPtrArray *course_survey(const Course *course, const char *only, GPtrArray **leftovers,
-                         GError **error) {
-    g_autoptr(Tree) tree = tree_new(course->root);
-    Node *root = tree_root(tree);
+static bool search_course(Discovery *discovery, GError **error) {
+    const Course *course = discovery->course;
+    Node *root = tree_root(discovery->tree);
     g_autofree char *below = g_strconcat("./", course->folder + strlen(course->root), NULL);
-    Node *top = root ? node_find(root, below) : NULL;
-    Node *scope = top && course->scope ? node_find(top, course->scope) : top;
-    if (!scope) {
-        fail_input(error, "cannot read %s", course->folder);
-        return NULL;
-    }
-    g_autoptr(GPtrArray) lessons = g_ptr_array_new_with_free_func(lesson_free);
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    g_autoptr(GPtrArray) spare = g_ptr_array_new();
-    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) excuses = g_hash_table_new(NULL, NULL);
-    Search search = {course, only, top, scope, lessons, sources, used, excuses};
-    if (!visit(&search, top, CLAIM_OPEN, spare, error))
-        return NULL;
-    if (leftovers)
-        *leftovers = list_leftovers(&search);
-
-    g_ptr_array_sort(lessons, compare_names);
-    return g_steal_pointer(&lessons);
+    Node *top = discovery->top = root ? node_find(root, below) : NULL;
+    discovery->scope = top && course->scope ? node_find(top, course->scope) : top;
+    if (!discovery->scope)
+        return fail_input(error, "cannot read %s", course->folder);
+    g_autoptr(GPtrArray) unowned = g_ptr_array_new();
+    return visit(discovery, top, OWNER_NONE, unowned, error);
 }
 
-GPtrArray *course_lessons(const Course *course, const char *only, GError **error) {
-    return course_survey(course, only, NULL, error);
+Discovery *discover_lessons(const Course *course, const char *only, GError **error) {
+    g_autoptr(Discovery) discovery = g_new(Discovery, 1);
+    *discovery = (Discovery){.course = course,
+                             .only = only,
+                             .tree = tree_new(course->root),
+                             .lessons = g_ptr_array_new_with_free_func((GDestroyNotify)lesson_free),
+                             .sites = g_hash_table_new_full(NULL, NULL, NULL, site_free),
+                             .sources = g_ptr_array_new(),
+                             .exclusions = g_hash_table_new(NULL, NULL)};
+    if (!search_course(discovery, error))
+        return NULL;
+    g_ptr_array_sort(discovery->lessons, compare_names);
+    return g_steal_pointer(&discovery);
+}
+
+void discovery_free(Discovery *discovery) {
+    g_hash_table_unref(discovery->exclusions);
+    g_ptr_array_unref(discovery->sources);
+    g_hash_table_unref(discovery->sites);
+    g_ptr_array_unref(discovery->lessons);
+    tree_free(discovery->tree);
+    g_free(discovery);
+}
+
+GPtrArray *discovery_lessons(const Discovery *discovery) {
+    return g_ptr_array_ref(discovery->lessons);
+}
+
+const Site *discovery_site(const Discovery *discovery, const Lesson *lesson) {
+    return g_hash_table_lookup(discovery->sites, lesson);
 }

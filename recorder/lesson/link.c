@@ -1,6 +1,8 @@
 #include "lesson/link.h"
 
 #include "base/each.h"
+#include "base/words.h"
+#include "lesson/lesson.h"
 
 #include <string.h>
 
@@ -80,7 +82,7 @@ static bool is_second_copy(const Linker *linker, Node *unit) {
     return false;
 }
 
-static bool link_one(Linker *linker, bool *device_code_crosses) {
+static bool link_one(Linker *linker) {
     offer_neighbours(linker);
     EACH (Node, unit, linker->candidates) {
         if (program_has(linker->program, unit))
@@ -94,7 +96,7 @@ static bool link_one(Linker *linker, bool *device_code_crosses) {
         if (!wanted || is_loaded_as_text(linker->program, unit) ||
             is_included_by_another(linker, unit) || is_second_copy(linker, unit))
             continue;
-        *device_code_crosses |= wanted->device;
+        linker->program->device_code_crosses |= wanted->device;
         reasons_add(linker->program->reasons, "%s: it defines %s", unit->name, wanted->name);
         program_add_unit(linker->program, unit);
         return true;
@@ -117,14 +119,14 @@ static bool declares_device_code_of_another(const Program *program) {
     return false;
 }
 
-bool program_link(Program *program, const GPtrArray *files) {
+void program_link(Program *program, const GPtrArray *files) {
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
     Linker linker = {program, 0, candidates, declared, defined};
     offer(&linker, files);
-    bool crosses = false;
-    while (link_one(&linker, &crosses))
+    while (link_one(&linker))
         continue;
-    return crosses || (program->units->len > 1 && declares_device_code_of_another(program));
+    if (program->units->len > 1 && declares_device_code_of_another(program))
+        program->device_code_crosses = true;
 }

@@ -5,7 +5,7 @@
 #include "lesson/program.h"
 
 /* Adds each unit that defines something the program declares and lacks. It looks among `files`
- * (Node), and beside the program's headers. Returns whether device code crosses between units. */
-bool program_link(Program *program, const GPtrArray *files);
+ * (Node), and beside the program's headers. Sets `device_code_crosses`. */
+void program_link(Program *program, const GPtrArray *files);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "lesson/lesson.h"
 
 #include <string.h>
 
@@ -16,16 +17,6 @@
     "mpi|omp|pthread|signal|strings?|time|unistd)\\.h$|(sys|linux)/"
 
 enum { STEP_UP = 1000 };
-
-void reasons_add(GPtrArray *reasons, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *raw = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *reason = text_printable(raw, -1);
-    if (!g_ptr_array_find_with_equal_func(reasons, reason, g_str_equal, NULL))
-        g_ptr_array_add(reasons, g_steal_pointer(&reason));
-}
 
 Program *program_new(bool searches) {
     Program *program = g_new(Program, 1);

@@ -5,12 +5,13 @@
 #include "lesson/tree.h"
 
 typedef struct {
-    GPtrArray *units;        /* Node: compiled, the one with main first */
-    GPtrArray *sources;      /* Node: the units, and all of the course's that they include */
-    GPtrArray *include_path; /* Node: folders */
-    GPtrArray *foreign;      /* Include: those that the course does not have */
-    GPtrArray *reasons;      /* char * */
-    bool searches;           /* for headers anywhere in the repository, adding to the path */
+    GPtrArray *units;         /* Node: compiled, the one with main first */
+    GPtrArray *sources;       /* Node: the units, and all of the course's that they include */
+    GPtrArray *include_path;  /* Node: folders */
+    GPtrArray *foreign;       /* Include: those that the course does not have */
+    GPtrArray *reasons;       /* char * */
+    bool searches;            /* for headers anywhere in the repository, adding to the path */
+    bool device_code_crosses; /* one unit uses another's device code */
 } Program;
 
 Program *program_new(bool searches);
@@ -33,8 +34,5 @@ bool program_uses_cuda(const Program *program);
 
 /* Whether the source holds kernels, device functions or launches. */
 bool source_has_device_code(Node *source);
-
-/* Adds a reason, unless it is there already. */
-void reasons_add(GPtrArray *reasons, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #endif

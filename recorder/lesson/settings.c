@@ -2,8 +2,9 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "lesson/course.h"
-#include "lesson/tree.h"
+#include "lesson/header.h"
 
 #include <fnmatch.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "base/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,14 +13,6 @@ struct Tree {
     Node *root, *repository;
     GHashTable *sources; /* a name, and the repository's Nodes that have it */
 };
-
-bool word_listed(const char *list, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = list; length && (at = strstr(at, word)); at++)
-        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
-}
 
 static void node_free(gpointer data) {
     Node *node = data;

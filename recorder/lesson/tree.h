@@ -75,7 +75,4 @@ bool node_is_within(const Node *node, const Node *folder);
 char *node_path_from(const Node *node, const Node *folder);
 char *node_stem(const Node *file);
 
-/* Whether `word` is in a list that is separated by spaces. */
-bool word_listed(const char *list, const char *word);
-
 #endif

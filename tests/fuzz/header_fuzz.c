@@ -1,6 +1,6 @@
 /* Whatever a source's opening comment holds, stamping it changes nothing that is built. */
-#include "lesson/commands.h"
 #include "lesson/header.h"
+#include "plan/commands.h"
 
 #include <stdint.h>
 

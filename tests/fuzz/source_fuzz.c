@@ -1,6 +1,6 @@
 /* The readers of sources, Makefiles and build logs end, whatever they are given. */
 #include "lesson/diagnosis.h"
-#include "lesson/makefile.h"
+#include "plan/makefile.h"
 #include "source/symbols.h"
 
 #include <stdint.h>

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "flows/fleet/watch.h"
+#include "flows/lessons.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

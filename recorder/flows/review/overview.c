@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "flows/lessons.h"
 #include "flows/review/gate.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Commands as people write them. Whatever is returned belongs to the caller. */
-#ifndef GPUREC_LESSON_COMMANDS_H
-#define GPUREC_LESSON_COMMANDS_H
+#ifndef GPUREC_PLAN_COMMANDS_H
+#define GPUREC_PLAN_COMMANDS_H
 
 #include "base/error.h"
 
@@ -11,9 +11,6 @@ GPtrArray *commands_parse(const char *line, GError **error);
 GStrv command_parse(const char *line, GError **error);
 
 GStrv command_for_shell(const char *line);
-
-/* The words (char *) between spaces, with no regard to quotes. */
-GPtrArray *split_words(const char *text);
 
 /* The words (char *) of every command, with the line of a `sh -c` split up too. */
 GPtrArray *commands_words(const GPtrArray *commands);

@@ -1,9 +1,10 @@
-/* Which files a lesson takes along. Building, running or editing it by hand adds none. */
-#include "lesson/draft.h"
+#include "plan/inputs.h"
 
 #include "base/each.h"
 #include "base/text.h"
-#include "lesson/commands.h"
+#include "base/words.h"
+#include "plan/commands.h"
+#include "plan/paths.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,10 +20,10 @@ static const char left_by_programs[] =
     "log out tmp d ii ptx cubin fatbin sass jsonl html css zip gz tgz xz 7z sln vcxproj filters user";
 
 typedef struct {
-    Draft *draft;
+    Plan *plan;
     GHashTable *chosen;
     GPtrArray *outputs; /* char *: what the build writes */
-} Chooser;
+} Selection;
 
 static bool is_compiled(const Node *file) {
     char magic[4] = "";
@@ -35,86 +36,87 @@ static bool is_compiled(const Node *file) {
     return memcmp(magic, "\177ELF", sizeof magic) == 0 || node_has_extension(file, compiled);
 }
 
-static bool is_build_output(const Chooser *chooser, const Node *file) {
-    EACH (char, output, chooser->outputs)
-        if (node_find(chooser->draft->folder, output) == file)
+static bool is_build_output(const Selection *selection, const Node *file) {
+    EACH (char, output, selection->outputs)
+        if (node_find(selection->plan->site.folder, output) == file)
             return true;
     return false;
 }
 
-static bool choose(Chooser *chooser, Node *file) {
-    if (is_build_output(chooser, file) || !g_hash_table_add(chooser->chosen, file))
+static bool choose(Selection *selection, Node *file) {
+    if (is_build_output(selection, file) || !g_hash_table_add(selection->chosen, file))
         return false;
-    g_ptr_array_add(chooser->draft->inputs, file);
+    g_ptr_array_add(selection->plan->inputs, file);
     return true;
 }
 
 /* A file that a literal or a script reaches by its path, anywhere in the repository. */
-static Node *find_reached(const Draft *draft, const char *path) {
-    Node *file = strpbrk(path, "./") ? node_find_file(draft->folder, path) : NULL;
-    return file && !node_is_within(file, draft->folder) &&
+static Node *find_reached(const Plan *plan, const char *path) {
+    Node *file = strpbrk(path, "./") ? node_find_file(plan->site.folder, path) : NULL;
+    return file && !node_is_within(file, plan->site.folder) &&
                    node_is_within(file, tree_repository(file->tree)) &&
                    !node_has_extension(file, never_inputs) && !is_compiled(file)
                ? file
                : NULL;
 }
 
-static void choose_script(Chooser *chooser, Node *script) {
+static void choose_script(Selection *selection, Node *script) {
     static GRegex *upward;
-    if (!choose(chooser, script))
+    if (!choose(selection, script))
         return;
-    draft_note_spelling(chooser->draft, node_text(script));
+    paths_note_mentions(selection->plan, node_text(script));
     g_autoptr(GPtrArray) words = split_words(node_text(script));
-    g_ptr_array_extend_and_steal(chooser->outputs, option_values(words, "-o", "--output-file"));
+    g_ptr_array_extend_and_steal(selection->outputs, option_values(words, "-o", "--output-file"));
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match(text_regex(&upward, "\\.\\./[\\w./+-]+"), node_text(script), 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *path = g_match_info_fetch(match, 0);
-        Node *file = find_reached(chooser->draft, path);
+        Node *file = find_reached(selection->plan, path);
         if (file && node_is_source(file))
-            program_add_source(chooser->draft->program, file);
+            program_add_source(selection->plan->program, file);
         else if (file)
-            choose_script(chooser, file);
+            choose_script(selection, file);
     }
 }
 
-static void choose_named_by(Chooser *chooser, const GPtrArray *commands, bool takes_binaries) {
+static void choose_named_by(Selection *selection, const GPtrArray *commands, bool takes_binaries) {
     g_autoptr(GPtrArray) words = commands_words(commands);
     EACH (char, word, words) {
         const char *equals = strchr(word, '=');
-        Node *file = node_find_file(chooser->draft->folder, equals ? equals + 1 : word);
+        Node *file = node_find_file(selection->plan->site.folder, equals ? equals + 1 : word);
         if (!file || node_has_extension(file, never_inputs))
             continue;
         if (node_is_script(file) || node_has_extension(file, "py"))
-            choose_script(chooser, file);
+            choose_script(selection, file);
         else if (takes_binaries || !is_compiled(file))
-            choose(chooser, file);
+            choose(selection, file);
     }
 }
 
-static void choose_named_by_commands(Chooser *chooser) {
-    Draft *draft = chooser->draft;
+static void choose_named_by_commands(Selection *selection) {
+    Plan *plan = selection->plan;
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    g_ptr_array_add(runs, g_strdupv(draft->run));
+    g_ptr_array_add(runs, g_strdupv(plan->run));
     const char *glob;
     json_t *overrides;
-    json_object_foreach (json_object_get(draft->lesson->settings->document, "models"), glob,
+    json_object_foreach (json_object_get(plan->lesson->settings->document, "models"), glob,
                          overrides)
         g_ptr_array_add(runs, settings_strings(json_object_get(overrides, "run")));
-    choose_named_by(chooser, runs, draft->build->len == 0);
-    choose_named_by(chooser, draft->build, false);
+    choose_named_by(selection, runs, plan->build->len == 0);
+    choose_named_by(selection, plan->build, false);
 }
 
 /* Whether the program's only use of this name is to open it for writing. */
-static bool is_only_written(const Draft *draft, const Node *file) {
-    if (!g_hash_table_contains(draft->spelt, file->name) || !g_utf8_validate(file->name, -1, NULL))
+static bool is_only_written(const Plan *plan, const Node *file) {
+    if (!g_hash_table_contains(plan->mentioned, file->name) ||
+        !g_utf8_validate(file->name, -1, NULL))
         return false;
     g_autofree char *name = g_regex_escape_string(file->name, -1);
     g_autofree char *pattern = g_strdup_printf(
         "(ofstream[\\s\\w]*[({]\\s*\"%s\"|\"%s\"\\s*,\\s*\"w[bt]?\")|%s", name, name, name);
     g_autoptr(GRegex) use = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     bool written = false;
-    EACH (Node, source, draft->program->sources) {
+    EACH (Node, source, plan->program->sources) {
         g_autoptr(GMatchInfo) match = NULL;
         g_regex_match(use, node_text(source), 0, &match);
         for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
@@ -126,97 +128,96 @@ static bool is_only_written(const Draft *draft, const Node *file) {
     return written;
 }
 
-static bool is_clutter(const Draft *draft, const Node *file) {
+static bool is_clutter(const Plan *plan, const Node *file) {
     static GRegex *names;
     return g_regex_match(text_regex(&names, "(?i)^[.#]|~$|^(core(\\.\\d+)?|gpurec\\.json|"
                                             "junit\\.xml|thumbs\\.db|(licen[cs]e|readme)(\\.\\w+)?|"
                                             "run-\\d{4}-\\d\\d-\\d\\d\\.txt)$"),
                          file->name, 0, NULL) ||
            node_has_extension(file, inputs_only_if_named) ||
-           (draft->build->len && node_has_extension(file, left_by_programs));
+           (plan->build->len && node_has_extension(file, left_by_programs));
 }
 
 /* By its name, by its subfolder's, or by a pattern such as "frame%d.png". */
-static bool is_named(const Draft *draft, const Node *file) {
+static bool is_named(const Plan *plan, const Node *file) {
     const char *extension = strrchr(file->name, '.');
-    return g_hash_table_contains(draft->spelt, file->name) ||
-           (extension && g_hash_table_contains(draft->spelt, extension)) ||
-           (file->parent != draft->folder && *file->name != '.' &&
-            g_hash_table_contains(draft->spelt, file->parent->name));
+    return g_hash_table_contains(plan->mentioned, file->name) ||
+           (extension && g_hash_table_contains(plan->mentioned, extension)) ||
+           (file->parent != plan->site.folder && *file->name != '.' &&
+            g_hash_table_contains(plan->mentioned, file->parent->name));
 }
 
 /* A library that the build links, or a program that a script runs. */
-static bool is_prebuilt_input(const Draft *draft, const Node *file) {
-    if (draft->build->len && !node_has_extension(file, "a so"))
+static bool is_prebuilt_input(const Plan *plan, const Node *file) {
+    if (plan->build->len && !node_has_extension(file, "a so"))
         return false;
     g_autofree char *stem = node_stem(file);
     g_autofree char *flag = g_strconcat("-l", g_str_has_prefix(stem, "lib") ? stem + 3 : " ", NULL);
-    return g_hash_table_contains(draft->spelt, file->name) ||
-           g_hash_table_contains(draft->spelt, flag);
+    return g_hash_table_contains(plan->mentioned, file->name) ||
+           g_hash_table_contains(plan->mentioned, flag);
 }
 
-static bool is_data(const Draft *draft, const Node *file) {
-    if (node_has_extension(file, never_inputs) ||
-        (is_clutter(draft, file) && !is_named(draft, file)))
+static bool is_data(const Plan *plan, const Node *file) {
+    if (node_has_extension(file, never_inputs) || (is_clutter(plan, file) && !is_named(plan, file)))
         return false;
-    return is_compiled(file) ? is_prebuilt_input(draft, file) : !is_only_written(draft, file);
+    return is_compiled(file) ? is_prebuilt_input(plan, file) : !is_only_written(plan, file);
 }
 
-static bool is_own_source(const Draft *draft, Node *source) {
-    if (g_ptr_array_find((GPtrArray *)draft->mains, source, NULL))
-        return source == draft->main || (draft->opaque && draft->alone);
-    return g_hash_table_contains(draft->spelt, source->name) ||
-           (*source->name != '.' && (draft->alone || draft->opaque));
+static bool is_own_source(const Plan *plan, Node *source) {
+    if (g_ptr_array_find((GPtrArray *)plan->site.mains, source, NULL))
+        return source == plan->site.main || (plan->opaque && plan->site.alone);
+    return g_hash_table_contains(plan->mentioned, source->name) ||
+           (*source->name != '.' && (plan->site.alone || plan->opaque));
 }
 
 /* Large data that nothing names is more likely a download than an input. */
-static void choose_data(Chooser *chooser) {
-    Draft *draft = chooser->draft;
+static void choose_data(Selection *selection) {
+    Plan *plan = selection->plan;
     g_autoptr(GPtrArray) data = g_ptr_array_new();
     gint64 size = 0;
-    EACH (Node, file, draft->files) {
-        if (!node_is_source(file) && is_data(draft, file)) {
+    EACH (Node, file, plan->site.files) {
+        if (!node_is_source(file) && is_data(plan, file)) {
             g_ptr_array_add(data, file);
             size += file->size;
         }
     }
-    bool too_much = draft->main && (size > LESSON_SIZE_LIMIT || data->len > LESSON_FILE_LIMIT);
+    bool too_much = plan->site.main && (size > LESSON_SIZE_LIMIT || data->len > LESSON_FILE_LIMIT);
     if (too_much)
-        reasons_add(draft->lesson->reasons,
+        reasons_add(plan->lesson->reasons,
                     "only the data files that it names go along: all of them are over the limit");
     EACH (Node, file, data)
-        if (!too_much || is_named(draft, file) || g_str_equal(file->name, "lesson.json"))
-            choose(chooser, file);
+        if (!too_much || is_named(plan, file) || g_str_equal(file->name, "lesson.json"))
+            choose(selection, file);
 }
 
-void draft_choose_inputs(Draft *draft) {
+void plan_choose_inputs(Plan *plan) {
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) words = commands_words(draft->build);
+    g_autoptr(GPtrArray) words = commands_words(plan->build);
     g_autoptr(GPtrArray) outputs = option_values(words, "-o", "--output-file");
-    Chooser chooser = {draft, chosen, outputs};
+    Selection selection = {plan, chosen, outputs};
 
-    choose_named_by_commands(&chooser);
-    EACH (Node, file, draft->files)
-        if ((draft->opaque || !draft->main) &&
+    choose_named_by_commands(&selection);
+    EACH (Node, file, plan->site.files)
+        if ((plan->opaque || !plan->site.main) &&
             (node_is_script(file) || node_has_extension(file, "py")))
-            choose_script(&chooser, file);
-    draft_note_program_spelling(draft);
-    EACH (Node, file, draft->files) {
-        if (!node_is_source(file) || !is_own_source(draft, file))
+            choose_script(&selection, file);
+    paths_note_program_mentions(plan);
+    EACH (Node, file, plan->site.files) {
+        if (!node_is_source(file) || !is_own_source(plan, file))
             continue;
         /* What make, a script or NVRTC compiles needs its headers too. */
-        if (draft->opaque || !draft->main || g_hash_table_contains(draft->spelt, file->name))
-            program_add_source(draft->program, file);
-        choose(&chooser, file);
+        if (plan->opaque || !plan->site.main || g_hash_table_contains(plan->mentioned, file->name))
+            program_add_source(plan->program, file);
+        choose(&selection, file);
     }
-    EACH (Node, source, draft->program->sources) {
-        choose(&chooser, source);
+    EACH (Node, source, plan->program->sources) {
+        choose(&selection, source);
         EACH (char, literal, node_scan(source)->strings) {
-            Node *file = g_str_has_prefix(literal, "../") ? find_reached(draft, literal) : NULL;
-            if (file && !is_only_written(draft, file) && choose(&chooser, file))
-                reasons_add(draft->lesson->reasons, "%s goes along: %s names it", literal,
+            Node *file = g_str_has_prefix(literal, "../") ? find_reached(plan, literal) : NULL;
+            if (file && !is_only_written(plan, file) && choose(&selection, file))
+                reasons_add(plan->lesson->reasons, "%s goes along: %s names it", literal,
                             source->name);
         }
     }
-    choose_data(&chooser);
+    choose_data(&selection);
 }

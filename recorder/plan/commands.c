@@ -1,4 +1,4 @@
-#include "lesson/commands.h"
+#include "plan/commands.h"
 
 #include "base/each.h"
 
@@ -59,15 +59,6 @@ GStrv command_parse(const char *line, GError **error) {
     if (!commands)
         return NULL;
     return commands->len == 1 ? g_strdupv(commands->pdata[0]) : command_for_shell(line);
-}
-
-GPtrArray *split_words(const char *text) {
-    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
-    for (size_t length; *(text += strspn(text, " \t\n")); text += length) {
-        length = strcspn(text, " \t\n");
-        g_ptr_array_add(words, g_strndup(text, length));
-    }
-    return words;
 }
 
 GPtrArray *commands_words(const GPtrArray *commands) {

@@ -1,6 +1,6 @@
 /* As much of a Makefile as says what it builds. Nothing is run, and functions are not expanded. */
-#ifndef GPUREC_LESSON_MAKEFILE_H
-#define GPUREC_LESSON_MAKEFILE_H
+#ifndef GPUREC_PLAN_MAKEFILE_H
+#define GPUREC_PLAN_MAKEFILE_H
 
 #include <glib.h>
 #include <stdbool.h>

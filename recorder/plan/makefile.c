@@ -1,8 +1,9 @@
-#include "lesson/makefile.h"
+#include "plan/makefile.h"
 
 #include "base/each.h"
 #include "base/text.h"
-#include "lesson/commands.h"
+#include "base/words.h"
+#include "plan/commands.h"
 
 #include <stdlib.h>
 #include <string.h>

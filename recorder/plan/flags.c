@@ -1,7 +1,8 @@
-#include "lesson/flags.h"
+#include "plan/flags.h"
 
 #include "base/each.h"
 #include "base/text.h"
+#include "lesson/lesson.h"
 
 #include <string.h>
 
@@ -97,7 +98,7 @@ static const char *why_all_is_cuda(const Program *program) {
                : NULL;
 }
 
-void flags_for_compiling(Program *program, bool device_code_crosses, GPtrArray *flags) {
+void flags_for_compiling(Program *program, GPtrArray *flags) {
     static GRegex *lambda;
     bool cpp20 = needs_cpp20(program), openmp = false, nested = false, std_on_device = false;
     bool hopper_only = false;
@@ -121,7 +122,7 @@ void flags_for_compiling(Program *program, bool device_code_crosses, GPtrArray *
     const char *why = why_all_is_cuda(program);
     if (why)
         add_because(program, flags, "-x cu", why);
-    if (nested || device_code_crosses)
+    if (nested || program->device_code_crosses)
         add_because(program, flags, "-rdc=true",
                     nested ? "device code launches a kernel"
                            : "device code in one source uses another's");

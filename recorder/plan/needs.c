@@ -1,5 +1,4 @@
-/* What a program needs in order to run. Without it, many print a line and exit 0. */
-#include "lesson/draft.h"
+#include "plan/needs.h"
 
 #include "base/each.h"
 #include "base/text.h"
@@ -30,15 +29,15 @@ static bool has_literal(const Program *program, const char *text) {
     return false;
 }
 
-static void note_least_card(Draft *draft) {
-    if (program_mentions(draft->program, "__CUDA_ARCH__"))
+static void note_least_card(Plan *plan) {
+    if (program_mentions(plan->program, "__CUDA_ARCH__"))
         return; /* it has a way round what a card lacks */
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
-        bool named = features[i].words && program_mentions(draft->program, features[i].words);
-        if (!named && !has_literal(draft->program, features[i].instruction))
+        bool named = features[i].words && program_mentions(plan->program, features[i].words);
+        if (!named && !has_literal(plan->program, features[i].instruction))
             continue;
-        int least = draft->lesson->settings->min_compute = features[i].least;
-        reasons_add(draft->lesson->reasons, "it uses a feature of compute capability %d.%d",
+        int least = plan->lesson->settings->min_compute = features[i].least;
+        reasons_add(plan->lesson->reasons, "it uses a feature of compute capability %d.%d",
                     least / 10, least % 10);
         return;
     }
@@ -65,20 +64,20 @@ static bool needs_second_gpu(const char *code) {
     return g_regex_match_simple(pattern, code, G_REGEX_RAW, 0);
 }
 
-static const char *unmet_need(const Draft *draft) {
-    const char *code = node_scan(draft->main)->code;
-    if (!(draft->run && draft->run[1]) && needs_arguments(code))
+static const char *unmet_need(const Plan *plan) {
+    const char *code = node_scan(plan->site.main)->code;
+    if (!(plan->run && plan->run[1]) && needs_arguments(code))
         return "needs arguments: give them in a Run line, or as \"run\" in lesson.json";
     if (needs_second_gpu(code))
         return "needs a second GPU";
-    if (g_hash_table_contains(node_scan(draft->main)->words, "glutMainLoop") &&
-        !(draft->run && draft->run[1]))
+    if (g_hash_table_contains(node_scan(plan->site.main)->words, "glutMainLoop") &&
+        !(plan->run && plan->run[1]))
         return "needs a display: it opens a window and waits";
     return NULL;
 }
 
-void draft_note_needs(Draft *draft) {
-    if (!draft->lesson->settings->needs)
-        draft->lesson->settings->needs = g_strdup(unmet_need(draft));
-    note_least_card(draft);
+void plan_note_needs(Plan *plan) {
+    if (!plan->lesson->settings->needs)
+        plan->lesson->settings->needs = g_strdup(unmet_need(plan));
+    note_least_card(plan);
 }

@@ -1,0 +1,39 @@
+/* Finds which folders and programs of a course are lessons.
+ *
+ * 1. discover_lessons walks the course. Its Lessons have names and settings, but no recipes yet.
+ * 2. The caller plans each of discovery_lessons from its discovery_site.
+ * 3. discovery_leftovers lists what none of those plans has used.
+ *
+ * The Discovery owns the Sites and the tree of Nodes, and borrows `course` and `only`. */
+#ifndef GPUREC_LESSON_DISCOVER_H
+#define GPUREC_LESSON_DISCOVER_H
+
+#include "lesson/lesson.h"
+#include "lesson/tree.h"
+
+typedef struct Discovery Discovery;
+
+/* Where a lesson lies. */
+typedef struct {
+    Node *folder;
+    Node *main;       /* the source with main; NULL for a script */
+    GPtrArray *files; /* Node: those in and below the folder, less nested lessons */
+    GPtrArray *mains; /* Node: the source with main of each program in the folder */
+    bool alone;       /* it is the folder's only lesson */
+} Site;
+
+/* `only` is a glob for the lessons' names, or NULL. A bad lesson.json is an input error. */
+Discovery *discover_lessons(const Course *course, const char *only, GError **error);
+void discovery_free(Discovery *discovery);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Discovery, discovery_free)
+
+/* The Lessons, sorted by name. The caller releases the array, which outlives the Discovery. */
+GPtrArray *discovery_lessons(const Discovery *discovery);
+
+const Site *discovery_site(const Discovery *discovery, const Lesson *lesson);
+
+/* Every Leftover in scope. `used` is the set of Nodes that some lesson compiles or includes.
+ * The caller frees the array. */
+GPtrArray *discovery_leftovers(const Discovery *discovery, GHashTable *used);
+
+#endif

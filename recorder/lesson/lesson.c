@@ -1,0 +1,68 @@
+#include "lesson/lesson.h"
+
+#include "base/text.h"
+
+Lesson *lesson_new(const json_t *settings) {
+    Lesson *lesson = g_new0(Lesson, 1);
+    lesson->reasons = g_ptr_array_new_with_free_func(g_free);
+    lesson->settings = g_new0(struct LessonSettings, 1);
+    lesson->settings->document = json_deep_copy(settings);
+    return lesson;
+}
+
+void lesson_free(Lesson *lesson) {
+    g_free(lesson->name);
+    g_free(lesson->folder);
+    g_free(lesson->main_source);
+    g_free(lesson->evidence);
+    g_clear_pointer(&lesson->recipe, recipe_free);
+    g_free(lesson->problem);
+    g_ptr_array_unref(lesson->reasons);
+    json_decref(lesson->settings->document);
+    g_free(lesson->settings->needs);
+    g_free(lesson->settings);
+    g_free(lesson);
+}
+
+bool lesson_refuse(Lesson *lesson, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *problem = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!lesson->problem)
+        lesson->problem = text_printable(problem, -1);
+    return false;
+}
+
+void reasons_add(GPtrArray *reasons, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *reason = text_printable(raw, -1);
+    if (!g_ptr_array_find_with_equal_func(reasons, reason, g_str_equal, NULL))
+        g_ptr_array_add(reasons, g_steal_pointer(&reason));
+}
+
+Recipe *lesson_recipe_for(const Lesson *lesson, const char *model) {
+    if (!lesson->recipe)
+        return NULL;
+    Recipe *recipe = recipe_copy(lesson->recipe);
+    g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
+    if (json_object_get(settings, "run")) {
+        g_strfreev(recipe->run);
+        recipe->run = settings_strings(json_object_get(settings, "run"));
+    }
+    return recipe;
+}
+
+Rules *lesson_rules_for(const Lesson *lesson, const char *model) {
+    g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
+    Rules *rules = rules_new();
+    rules->min_compute = lesson->settings->min_compute;
+    /* What a program needs in order to run is no reason not to build it. */
+    if (!(model && g_str_has_prefix(model, "build-only")) && !json_object_get(settings, "run"))
+        rules->skip = g_strdup(lesson->settings->needs);
+    settings_apply(settings, rules);
+    return rules;
+}

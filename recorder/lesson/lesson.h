@@ -1,0 +1,25 @@
+/* Filling in a Lesson, for discovery and the planners. Its readers need only course.h. */
+#ifndef GPUREC_LESSON_LESSON_H
+#define GPUREC_LESSON_LESSON_H
+
+#include "lesson/course.h"
+#include "lesson/settings.h"
+
+/* What lesson.json says, and what planning found out about running the lesson. */
+struct LessonSettings {
+    json_t *document; /* or NULL */
+    char *needs;      /* why it can't run unattended on one GPU, or NULL */
+    int min_compute;
+};
+
+/* Copies `settings`, the lesson.json or NULL. The caller frees the lesson. */
+Lesson *lesson_new(const json_t *settings);
+void lesson_free(Lesson *lesson);
+
+/* Says why the lesson can't be built. The first problem stays. Returns false. */
+bool lesson_refuse(Lesson *lesson, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Adds a reason, unless it is there already. */
+void reasons_add(GPtrArray *reasons, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,65 @@
+#include "plan/plan.h"
+
+#include "base/each.h"
+#include "lesson/link.h"
+#include "plan/commands.h"
+
+#include <string.h>
+
+Plan *plan_new(Lesson *lesson, const Site *site) {
+    Plan *plan = g_new(Plan, 1);
+    *plan = (Plan){.lesson = lesson,
+                   .site = *site,
+                   .program = program_new(false),
+                   .build = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+                   .mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   .inputs = g_ptr_array_new()};
+    return plan;
+}
+
+void plan_free(Plan *plan) {
+    program_free(plan->program);
+    g_ptr_array_unref(plan->build);
+    g_strfreev(plan->run);
+    g_free(plan->output);
+    g_clear_pointer(&plan->rejected_words, g_ptr_array_unref);
+    g_hash_table_unref(plan->mentioned);
+    g_ptr_array_unref(plan->inputs);
+    g_free(plan);
+}
+
+void plan_extend_include_path(Plan *plan, const GPtrArray *words) {
+    g_autoptr(GPtrArray) lists = option_values(words, "-I", "--include-path");
+    g_ptr_array_extend_and_steal(lists, option_values(words, "-isystem", "--system-include"));
+    EACH (char, list, lists) {
+        g_auto(GStrv) paths = g_strsplit(list, ",", -1);
+        for (char **path = paths; *path; path++) {
+            Node *folder = node_find(plan->site.folder, *path);
+            if (folder && folder->folder)
+                g_ptr_array_add(plan->program->include_path, folder);
+        }
+    }
+}
+
+/* The program that a stated run command starts, else the source's stem. */
+static char *output_name(const Plan *plan) {
+    const char *started = plan->run && g_str_has_prefix(*plan->run, "./") ? *plan->run + 2 : "";
+    Node *existing = node_find_file(plan->site.folder, started);
+    if (*started && !strchr(started, '/') &&
+        !(existing && (node_is_script(existing) || g_str_has_prefix(node_text(existing), "#!"))))
+        return g_strdup(started);
+    g_autofree char *stem = g_strdelimit(node_stem(plan->site.main), "$`\"\\,\n", '_');
+    if (*stem == '-')
+        *stem = '_';
+    const Node *taken = node_find(plan->site.folder, stem);
+    return g_strconcat(stem, taken && taken->folder ? ".out" : "", NULL);
+}
+
+void plan_find_sources(Plan *plan) {
+    if (plan->output)
+        return;
+    plan->output = output_name(plan);
+    plan->program->searches = true;
+    program_add_unit(plan->program, plan->site.main);
+    program_link(plan->program, plan->site.files);
+}

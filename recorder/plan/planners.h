@@ -1,0 +1,23 @@
+/* The planners: one file for each way to build a lesson.
+ *
+ * planning.c reads the commands that the author states, and then offers the Plan to each planner
+ * in its table until one takes it. To add a way to build, declare a Planner here and list it there.
+ */
+#ifndef GPUREC_PLAN_PLANNERS_H
+#define GPUREC_PLAN_PLANNERS_H
+
+#include "plan/plan.h"
+
+/* Returns whether it takes the lesson. If so it has filled in `build` and `program`, and `output`
+ * or `run` where it knows them, or else refused the lesson. If not, `build` is as it was. Either
+ * way it may add to the lesson's reasons. */
+typedef bool Planner(Plan *plan);
+
+Planner plan_stated_build;   /* "build" in lesson.json, or a Build line */
+Planner plan_make_build;     /* the folder's Makefile, if it would work on any card */
+Planner plan_inferred_build; /* an nvcc command worked out from the sources */
+
+/* Sets `build` and `run` as far as they are stated. A stated run holds for every planner. */
+void plan_read_stated_commands(Plan *plan);
+
+#endif
