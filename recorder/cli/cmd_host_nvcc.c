@@ -1,3 +1,4 @@
+#include "base/host_compiler.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "cli/cli.h"

@@ -2,9 +2,9 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "drift/drift.h"
+#include "execute/diagnosis.h"
 #include "flows/lessons.h"
 #include "flows/record/night.h"
-#include "lesson/diagnosis.h"
 #include "render/night_report.h"
 
 enum { MOST_TIMEOUT_SECONDS = 24 * 60 * 60 };

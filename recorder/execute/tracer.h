@@ -2,7 +2,7 @@
 #ifndef GPUREC_EXECUTE_TRACER_H
 #define GPUREC_EXECUTE_TRACER_H
 
-#include "probe/toolkit.h"
+#include "model/toolkit.h"
 
 /* The library's path; the caller frees it. The error's message holds no path of this machine. */
 char *tracer_prepare(const Toolkit *toolkit, GError **error);

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/host_compiler.h"
 #include "base/process.h"
 #include "hostcc/lacking.h"
 #include "hostcc/rewrite.h"
@@ -29,32 +30,13 @@ static void add_all(GStrvBuilder *command, const GPtrArray *words) {
         ADD(command, word);
 }
 
-/* $CXX may hold several words, as in "ccache g++". */
-static GStrvBuilder *new_command(void) {
-    const char *chosen = g_getenv("CXX");
-    g_auto(GStrv) words = NULL;
-    GStrvBuilder *command = g_strv_builder_new();
-    if (chosen && g_shell_parse_argv(chosen, NULL, &words, NULL))
-        g_strv_builder_addv(command, (const char **)words);
-    else
-        ADD(command, "c++");
-    return command;
-}
-
-char *host_compiler_version(void) {
-    g_autoptr(GStrvBuilder) command = new_command();
-    ADD(command, "--version");
-    g_auto(GStrv) argv = g_strv_builder_end(command);
-    return process_ask((const char *const *)argv, NULL);
-}
-
 /* What every step shares: the headers, the sanitizers, and no absolute path in the program. */
 static GStrvBuilder *new_step(const Build *build) {
     g_autofree char *here = g_get_current_dir();
     g_autofree char *headers = g_strdup_printf("-I%s/kernels/host/include", build->support);
     g_autofree char *hide_here = g_strdup_printf("-ffile-prefix-map=%s=.", here);
     g_autofree char *hide_support = g_strdup_printf("-ffile-prefix-map=%s=gpurec", build->support);
-    GStrvBuilder *command = new_command();
+    GStrvBuilder *command = host_compiler_command();
     /* Warnings are off because nvcc never shows device code to the host compiler. */
     ADD(command, "-DGPUREC_HOST", headers, hide_here, hide_support, "-w", "-pthread",
         "-fno-omit-frame-pointer");

@@ -8,7 +8,4 @@
  * EXIT_UNSUPPORTED or an ExitCode. Several builds may share a cache at once. */
 bool host_build(const Job *job, GError **error);
 
-/* The compiler's own account of its version; NULL if it does not run. Caller frees. */
-char *host_compiler_version(void);
-
 #endif

@@ -1,9 +1,9 @@
 #include "probe/toolkit.h"
 
 #include "base/each.h"
+#include "base/host_compiler.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "hostcc/build.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,21 +23,6 @@ static void layout_clear(Layout *layout) {
     g_free(layout->compiler);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
-
-void toolkit_free(Toolkit *toolkit) {
-    if (!toolkit)
-        return;
-    g_free(toolkit->nvcc);
-    g_free(toolkit->version);
-    g_free(toolkit->host_compiler);
-    g_array_unref(toolkit->targets);
-    g_free(toolkit->include);
-    g_free(toolkit->libraries);
-    g_free(toolkit->cupti_include);
-    g_free(toolkit->cupti_library);
-    g_free(toolkit->sanitizer);
-    g_free(toolkit);
-}
 
 /* The first group of the first match, or NULL. */
 static char *capture(GRegex *regex, const char *text) {

@@ -1,5 +1,5 @@
 /* The readers of sources, Makefiles and build logs end, whatever they are given. */
-#include "lesson/diagnosis.h"
+#include "execute/diagnosis.h"
 #include "plan/makefile.h"
 #include "source/symbols.h"
 

@@ -1,6 +1,7 @@
 #include "played.h"
 
 #include "base/text.h"
+#include "execute/diagnosis.h"
 #include "execute/inspect.h"
 #include "execute/messages.h"
 #include "execute/symbols.h"
@@ -130,6 +131,31 @@ static void test_sanitizer_summaries(void) {
     }
 }
 
+static void test_diagnoses(void) {
+    static const struct {
+        const char *log, *cause;
+        bool has_fix;
+    } cases[] = {
+        {"a.cu(9): error: class \"cudaDeviceProp\" has no member \"memoryClockRate\"",
+         "CUDA 13 removed fields of cudaDeviceProp, such as clockRate", true},
+        {"a.cu(3): error: no suitable constructor exists to convert from \"int\" to "
+         "\"cudaMemLocation\"",
+         "CUDA 13 changed cudaMemPrefetchAsync and cudaMemAdvise", true},
+        {"nvcc fatal   : Unsupported gpu architecture 'sm_35'", "this toolkit has no target sm_35",
+         true},
+        {"a.cu:1:10: fatal error: NvInfer.h: No such file or directory", "NvInfer.h is missing",
+         true},
+        {"a.cu(2): warning #177-D: unused\nday1/a.cu(7): error: expected a \";\"\n",
+         "expected a \";\"", false},
+        {"", "the build failed in silence", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Diagnosis) diagnosis = diagnose_build(cases[i].log);
+        g_assert_cmpstr(diagnosis->cause, ==, cases[i].cause);
+        g_assert_cmpint(diagnosis->fix != NULL, ==, cases[i].has_fix);
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/execute/retargeting", test_retargeting);
@@ -139,5 +165,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/execute/late-copies-still-count", test_late_copies_still_count);
     g_test_add_func("/execute/threads-in-any-order", test_threads_in_any_order);
     g_test_add_func("/execute/sanitizer-summaries", test_sanitizer_summaries);
+    g_test_add_func("/diagnosis/causes", test_diagnoses);
     return g_test_run();
 }

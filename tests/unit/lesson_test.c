@@ -1,5 +1,4 @@
 #include "base/each.h"
-#include "lesson/diagnosis.h"
 #include "lesson/header.h"
 #include "lesson/settings.h"
 #include "source/symbols.h"
@@ -115,37 +114,11 @@ static void test_model_overrides(void) {
     g_assert_cmpint(g_array_index(card->expect_errors, int, 0), ==, 700);
 }
 
-static void test_diagnoses(void) {
-    static const struct {
-        const char *log, *cause;
-        bool has_fix;
-    } cases[] = {
-        {"a.cu(9): error: class \"cudaDeviceProp\" has no member \"memoryClockRate\"",
-         "CUDA 13 removed fields of cudaDeviceProp, such as clockRate", true},
-        {"a.cu(3): error: no suitable constructor exists to convert from \"int\" to "
-         "\"cudaMemLocation\"",
-         "CUDA 13 changed cudaMemPrefetchAsync and cudaMemAdvise", true},
-        {"nvcc fatal   : Unsupported gpu architecture 'sm_35'", "this toolkit has no target sm_35",
-         true},
-        {"a.cu:1:10: fatal error: NvInfer.h: No such file or directory", "NvInfer.h is missing",
-         true},
-        {"a.cu(2): warning #177-D: unused\nday1/a.cu(7): error: expected a \";\"\n",
-         "expected a \";\"", false},
-        {"", "the build failed in silence", false},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Diagnosis) diagnosis = diagnose_build(cases[i].log);
-        g_assert_cmpstr(diagnosis->cause, ==, cases[i].cause);
-        g_assert_cmpint(diagnosis->fix != NULL, ==, cases[i].has_fix);
-    }
-}
-
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/header/stamp-lines", test_stamp_lines);
     g_test_add_func("/header/stamping-keeps-what-is-built", test_stamping_keeps_what_is_built);
     g_test_add_func("/symbols/definitions", test_definitions);
     g_test_add_func("/settings/model-overrides", test_model_overrides);
-    g_test_add_func("/diagnosis/causes", test_diagnoses);
     return g_test_run();
 }

@@ -3,7 +3,7 @@
 #include "assess/assess.h"
 #include "base/each.h"
 #include "drift/drift.h"
-#include "lesson/diagnosis.h"
+#include "execute/diagnosis.h"
 
 enum { FULL_ROUNDS = 4, DUEL_PAIRS = 10 };
 enum { COARSE_CLOCK_LAG_US = 20 * 1000 }; /* time() is a tick behind the fine clock */

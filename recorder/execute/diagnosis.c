@@ -1,4 +1,4 @@
-#include "lesson/diagnosis.h"
+#include "execute/diagnosis.h"
 
 #include "base/text.h"
 
