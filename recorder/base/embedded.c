@@ -38,14 +38,14 @@ char *embedded_extract(const char *cache, const char *const *prefixes, GError **
     g_autofree char *folder = g_strdup_printf("%s/support-%s", cache, digest);
     if (g_file_test(folder, G_FILE_TEST_IS_DIR))
         return g_steal_pointer(&folder);
-    g_autoptr(TempFolder) draft = temp_folder_new(cache, error);
-    if (!draft)
+    g_autoptr(TempFolder) staging = temp_folder_new(cache, error);
+    if (!staging)
         return NULL;
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-        g_autofree char *path = g_build_filename(draft, file->path, NULL);
+        g_autofree char *path = g_build_filename(staging, file->path, NULL);
         g_autoptr(GBytes) content = g_bytes_new_static(file->text, strlen(file->text));
         if (is_chosen(file, prefixes) && !files_write(path, content, false, error))
             return NULL;
     }
-    return files_publish_folder(draft, folder, error) ? g_steal_pointer(&folder) : NULL;
+    return files_publish_folder(staging, folder, error) ? g_steal_pointer(&folder) : NULL;
 }

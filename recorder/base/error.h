@@ -1,4 +1,7 @@
-/* Errors that end a command. An error's code is the exit code that it leads to. */
+/* Errors that end a command. An error's code is the exit code that it leads to.
+ *
+ * A function that can fail takes a GError ** last, and returns false or NULL with it set. The
+ * caller owns the error, and may pass NULL to ignore it. */
 #ifndef GPUREC_BASE_ERROR_H
 #define GPUREC_BASE_ERROR_H
 

@@ -92,8 +92,8 @@ void files_remove_tree(const char *path) {
     rmdir(path);
 }
 
-bool files_publish_folder(const char *draft, const char *path, GError **error) {
-    return rename(draft, path) == 0 || errno == ENOTEMPTY || errno == EEXIST ||
+bool files_publish_folder(const char *staging, const char *path, GError **error) {
+    return rename(staging, path) == 0 || errno == ENOTEMPTY || errno == EEXIST ||
            fail_on(error, "make the folder", path);
 }
 

@@ -22,8 +22,9 @@ bool files_copy_tree(const char *from, const char *to, GError **error);
 /* Removes what it can, read-only folders too, and follows no link. */
 void files_remove_tree(const char *path);
 
-/* Gives a finished folder its name. Where another process got there first, theirs stays. */
-bool files_publish_folder(const char *draft, const char *path, GError **error);
+/* Renames a finished staging folder to `path`. Where another process got there first, theirs stays.
+ */
+bool files_publish_folder(const char *staging, const char *path, GError **error);
 
 /* Where builds, the tracer and the host back end are kept. All of it can be made again. */
 char *files_cache_folder(void);

@@ -1,4 +1,5 @@
-/* Users' regular expressions (PCRE2), with a limit on the work that a match may take. */
+/* Users' regular expressions (PCRE2), with a limit on the work that a match may take.
+ * The caller frees each Pattern, and each array of them. */
 #ifndef GPUREC_BASE_PATTERN_H
 #define GPUREC_BASE_PATTERN_H
 

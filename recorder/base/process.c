@@ -115,9 +115,9 @@ static bool has_ended(const Child *child) {
 }
 
 /* The end of the process and the end of its output are separate events, in either order. */
-static bool wait_until(Child *child, gint64 deadline, bool watchful) {
+static bool wait_until(Child *child, gint64 deadline, bool stop_early) {
     for (gulong nap_us = 20; !has_ended(child);) {
-        if (g_get_monotonic_time() > deadline || (watchful && (child->flooded || caught_signal)))
+        if (g_get_monotonic_time() > deadline || (stop_early && (child->flooded || caught_signal)))
             return false;
         if (child->reader >= 0) {
             read_output(child, POLL_MS);

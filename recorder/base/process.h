@@ -1,5 +1,11 @@
 /* Child processes. Each runs in a session of its own with no input, and nothing in its process
- * group outlives it. Safe to call from several threads. */
+ * group outlives it. Safe to call from several threads.
+ *
+ * Fill in a Process, whose fields are borrowed, and call process_run. A child that fails is an
+ * Outcome and no error. Clear the Outcome either way.
+ *
+ * A command that starts children calls process_catch_interrupts first. Before it exits, it raises
+ * process_interrupt() again, if that is not 0. */
 #ifndef GPUREC_BASE_PROCESS_H
 #define GPUREC_BASE_PROCESS_H
 

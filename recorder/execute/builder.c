@@ -52,7 +52,7 @@ static char *make_key(const Builder *builder, const Recipe *recipe, const Build 
 
 /* A script named nvcc, so that a Makefile finds the host back end too. The caller frees its path.
  */
-static char *write_host_nvcc(const Builder *builder, const char *draft, GError **error) {
+static char *write_host_nvcc(const Builder *builder, const char *staging, GError **error) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
     if (!self)
         return NULL;
@@ -61,7 +61,7 @@ static char *write_host_nvcc(const Builder *builder, const char *draft, GError *
                                       builder->inspected ? "--sanitize" : NULL, NULL});
     g_autofree char *text = g_strdup_printf("#!/bin/sh\nexec %s \"$@\"\n", call);
     g_autoptr(GBytes) script = g_bytes_new(text, strlen(text));
-    g_autofree char *path = g_build_filename(draft, "bin", "nvcc", NULL);
+    g_autofree char *path = g_build_filename(staging, "bin", "nvcc", NULL);
     return files_write(path, script, true, error) ? g_steal_pointer(&path) : NULL;
 }
 
@@ -110,13 +110,13 @@ static bool judge_failure(const Builder *builder, const Outcome *outcome, Produc
     return true;
 }
 
-static bool run_commands(const Builder *builder, const Recipe *recipe, const char *draft,
+static bool run_commands(const Builder *builder, const Recipe *recipe, const char *staging,
                          Product *product, GString *log, GError **error) {
-    g_autofree char *tree = g_build_filename(draft, "tree", NULL);
+    g_autofree char *tree = g_build_filename(staging, "tree", NULL);
     g_autofree char *folder = g_build_filename(tree, recipe->folder, NULL);
     g_autofree char *nvcc = g_strdup(builder->nvcc);
     if (!recipe_lay_out(recipe, tree, error) ||
-        (builder->host && !(nvcc = write_host_nvcc(builder, draft, error))))
+        (builder->host && !(nvcc = write_host_nvcc(builder, staging, error))))
         return false;
     /* gcc appends to this file every header that it reads, for all of nvcc's passes. It takes a
      * space as the end of the name, so the name is relative. Under DEPENDENCIES_OUTPUT it would
@@ -146,17 +146,17 @@ static bool run_commands(const Builder *builder, const Recipe *recipe, const cha
 static bool build_afresh(const Builder *builder, const Recipe *recipe, const char *entry,
                          Product *product, GString *log, GError **error) {
     g_autofree char *builds = cache_entry(builder->cache, NULL);
-    g_autoptr(TempFolder) draft = temp_folder_new(builds, error);
-    if (!draft || !run_commands(builder, recipe, draft, product, log, error))
+    g_autoptr(TempFolder) staging = temp_folder_new(builds, error);
+    if (!staging || !run_commands(builder, recipe, staging, product, log, error))
         return false;
     if (product->status != STATUS_BUILT)
         return true;
     g_autofree char *list =
-        g_build_filename(draft, "tree", recipe->folder, ".gpurec-headers", NULL);
+        g_build_filename(staging, "tree", recipe->folder, ".gpurec-headers", NULL);
     g_autofree char *dependencies = NULL;
     g_file_get_contents(list, &dependencies, NULL, NULL);
     files_remove_tree(list);
-    return cache_publish(draft, entry, log->str, dependencies ? dependencies : "", error);
+    return cache_publish(staging, entry, log->str, dependencies ? dependencies : "", error);
 }
 
 static bool read_cached_log(const char *entry, GString *log) {

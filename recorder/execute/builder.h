@@ -1,4 +1,8 @@
-/* Building recipes, through the cache. A Builder may be used from several threads. */
+/* Builds recipes, through the cache.
+ *
+ * Fill in a Builder, call builder_build or builder_build_all, and give each Product that was built
+ * to the runner. Clear every Product, even after an error. Its `tree` is the cache's folder: read
+ * it, but write only to a copy. A Builder may be used from several threads. */
 #ifndef GPUREC_EXECUTE_BUILDER_H
 #define GPUREC_EXECUTE_BUILDER_H
 

@@ -41,7 +41,7 @@ bool cache_is_current(const char *entry) {
 }
 
 /* The compilers' temporary files are gone by now, and so drop out. */
-static char *describe_headers(const char *dependencies, const char *draft) {
+static char *describe_headers(const char *dependencies, const char *staging) {
     g_autoptr(GString) words = g_string_new(dependencies);
     g_string_replace(words, "\\ ", "\x01", 0);
     g_auto(GStrv) paths = g_strsplit_set(words->str, " \n", -1);
@@ -49,7 +49,7 @@ static char *describe_headers(const char *dependencies, const char *draft) {
     GString *headers = g_string_new(NULL);
     for (char **path = paths; *path; path++) {
         g_strdelimit(*path, "\x01", ' ');
-        if (**path != '/' || g_str_has_prefix(*path, draft) || !g_hash_table_add(seen, *path))
+        if (**path != '/' || g_str_has_prefix(*path, staging) || !g_hash_table_add(seen, *path))
             continue;
         g_autofree char *line = describe_header(*path);
         if (line)
@@ -58,17 +58,17 @@ static char *describe_headers(const char *dependencies, const char *draft) {
     return g_string_free(headers, FALSE);
 }
 
-bool cache_publish(const char *draft, const char *entry, const char *log, const char *dependencies,
-                   GError **error) {
-    g_autofree char *headers = describe_headers(dependencies, draft);
-    g_autofree char *log_path = g_build_filename(draft, "log", NULL);
-    g_autofree char *headers_path = g_build_filename(draft, "headers", NULL);
+bool cache_publish(const char *staging, const char *entry, const char *log,
+                   const char *dependencies, GError **error) {
+    g_autofree char *headers = describe_headers(dependencies, staging);
+    g_autofree char *log_path = g_build_filename(staging, "log", NULL);
+    g_autofree char *headers_path = g_build_filename(staging, "headers", NULL);
     if (!files_replace(log_path, log, -1, error) ||
         !files_replace(headers_path, headers, -1, error))
         return false;
     if (!cache_is_current(entry))
         files_remove_tree(entry);
-    return files_publish_folder(draft, entry, error);
+    return files_publish_folder(staging, entry, error);
 }
 
 void cache_prune(const char *cache) {

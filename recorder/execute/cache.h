@@ -2,13 +2,18 @@
  *
  *   tree/     the sources and all that the build made of them
  *   log       what the compilers printed
- *   headers   the size and time of each header that was read from outside the tree */
+ *   headers   the size and time of each header that was read from outside the tree
+ *
+ * Get the entry's path from cache_entry, and use it if cache_touch and cache_is_current both hold.
+ * Otherwise build in a TempFolder beside it, and pass that to cache_publish. Several recorders may
+ * share one cache. */
 #ifndef GPUREC_EXECUTE_CACHE_H
 #define GPUREC_EXECUTE_CACHE_H
 
 #include "base/error.h"
 
-/* The entry's folder, which need not exist. The caller frees it. */
+/* The entry's folder, which need not exist; for a NULL key, the folder of all entries.
+ * The caller frees it. */
 char *cache_entry(const char *cache, const char *key);
 
 /* Whether the entry exists; it then counts as used today. */
@@ -17,11 +22,12 @@ bool cache_touch(const char *entry);
 /* Whether its headers from outside are as they were. */
 bool cache_is_current(const char *entry);
 
-/* Turns a draft, with its tree, into the entry. `dependencies` is what gcc wrote for make. */
-bool cache_publish(const char *draft, const char *entry, const char *log, const char *dependencies,
-                   GError **error);
+/* Turns a staging folder, with its tree, into the entry. `dependencies` is what gcc wrote for make.
+ */
+bool cache_publish(const char *staging, const char *entry, const char *log,
+                   const char *dependencies, GError **error);
 
-/* Removes entries unused for 30 days, and drafts that a killed recorder left. */
+/* Removes entries unused for 30 days, and staging folders that a killed recorder left. */
 void cache_prune(const char *cache);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "execute/runner.h"
 
-/* Adds an Inspection for each tool. `sanitizer` is compute-sanitizer's path, or NULL for a program
- * that was built with AddressSanitizer. */
+/* Adds an Inspection for each tool, which the array then owns. `sanitizer` is compute-sanitizer's
+ * path, or NULL for a program that was built with AddressSanitizer. */
 bool inspect(const Runner *runner, const Program *program, const char *sanitizer,
              GPtrArray *inspections, GError **error);
 

@@ -1,4 +1,7 @@
-/* Running a built lesson once, in a scratch copy of its files. One at a time. */
+/* Runs a built lesson once, in a scratch copy of its files.
+ *
+ * Fill in a Runner for the device and a Program for the lesson, and call runner_sample for each
+ * run. Call it from one thread, with no build under way: after a run it kills every orphan. */
 #ifndef GPUREC_EXECUTE_RUNNER_H
 #define GPUREC_EXECUTE_RUNNER_H
 
@@ -22,10 +25,11 @@ typedef struct {
     const Rules *rules;
 } Program;
 
-/* The sample is not assessed yet. An error is the machine's. */
+/* The caller frees the sample, which is not assessed yet. An error is the machine's. */
 Sample *runner_sample(const Runner *runner, const Program *program, bool traced, GError **error);
 
-/* Runs it untraced behind the words of `wrapper`, with `slowdown` times its time-out. */
+/* Runs it untraced behind the words of `wrapper`, with `slowdown` times its time-out.
+ * The caller clears the outcome. */
 bool runner_wrap(const Runner *runner, const Program *program, const char *const *wrapper,
                  double slowdown, Outcome *outcome, GError **error);
 

@@ -82,7 +82,7 @@ static int best_target(const Targeting *targeting) {
     return best;
 }
 
-static char *objection(const Request *request, const Targeting *targeting) {
+static char *reason_to_retarget(const Request *request, const Targeting *targeting) {
     int best = best_target(targeting);
     if (request->unsupported)
         return g_strdup_printf("this toolkit can't build for sm_%d; built for sm_%d",
@@ -99,7 +99,7 @@ GStrv retarget(char **command, const Targeting *targeting, char **reason) {
     if (!is_nvcc(command[0]))
         return g_strdupv(command);
     Request request = read_request(command, targeting);
-    g_autofree char *why = objection(&request, targeting);
+    g_autofree char *why = reason_to_retarget(&request, targeting);
     bool needs_own_code = targeting->forced || (targeting->has_card && !targeting->compiles_ptx);
     if (!why && !request.native && (request.pinned || !needs_own_code))
         return g_strdupv(command);

@@ -1,4 +1,4 @@
-/* Fitting an nvcc command's GPU targets to the card and the toolkit. */
+/* Fits an nvcc command's GPU targets to the card and the toolkit. A Targeting borrows its array. */
 #ifndef GPUREC_EXECUTE_TARGET_H
 #define GPUREC_EXECUTE_TARGET_H
 

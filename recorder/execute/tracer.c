@@ -54,10 +54,10 @@ char *tracer_prepare(const Toolkit *toolkit, GError **error) {
     g_autofree char *entry = cache_entry(cache, key);
     if (!cache_touch(entry) || !cache_is_current(entry)) {
         g_autofree char *builds = cache_entry(cache, NULL);
-        g_autoptr(TempFolder) draft = temp_folder_new(builds, error);
-        g_autofree char *library = draft ? g_build_filename(draft, "tracer.so", NULL) : NULL;
-        if (!draft || !compile(toolkit, cache, library, error) ||
-            !cache_publish(draft, entry, "", toolkit->cupti_library, error))
+        g_autoptr(TempFolder) staging = temp_folder_new(builds, error);
+        g_autofree char *library = staging ? g_build_filename(staging, "tracer.so", NULL) : NULL;
+        if (!staging || !compile(toolkit, cache, library, error) ||
+            !cache_publish(staging, entry, "", toolkit->cupti_library, error))
             return NULL;
     }
     return g_build_filename(entry, "tracer.so", NULL);

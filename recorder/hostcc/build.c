@@ -5,8 +5,8 @@
 #include "base/files.h"
 #include "base/host_compiler.h"
 #include "base/process.h"
-#include "hostcc/lacking.h"
 #include "hostcc/rewrite.h"
+#include "hostcc/unsupported.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -54,7 +54,7 @@ static bool run_step(const Build *build, GStrvBuilder *command, GError **error) 
     if (!process_run(&process, &outcome, error))
         return false;
     bool succeeded = outcome_succeeded(&outcome);
-    g_autofree char *feature = succeeded ? NULL : lacking_feature(outcome_text(&outcome));
+    g_autofree char *feature = succeeded ? NULL : unsupported_feature(outcome_text(&outcome));
     if (feature)
         return fail_unsupported(error, "%s", feature);
     g_autoptr(GString) messages = g_string_new(outcome_text(&outcome));
@@ -75,10 +75,10 @@ static char *runtime_object(const Build *build, const char *compiler, GError **e
     g_autofree char *object = g_build_filename(folder, "runtime.o", NULL);
     if (g_file_test(object, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&object);
-    g_autoptr(TempFolder) draft = temp_folder_new(build->support, error);
-    if (!draft)
+    g_autoptr(TempFolder) staging = temp_folder_new(build->support, error);
+    if (!staging)
         return NULL;
-    g_autofree char *draft_object = g_build_filename(draft, "runtime.o", NULL);
+    g_autofree char *staged_object = g_build_filename(staging, "runtime.o", NULL);
     g_autoptr(GStrvBuilder) command = new_step(build);
     /* A fortified longjmp refuses to change stacks. */
     ADD(command, "-std=c++17", "-O2", "-fPIE", "-U_FORTIFY_SOURCE", "-fno-sanitize=all", "-I",
@@ -88,8 +88,8 @@ static char *runtime_object(const Build *build, const char *compiler, GError **e
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (g_str_has_prefix(file->path, "kernels/host/") && g_str_has_suffix(file->path, ".cpp"))
             ADD(command, "-include", file->path);
-    ADD(command, "-c", "-x", "c++", "/dev/null", "-o", draft_object);
-    if (!run_step(build, command, error) || !files_publish_folder(draft, folder, error))
+    ADD(command, "-c", "-x", "c++", "/dev/null", "-o", staged_object);
+    if (!run_step(build, command, error) || !files_publish_folder(staging, folder, error))
         return NULL;
     return g_steal_pointer(&object);
 }

@@ -1,4 +1,8 @@
-/* Builds a CUDA program for the host back end, with $CXX or else c++. */
+/* Builds a CUDA program for the host back end. The way into this folder.
+ *
+ * Fill in a Job with job_parse, pass it to host_build, and clear it. Each CUDA source is
+ * preprocessed, rewritten (rewrite.h) and compiled as C++, and then linked with the runtime of
+ * kernels/host/, which is compiled once into the job's cache. */
 #ifndef GPUREC_HOSTCC_BUILD_H
 #define GPUREC_HOSTCC_BUILD_H
 

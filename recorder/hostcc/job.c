@@ -1,7 +1,7 @@
 #include "hostcc/job.h"
 
 #include "base/files.h"
-#include "hostcc/lacking.h"
+#include "hostcc/unsupported.h"
 
 #include <string.h>
 

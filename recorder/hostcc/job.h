@@ -1,4 +1,4 @@
-/* What an nvcc command line asks for, in the terms of a host compiler. */
+/* What an nvcc command line asks for, in the terms of a host compiler. A Job owns its fields. */
 #ifndef GPUREC_HOSTCC_JOB_H
 #define GPUREC_HOSTCC_JOB_H
 

@@ -136,7 +136,8 @@ static bool is_cuda_program(Discovery *discovery, const Folder *here, Node *unit
     g_autoptr(Program) program = program_new(true);
     program_add_unit(program, unit);
     program_link(program, here->files);
-    const Include *amd_header = program_foreign(program, text_regex(&hip, "^(hip|rocblas)/"));
+    const Include *amd_header =
+        program_external_header(program, text_regex(&hip, "^(hip|rocblas)/"));
     bool for_amd = amd_header && !amd_header->conditional;
     exclude(discovery, unit, for_amd ? "a HIP program" : "a program that does not use CUDA");
     return !for_amd && program_uses_cuda(program);

@@ -9,13 +9,13 @@ enum { STAMP_WIDTH = 80, BOM_SIZE = 3 };
 
 /* A line of the opening comment. */
 typedef struct {
-    char *body;     /* without comment marks and surrounding space */
-    size_t margin;  /* the bytes before the body */
-    bool comment;   /* false for an empty line between two comments */
-    bool removable; /* it neither opens nor closes a block comment */
-    bool open;      /* the comment goes on after it */
-    bool stamp;     /* part of a stamp, or of what sets stamps off */
-} Remark;
+    char *body;      /* without comment marks and surrounding space */
+    size_t margin;   /* the bytes before the body */
+    bool in_comment; /* false for an empty line between two comments */
+    bool removable;  /* it neither opens nor closes a block comment */
+    bool open;       /* the comment goes on after it */
+    bool stamp;      /* part of a stamp, or of what sets stamps off */
+} CommentLine;
 
 static size_t bom_size(GBytes *text) {
     gsize size = 0;
@@ -47,19 +47,19 @@ const char *text_line_ending(const TextLine *line) {
     return line->size > line->length + 1 ? "\r\n" : "\r";
 }
 
-static Remark *remark_at(const GArray *remarks, guint index) {
-    return index < remarks->len ? &g_array_index(remarks, Remark, index) : NULL;
+static CommentLine *comment_at(const GArray *comments, guint index) {
+    return index < comments->len ? &g_array_index(comments, CommentLine, index) : NULL;
 }
 
-static bool is_stamp_line(const GArray *remarks, guint index) {
-    return remarks && index < remarks->len && remark_at(remarks, index)->stamp;
+static bool is_stamp_line(const GArray *comments, guint index) {
+    return comments && index < comments->len && comment_at(comments, index)->stamp;
 }
 
-static GBytes *join_lines(const GArray *lines, const GArray *remarks) {
+static GBytes *join_lines(const GArray *lines, const GArray *comments) {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < lines->len; i++) {
         const TextLine *line = &g_array_index(lines, TextLine, i);
-        if (is_stamp_line(remarks, i))
+        if (is_stamp_line(comments, i))
             continue;
         g_string_append_len(text, line->start, (gssize)line->length);
         if (line->size > line->length)
@@ -73,22 +73,22 @@ GBytes *text_normalized(GBytes *text) {
     return join_lines(lines, NULL);
 }
 
-static void remark_clear(gpointer remark) {
-    g_free(((Remark *)remark)->body);
+static void comment_line_clear(gpointer comment) {
+    g_free(((CommentLine *)comment)->body);
 }
 
 /* Stops at the first line that holds code. */
-static GArray *read_remarks(const GArray *lines) {
-    GArray *remarks = g_array_new(FALSE, FALSE, sizeof(Remark));
-    g_array_set_clear_func(remarks, remark_clear);
+static GArray *read_comment_lines(const GArray *lines) {
+    GArray *comments = g_array_new(FALSE, FALSE, sizeof(CommentLine));
+    g_array_set_clear_func(comments, comment_line_clear);
     bool in_block = false, spliced = false;
     EACH_VALUE (TextLine, line, lines) {
         g_autofree char *text = g_strchomp(g_strndup(line->start, line->length));
         char *body = text + strspn(text, " \t");
         bool slashes = !in_block && (spliced || g_str_has_prefix(body, "//"));
         bool opens = !in_block && !slashes && g_str_has_prefix(body, "/*");
-        Remark remark = {.comment = in_block || slashes || opens};
-        if (!remark.comment && *body)
+        CommentLine comment = {.in_comment = in_block || slashes || opens};
+        if (!comment.in_comment && *body)
             break;
         body += opens ? 2 : 0;
         char *close = slashes ? NULL : strstr(body, "*/");
@@ -97,48 +97,48 @@ static GArray *read_remarks(const GArray *lines) {
         if (close)
             *close = '\0';
         bool splices = slashes && g_str_has_suffix(body, "\\");
-        remark.removable = remark.comment && !opens && !close && !spliced && !splices;
+        comment.removable = comment.in_comment && !opens && !close && !spliced && !splices;
         in_block = (in_block || opens) && !close;
         spliced = splices;
-        remark.open = in_block || spliced || line->size == line->length;
+        comment.open = in_block || spliced || line->size == line->length;
         body += strspn(body, slashes ? "/!" : "*!");
         body += strspn(body, " \t");
-        remark.margin = (size_t)(body - text);
-        remark.body = g_strchomp(g_strdup(body));
-        g_array_append_val(remarks, remark);
+        comment.margin = (size_t)(body - text);
+        comment.body = g_strchomp(g_strdup(body));
+        g_array_append_val(comments, comment);
     }
-    return remarks;
+    return comments;
 }
 
-static bool is_spacer(const Remark *remark) {
-    return remark && remark->removable && !*remark->body;
+static bool is_spacer(const CommentLine *comment) {
+    return comment && comment->removable && !*comment->body;
 }
 
 /* What follows "NAME:", or NULL. */
-static const char *directive_value(const Remark *remark, const char *name) {
-    if (g_ascii_strncasecmp(remark->body, name, strlen(name)) != 0)
+static const char *directive_value(const CommentLine *comment, const char *name) {
+    if (g_ascii_strncasecmp(comment->body, name, strlen(name)) != 0)
         return NULL;
-    const char *rest = remark->body + strlen(name);
+    const char *rest = comment->body + strlen(name);
     rest += strspn(rest, " \t");
     return *rest == ':' ? rest + 1 + strspn(rest + 1, " \t") : NULL;
 }
 
-static bool is_directive(const Remark *remark) {
-    return directive_value(remark, "Build") || directive_value(remark, "Run");
+static bool is_directive(const CommentLine *comment) {
+    return directive_value(comment, "Build") || directive_value(comment, "Run");
 }
 
-static bool starts_stamp(const Remark *remark) {
+static bool starts_stamp(const CommentLine *comment) {
     static GRegex *start;
-    return remark && remark->removable &&
+    return comment && comment->removable &&
            g_regex_match(text_regex(&start, "^Verified\\s+\\d{4}-\\d\\d-\\d\\d(\\s+on\\b|$)"),
-                         remark->body, 0, NULL);
+                         comment->body, 0, NULL);
 }
 
 /* A stamp ends with its transcript's name; one typed without it ends with its first sentence. */
-static guint stamp_end(const GArray *remarks, guint first) {
+static guint stamp_end(const GArray *comments, guint first) {
     guint sentence_end = 0, at = first;
     bool name_follows = false;
-    for (const Remark *line; (line = remark_at(remarks, at)); at++) {
+    for (const CommentLine *line; (line = comment_at(comments, at)); at++) {
         if (!line->removable || !*line->body || is_directive(line) ||
             (at > first && starts_stamp(line)))
             break;
@@ -152,10 +152,10 @@ static guint stamp_end(const GArray *remarks, guint first) {
     return sentence_end ? sentence_end : at;
 }
 
-static char *stamp_text(const GArray *remarks, guint first, guint end) {
+static char *stamp_text(const GArray *comments, guint first, guint end) {
     GString *text = g_string_new(NULL);
     for (guint i = first; i < end; i++) {
-        g_auto(GStrv) words = g_strsplit_set(remark_at(remarks, i)->body, " \t", -1);
+        g_auto(GStrv) words = g_strsplit_set(comment_at(comments, i)->body, " \t", -1);
         for (char **word = words; *word; word++)
             if (**word)
                 g_string_append_printf(text, "%s%s", text->len ? " " : "", *word);
@@ -164,29 +164,29 @@ static char *stamp_text(const GArray *remarks, guint first, guint end) {
 }
 
 /* Marks each run of stamps with the empty comment line before it, or after it at the very top. */
-static GPtrArray *mark_stamps(GArray *remarks) {
+static GPtrArray *mark_stamps(GArray *comments) {
     GPtrArray *stamps = g_ptr_array_new_with_free_func(g_free);
-    for (guint at = 0; at < remarks->len; at++) {
-        if (!starts_stamp(remark_at(remarks, at)))
+    for (guint at = 0; at < comments->len; at++) {
+        if (!starts_stamp(comment_at(comments, at)))
             continue;
         guint first = at, end = at;
-        for (; starts_stamp(remark_at(remarks, at));
-             at = end + is_spacer(remark_at(remarks, end))) {
-            end = stamp_end(remarks, at);
-            g_ptr_array_add(stamps, stamp_text(remarks, at, end));
+        for (; starts_stamp(comment_at(comments, at));
+             at = end + is_spacer(comment_at(comments, end))) {
+            end = stamp_end(comments, at);
+            g_ptr_array_add(stamps, stamp_text(comments, at, end));
         }
         if (first == 0)
-            end += is_spacer(remark_at(remarks, end));
+            end += is_spacer(comment_at(comments, end));
         else
-            first -= is_spacer(remark_at(remarks, first - 1));
+            first -= is_spacer(comment_at(comments, first - 1));
         for (guint i = first; i < end; i++)
-            remark_at(remarks, i)->stamp = true;
+            comment_at(comments, i)->stamp = true;
         at = end - 1;
     }
     return stamps;
 }
 
-static bool continues_command(const GString *command, const Remark *next) {
+static bool continues_command(const GString *command, const CommentLine *next) {
     static GRegex *more;
     return next && *next->body && !is_directive(next) &&
            (!command->len || g_str_has_suffix(command->str, "\\") ||
@@ -194,12 +194,12 @@ static bool continues_command(const GString *command, const Remark *next) {
             g_regex_match(text_regex(&more, "^(--?[A-Za-z]|&&)"), next->body, 0, NULL));
 }
 
-static char *read_command(const GArray *remarks, guint at, const char *value) {
+static char *read_command(const GArray *comments, guint at, const char *value) {
     GString *command = g_string_new(value);
-    while (continues_command(command, remark_at(remarks, ++at))) {
+    while (continues_command(command, comment_at(comments, ++at))) {
         if (g_str_has_suffix(command->str, "\\"))
             g_string_truncate(command, command->len - 1);
-        g_string_append_printf(command, " %s", remark_at(remarks, at)->body);
+        g_string_append_printf(command, " %s", comment_at(comments, at)->body);
     }
     return g_strstrip(g_string_free(command, FALSE));
 }
@@ -211,23 +211,23 @@ static bool looks_like_command(const char *text) {
                          text, 0, NULL);
 }
 
-static void read_directives(Header *header, const GArray *remarks) {
+static void read_directives(Header *header, const GArray *comments) {
     g_autoptr(GString) build = g_string_new(NULL);
-    for (guint i = 0; i < remarks->len; i++) {
-        const Remark *remark = remark_at(remarks, i);
-        const char *value = directive_value(remark, "Build");
-        g_autofree char *command = value ? read_command(remarks, i, value) : NULL;
+    for (guint i = 0; i < comments->len; i++) {
+        const CommentLine *comment = comment_at(comments, i);
+        const char *value = directive_value(comment, "Build");
+        g_autofree char *command = value ? read_command(comments, i, value) : NULL;
         if (command && *command &&
-            (g_str_has_prefix(remark->body, "Build") || looks_like_command(command)))
+            (g_str_has_prefix(comment->body, "Build") || looks_like_command(command)))
             g_string_append_printf(build, "%s%s", build->len ? " && " : "", command);
     }
     header->build = build->len ? g_strdup(build->str) : NULL;
-    for (guint i = 0; i < remarks->len && !header->run; i++) {
-        const Remark *remark = remark_at(remarks, i);
-        const char *value = directive_value(remark, "Run");
-        g_autofree char *command = value ? read_command(remarks, i, value) : NULL;
+    for (guint i = 0; i < comments->len && !header->run; i++) {
+        const CommentLine *comment = comment_at(comments, i);
+        const char *value = directive_value(comment, "Run");
+        g_autofree char *command = value ? read_command(comments, i, value) : NULL;
         if (command && *command &&
-            ((header->build && g_str_has_prefix(remark->body, "Run")) ||
+            ((header->build && g_str_has_prefix(comment->body, "Run")) ||
              looks_like_command(command)))
             header->run = g_steal_pointer(&command);
     }
@@ -235,17 +235,17 @@ static void read_directives(Header *header, const GArray *remarks) {
 
 Header *header_read(GBytes *source) {
     g_autoptr(GArray) lines = text_lines(source);
-    g_autoptr(GArray) remarks = read_remarks(lines);
+    g_autoptr(GArray) comments = read_comment_lines(lines);
     Header *header = g_new0(Header, 1);
-    header->stamps = mark_stamps(remarks);
-    header->canonical = join_lines(lines, remarks);
-    for (guint i = 0; i < remarks->len; i++)
-        if (is_stamp_line(remarks, i) && header->stamp_lines++ == 0)
+    header->stamps = mark_stamps(comments);
+    header->canonical = join_lines(lines, comments);
+    for (guint i = 0; i < comments->len; i++)
+        if (is_stamp_line(comments, i) && header->stamp_lines++ == 0)
             header->stamp_after_line = (int)i;
     /* From the text without stamps, so that no stamp can change a command. */
     g_autoptr(GArray) bare_lines = text_lines(header->canonical);
-    g_autoptr(GArray) bare_remarks = read_remarks(bare_lines);
-    read_directives(header, bare_remarks);
+    g_autoptr(GArray) bare_comments = read_comment_lines(bare_lines);
+    read_directives(header, bare_comments);
     return header;
 }
 
@@ -259,15 +259,15 @@ void header_free(Header *header) {
 
 /* The line that stamps go before: where they were, else after the comment that has the commands,
  * else after the first comment. */
-static guint stamp_place(const GArray *remarks) {
+static guint stamp_place(const GArray *comments) {
     guint place = 0;
     bool wanted = true;
-    for (guint i = 0; i < remarks->len; i++) {
-        const Remark *remark = remark_at(remarks, i), *next = remark_at(remarks, i + 1);
-        if (remark->stamp)
+    for (guint i = 0; i < comments->len; i++) {
+        const CommentLine *comment = comment_at(comments, i), *next = comment_at(comments, i + 1);
+        if (comment->stamp)
             return i;
-        wanted = wanted || is_directive(remark);
-        if (wanted && remark->comment && !remark->open && !(next && next->comment)) {
+        wanted = wanted || is_directive(comment);
+        if (wanted && comment->in_comment && !comment->open && !(next && next->in_comment)) {
             place = i + 1;
             wanted = false;
         }
@@ -276,11 +276,11 @@ static guint stamp_place(const GArray *remarks) {
 }
 
 /* Stamps inside a block comment keep its margin. */
-static char *stamp_margin(const GArray *lines, const GArray *remarks) {
-    for (guint i = 0; i < remarks->len; i++)
-        if (is_stamp_line(remarks, i) && *remark_at(remarks, i)->body)
+static char *stamp_margin(const GArray *lines, const GArray *comments) {
+    for (guint i = 0; i < comments->len; i++)
+        if (is_stamp_line(comments, i) && *comment_at(comments, i)->body)
             return g_strndup(g_array_index(lines, TextLine, i).start,
-                             remark_at(remarks, i)->margin);
+                             comment_at(comments, i)->margin);
     return g_strdup("// ");
 }
 
@@ -305,12 +305,12 @@ static void append_stamp(GString *text, const char *stamp, const char *margin, c
 
 GBytes *header_restamp(GBytes *source, const GPtrArray *stamps) {
     g_autoptr(GArray) lines = text_lines(source);
-    g_autoptr(GArray) remarks = read_remarks(lines);
-    g_ptr_array_unref(mark_stamps(remarks));
+    g_autoptr(GArray) comments = read_comment_lines(lines);
+    g_ptr_array_unref(mark_stamps(comments));
     const char *ending = text_line_ending(lines->len ? &g_array_index(lines, TextLine, 0) : NULL);
-    g_autofree char *margin = stamp_margin(lines, remarks);
+    g_autofree char *margin = stamp_margin(lines, comments);
     g_autofree char *spacer = g_strchomp(g_strdup(margin));
-    guint place = stamp_place(remarks);
+    guint place = stamp_place(comments);
 
     GString *text = g_string_new_len(g_bytes_get_data(source, NULL), (gssize)bom_size(source));
     for (guint i = 0; i <= lines->len; i++) {
@@ -321,7 +321,7 @@ GBytes *header_restamp(GBytes *source, const GPtrArray *stamps) {
             if (place == 0)
                 g_string_append_printf(text, "%s%s", spacer, ending);
         }
-        if (i < lines->len && !is_stamp_line(remarks, i)) {
+        if (i < lines->len && !is_stamp_line(comments, i)) {
             const TextLine *line = &g_array_index(lines, TextLine, i);
             g_string_append_len(text, line->start, (gssize)line->size);
         }

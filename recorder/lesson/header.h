@@ -1,4 +1,7 @@
-/* A source's opening comment: its Build and Run lines, and its Verified stamps. */
+/* A source's opening comment: its Build and Run lines, and its Verified stamps.
+ *
+ * What is built and hashed is the canonical text, which has no stamps, so that stamping a lesson
+ * changes neither its identity nor a __LINE__. */
 #ifndef GPUREC_LESSON_HEADER_H
 #define GPUREC_LESSON_HEADER_H
 
@@ -13,6 +16,7 @@ typedef struct {
     int stamp_after_line, stamp_lines;
 } Header;
 
+/* Any bytes will do. The caller frees the Header. */
 Header *header_read(GBytes *source);
 void header_free(Header *header);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Header, header_free)

@@ -14,27 +14,27 @@ typedef struct {
     GHashTable *declared, *defined;
 } Linker;
 
-static void offer(Linker *linker, const GPtrArray *files) {
+static void add_candidates(Linker *linker, const GPtrArray *files) {
     EACH (Node, file, files)
         if (node_is_unit(file) && !program_has(linker->program, file) &&
             !node_scan(file)->has_main && !g_ptr_array_find(linker->candidates, file, NULL))
             g_ptr_array_add(linker->candidates, file);
 }
 
-static void offer_neighbours(Linker *linker) {
+static void add_neighbours(Linker *linker) {
     EACH (Node, source, linker->program->sources) {
         if (node_is_unit(source))
             continue;
-        offer(linker, node_children(source->parent));
+        add_candidates(linker, node_children(source->parent));
         Node *beside = word_listed("include inc", source->parent->name)
                            ? node_find(source->parent, "../src")
                            : NULL;
         if (beside && beside->folder)
-            offer(linker, node_children(beside));
+            add_candidates(linker, node_children(beside));
     }
 }
 
-static void learn_new_sources(Linker *linker) {
+static void read_new_symbols(Linker *linker) {
     for (; linker->known < linker->program->sources->len; linker->known++) {
         const Symbols *symbols = node_symbols(linker->program->sources->pdata[linker->known]);
         EACH (Definition, definition, symbols->definitions)
@@ -46,7 +46,7 @@ static void learn_new_sources(Linker *linker) {
     }
 }
 
-static bool is_wanted(const Linker *linker, const Definition *definition) {
+static bool resolves_symbol(const Linker *linker, const Definition *definition) {
     if (definition->local || g_hash_table_contains(linker->defined, definition->key))
         return false;
     return definition->method ? program_mentions(linker->program, definition->name)
@@ -83,14 +83,14 @@ static bool is_second_copy(const Linker *linker, Node *unit) {
 }
 
 static bool link_one(Linker *linker) {
-    offer_neighbours(linker);
+    add_neighbours(linker);
     EACH (Node, unit, linker->candidates) {
         if (program_has(linker->program, unit))
             continue;
-        learn_new_sources(linker);
+        read_new_symbols(linker);
         const Definition *wanted = NULL;
         EACH (Definition, definition, node_symbols(unit)->definitions)
-            if (is_wanted(linker, definition) &&
+            if (resolves_symbol(linker, definition) &&
                 (!wanted || (definition->device && !wanted->device)))
                 wanted = definition;
         if (!wanted || is_loaded_as_text(linker->program, unit) ||
@@ -124,7 +124,7 @@ void program_link(Program *program, const GPtrArray *files) {
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
     Linker linker = {program, 0, candidates, declared, defined};
-    offer(&linker, files);
+    add_candidates(&linker, files);
     while (link_one(&linker))
         continue;
     if (program->units->len > 1 && declares_device_code_of_another(program))

@@ -23,7 +23,7 @@ Program *program_new(bool searches) {
     *program = (Program){.units = g_ptr_array_new(),
                          .sources = g_ptr_array_new(),
                          .include_path = g_ptr_array_new(),
-                         .foreign = g_ptr_array_new(),
+                         .external_headers = g_ptr_array_new(),
                          .reasons = g_ptr_array_new_with_free_func(g_free),
                          .searches = searches};
     return program;
@@ -33,7 +33,7 @@ void program_free(Program *program) {
     g_ptr_array_unref(program->units);
     g_ptr_array_unref(program->sources);
     g_ptr_array_unref(program->include_path);
-    g_ptr_array_unref(program->foreign);
+    g_ptr_array_unref(program->external_headers);
     g_ptr_array_unref(program->reasons);
     g_free(program);
 }
@@ -107,7 +107,7 @@ void program_add_source(Program *program, Node *source) {
         EACH (Include, include, node_scan(file)->includes) {
             Node *found = resolve(program, file, include);
             if (!found)
-                g_ptr_array_add(program->foreign, include);
+                g_ptr_array_add(program->external_headers, include);
             else if (!program_has(program, found))
                 g_ptr_array_add(program->sources, found);
         }
@@ -133,9 +133,9 @@ bool program_mentions(const Program *program, const char *words) {
     return false;
 }
 
-const Include *program_foreign(const Program *program, GRegex *names) {
+const Include *program_external_header(const Program *program, GRegex *names) {
     const Include *found = NULL;
-    EACH (Include, include, program->foreign)
+    EACH (Include, include, program->external_headers)
         if ((!found || (found->conditional && !include->conditional)) &&
             g_regex_match(names, include->name, 0, NULL))
             found = include;
@@ -152,6 +152,6 @@ bool program_uses_cuda(const Program *program) {
     EACH (Node, source, program->sources)
         if (node_has_extension(source, "cu"))
             return true;
-    return program_foreign(program, text_regex(&toolkit, "^(" TOOLKIT_HEADERS ")")) ||
+    return program_external_header(program, text_regex(&toolkit, "^(" TOOLKIT_HEADERS ")")) ||
            program_mentions(program, "__global__ cuInit cudaMalloc");
 }

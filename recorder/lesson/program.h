@@ -1,17 +1,21 @@
-/* The sources that make up one program. The nodes stay the tree's. */
+/* The sources that make up one program.
+ *
+ * Make one with program_new, fill in its include path, and add its units, main first. link.h can
+ * find the other units. Then ask what it uses. The Program owns its arrays and reasons, and the
+ * Nodes and Includes stay the tree's. */
 #ifndef GPUREC_LESSON_PROGRAM_H
 #define GPUREC_LESSON_PROGRAM_H
 
 #include "lesson/tree.h"
 
 typedef struct {
-    GPtrArray *units;         /* Node: compiled, the one with main first */
-    GPtrArray *sources;       /* Node: the units, and all of the course's that they include */
-    GPtrArray *include_path;  /* Node: folders */
-    GPtrArray *foreign;       /* Include: those that the course does not have */
-    GPtrArray *reasons;       /* char * */
-    bool searches;            /* for headers anywhere in the repository, adding to the path */
-    bool device_code_crosses; /* one unit uses another's device code */
+    GPtrArray *units;            /* Node: compiled, the one with main first */
+    GPtrArray *sources;          /* Node: the units, and all of the course's that they include */
+    GPtrArray *include_path;     /* Node: folders */
+    GPtrArray *external_headers; /* Include: those that the course does not have */
+    GPtrArray *reasons;          /* char * */
+    bool searches;               /* for headers anywhere in the repository, adding to the path */
+    bool device_code_crosses;    /* one unit uses another's device code */
 } Program;
 
 Program *program_new(bool searches);
@@ -27,8 +31,8 @@ bool program_has(const Program *program, const Node *source);
 /* Whether a source has one of these identifiers, which are separated by spaces. */
 bool program_mentions(const Program *program, const char *words);
 
-/* The first foreign header that the expression matches, or NULL. Borrowed. */
-const Include *program_foreign(const Program *program, GRegex *names);
+/* The first external header that the expression matches, or NULL. Borrowed. */
+const Include *program_external_header(const Program *program, GRegex *names);
 
 bool program_uses_cuda(const Program *program);
 

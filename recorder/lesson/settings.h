@@ -1,4 +1,7 @@
-/* gpurec.json and lesson.json: checking them, and what a lesson's file means for one model. */
+/* gpurec.json and lesson.json: checking them, and what a lesson's file means for one model.
+ *
+ * settings_read checks a whole document, so that its readers need no checks of their own. For a
+ * lesson's Rules, pass it through settings_for_model and then to settings_apply. */
 #ifndef GPUREC_LESSON_SETTINGS_H
 #define GPUREC_LESSON_SETTINGS_H
 

@@ -1,5 +1,8 @@
-/* The files around a course. Each is listed, read and scanned at most once, and only when asked
- * for. The tree owns its nodes and all that they hold. */
+/* The files around a course, as a tree of Nodes. Each is listed, read and scanned at most once,
+ * and only when asked for, so all of a plan sees the same bytes.
+ *
+ * Call tree_new, and go from tree_root with node_find and node_children. A path has one Node, so
+ * Nodes compare by address. The tree owns its nodes and all that they hold, until tree_free. */
 #ifndef GPUREC_LESSON_TREE_H
 #define GPUREC_LESSON_TREE_H
 

@@ -70,7 +70,7 @@ static bool code_matches(const Program *program, GRegex **slot, const char *patt
 
 static bool needs_cpp20(const Program *program) {
     static GRegex *headers, *syntax;
-    const Include *include = program_foreign(
+    const Include *include = program_external_header(
         program, text_regex(&headers, "^(span|concepts|ranges|bit|numbers|format|compare|latch|"
                                       "barrier|semaphore|source_location|coroutine)$"));
     return (include && !include->conditional) ||
@@ -146,7 +146,7 @@ void flags_for_linking(Program *program, GPtrArray *flags) {
     static GRegex *headers[G_N_ELEMENTS(libraries)];
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
         const Include *include =
-            program_foreign(program, text_regex(&headers[i], libraries[i].header));
+            program_external_header(program, text_regex(&headers[i], libraries[i].header));
         if (!include || (include->conditional && libraries[i].outside_toolkit))
             continue;
         g_autofree char *why = g_strconcat("it includes ", include->name, NULL);

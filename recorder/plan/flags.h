@@ -1,4 +1,5 @@
-/* The nvcc flags that a program's sources call for. Each adds its reason to the program. */
+/* The nvcc flags that a program's sources call for. Each adds its reason to the program.
+ * Ask once all of the sources have been added. */
 #ifndef GPUREC_PLAN_FLAGS_H
 #define GPUREC_PLAN_FLAGS_H
 

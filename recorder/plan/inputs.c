@@ -51,7 +51,7 @@ static bool choose(Selection *selection, Node *file) {
 }
 
 /* A file that a literal or a script reaches by its path, anywhere in the repository. */
-static Node *find_reached(const Plan *plan, const char *path) {
+static Node *find_outside_file(const Plan *plan, const char *path) {
     Node *file = strpbrk(path, "./") ? node_find_file(plan->site.folder, path) : NULL;
     return file && !node_is_within(file, plan->site.folder) &&
                    node_is_within(file, tree_repository(file->tree)) &&
@@ -71,7 +71,7 @@ static void choose_script(Selection *selection, Node *script) {
     g_regex_match(text_regex(&upward, "\\.\\./[\\w./+-]+"), node_text(script), 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *path = g_match_info_fetch(match, 0);
-        Node *file = find_reached(selection->plan, path);
+        Node *file = find_outside_file(selection->plan, path);
         if (file && node_is_source(file))
             program_add_source(selection->plan->program, file);
         else if (file)
@@ -128,7 +128,7 @@ static bool is_only_written(const Plan *plan, const Node *file) {
     return written;
 }
 
-static bool is_clutter(const Plan *plan, const Node *file) {
+static bool is_rarely_an_input(const Plan *plan, const Node *file) {
     static GRegex *names;
     return g_regex_match(text_regex(&names, "(?i)^[.#]|~$|^(core(\\.\\d+)?|gpurec\\.json|"
                                             "junit\\.xml|thumbs\\.db|(licen[cs]e|readme)(\\.\\w+)?|"
@@ -158,7 +158,8 @@ static bool is_prebuilt_input(const Plan *plan, const Node *file) {
 }
 
 static bool is_data(const Plan *plan, const Node *file) {
-    if (node_has_extension(file, never_inputs) || (is_clutter(plan, file) && !is_named(plan, file)))
+    if (node_has_extension(file, never_inputs) ||
+        (is_rarely_an_input(plan, file) && !is_named(plan, file)))
         return false;
     return is_compiled(file) ? is_prebuilt_input(plan, file) : !is_only_written(plan, file);
 }
@@ -213,7 +214,7 @@ void plan_choose_inputs(Plan *plan) {
     EACH (Node, source, plan->program->sources) {
         choose(&selection, source);
         EACH (char, literal, node_scan(source)->strings) {
-            Node *file = g_str_has_prefix(literal, "../") ? find_reached(plan, literal) : NULL;
+            Node *file = g_str_has_prefix(literal, "../") ? find_outside_file(plan, literal) : NULL;
             if (file && !is_only_written(plan, file) && choose(&selection, file))
                 reasons_add(plan->lesson->reasons, "%s goes along: %s names it", literal,
                             source->name);

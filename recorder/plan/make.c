@@ -17,7 +17,8 @@ static MakeGoal *read_makefile(const Plan *plan) {
 static MakeGoal *find_make_goal(const Plan *plan) {
     static GRegex *old_dialect, *templates;
     MakeGoal *goal = read_makefile(plan);
-    if (!goal || !program_foreign(plan->program, text_regex(&templates, "^(thrust|cub|cuda)/")))
+    if (!goal ||
+        !program_external_header(plan->program, text_regex(&templates, "^(thrust|cub|cuda)/")))
         return goal;
     EACH (char, word, goal->words)
         if (!goal->obstacle &&

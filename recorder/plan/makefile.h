@@ -15,7 +15,8 @@ typedef struct {
 } MakeGoal;
 
 /* How the Makefile builds the program whose main is in `source`, a path from its folder; NULL
- * where it does not say. If `alone`, its only program is taken to be that one. */
+ * where it does not say. If `alone`, its only program is taken to be that one.
+ * The caller frees the goal. */
 MakeGoal *makefile_goal(const char *text, const char *source, bool alone);
 void make_goal_free(MakeGoal *goal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MakeGoal, make_goal_free)

@@ -47,7 +47,7 @@ static void keep_only(int socket) {
     closefrom(CHILD_SOCKET + 1);
 }
 
-static void serve(Answerer answer) {
+static void serve(AnswerFunction answer) {
     for (json_t *question; (question = receive_packet(CHILD_SOCKET)); json_decref(question)) {
         g_autoptr(GError) error = NULL;
         json_t *reply = answer(question, &error);
@@ -59,7 +59,7 @@ static void serve(Answerer answer) {
     }
 }
 
-bool channel_open(Channel *channel, void (*prepare)(void), Answerer answer, GError **error) {
+bool channel_open(Channel *channel, void (*prepare)(void), AnswerFunction answer, GError **error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_machine(error, "cannot start the GPU probe: %s", g_strerror(errno));

@@ -1,4 +1,8 @@
-/* A child process that answers questions. Both are JSON objects, one to a packet. */
+/* A child process that answers questions, so that its caller outlives a hang or a crash.
+ * Questions and answers are JSON objects, one to a packet.
+ *
+ * Start with a zeroed Channel, and call channel_open, channel_ask any number of times, and then
+ * channel_close, even if opening failed. After a hang or a crash, every question fails alike. */
 #ifndef GPUREC_PROBE_CHANNEL_H
 #define GPUREC_PROBE_CHANNEL_H
 
@@ -14,11 +18,11 @@ typedef struct {
 } Channel;
 
 /* Runs in the child. Returns the answer, or NULL with an error. */
-typedef json_t *(*Answerer)(const json_t *question, GError **error);
+typedef json_t *(*AnswerFunction)(const json_t *question, GError **error);
 
 /* Forks. The child calls `prepare` (unless NULL) at once. It dies with the caller, and holds none
  * of the caller's files. */
-bool channel_open(Channel *channel, void (*prepare)(void), Answerer answer, GError **error);
+bool channel_open(Channel *channel, void (*prepare)(void), AnswerFunction answer, GError **error);
 
 /* Releases the question, and waits a limited time. The caller releases the answer. */
 json_t *channel_ask(Channel *channel, json_t *question, GError **error);

@@ -1,4 +1,8 @@
 /* The CUDA driver and NVML, loaded at run time so that gpurec builds and starts without them.
+ *
+ * In one of the probe's children, call driver_start_cuda or driver_start_nvml, make calls through
+ * DRIVER(), and pass their codes to driver_check or driver_check_nvml. Nothing is ever unloaded.
+ *
  * Symbols, signatures and numbers are those of cuda.h and nvml.h. A return code of 0 is success. */
 #ifndef GPUREC_PROBE_DRIVER_H
 #define GPUREC_PROBE_DRIVER_H

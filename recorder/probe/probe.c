@@ -1,13 +1,15 @@
 #include "probe/probe.h"
 
+#include "probe/channel.h"
 #include "probe/driver.h"
-#include "probe/keeper.h"
+#include "probe/health_check.h"
+#include "probe/monitor.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct Probe {
-    Channel keeper, examiner;
+    Channel monitor, health_check;
 };
 
 bool probe_driver_installed(void) {
@@ -16,8 +18,8 @@ bool probe_driver_installed(void) {
 
 Probe *probe_start(GError **error) {
     g_autoptr(Probe) probe = g_new0(Probe, 1);
-    if (!channel_open(&probe->keeper, keeper_prepare, keeper_answer, error) ||
-        !channel_open(&probe->examiner, NULL, examiner_answer, error))
+    if (!channel_open(&probe->monitor, monitor_start, monitor_answer, error) ||
+        !channel_open(&probe->health_check, NULL, health_check_answer, error))
         return NULL;
     return g_steal_pointer(&probe);
 }
@@ -25,8 +27,8 @@ Probe *probe_start(GError **error) {
 void probe_free(Probe *probe) {
     if (!probe)
         return;
-    channel_close(&probe->keeper);
-    channel_close(&probe->examiner);
+    channel_close(&probe->monitor);
+    channel_close(&probe->health_check);
     g_free(probe);
 }
 
@@ -61,7 +63,7 @@ GArray *probe_choose(Probe *probe, const char *device, GError **error) {
                    device);
         return NULL;
     }
-    json_auto_t *answer = ask(&probe->keeper, ASK_CARDS, 0, error);
+    json_auto_t *answer = ask(&probe->monitor, ASK_CARDS, 0, error);
     if (!answer)
         return NULL;
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(int));
@@ -88,7 +90,7 @@ static void take_text(char **field, const json_t *answer, const char *name) {
 }
 
 bool probe_describe(Probe *probe, int gpu, Environment *environment, GError **error) {
-    json_auto_t *answer = ask(&probe->keeper, ASK_DESCRIPTION, gpu, error);
+    json_auto_t *answer = ask(&probe->monitor, ASK_DESCRIPTION, gpu, error);
     if (!answer)
         return false;
     take_text(&environment->model, answer, "model");
@@ -103,7 +105,7 @@ bool probe_describe(Probe *probe, int gpu, Environment *environment, GError **er
 
 bool probe_card_state(Probe *probe, int gpu, CardState *state, GError **error) {
     *state = CARD_STATE_UNKNOWN;
-    json_auto_t *answer = ask(&probe->keeper, ASK_STATE, gpu, error);
+    json_auto_t *answer = ask(&probe->monitor, ASK_STATE, gpu, error);
     if (answer)
         json_unpack(answer, "{s?i s?i s?i s?i s?i}", "sm_mhz", &state->sm_mhz, "memory_mhz",
                     &state->memory_mhz, "celsius", &state->celsius, "throttle", &state->throttle,
@@ -115,6 +117,6 @@ bool probe_check_health(Probe *probe, int gpu, GError **error) {
     CardState state;
     if (!probe_card_state(probe, gpu, &state, error))
         return false;
-    json_auto_t *answer = channel_ask(&probe->examiner, json_pack("{si}", "gpu", gpu), error);
+    json_auto_t *answer = channel_ask(&probe->health_check, json_pack("{si}", "gpu", gpu), error);
     return answer;
 }

@@ -1,6 +1,12 @@
-/* Facts about the GPUs, from a child process, because a sick driver hangs its caller.
+/* Facts about the GPUs, from child processes, because a sick driver hangs its caller.
  *
- * The child lives as long as the Probe and keeps the driver warm, which halves the start-up of
+ * 1. probe_start, early.
+ * 2. probe_choose, which gives the indices that the other functions take.
+ * 3. probe_describe once for each GPU, probe_card_state between lessons, and probe_check_health
+ *    after a failure.
+ * 4. probe_free.
+ *
+ * The children live as long as the Probe. One keeps the driver warm, which halves the start-up of
  * every lesson. Every question has a time limit, and every error is the machine's. */
 #ifndef GPUREC_PROBE_PROBE_H
 #define GPUREC_PROBE_PROBE_H
@@ -14,7 +20,7 @@ typedef struct Probe Probe;
 bool probe_driver_installed(void);
 
 /* Returns at once, so that other work overlaps the driver's start. It forks: call it before any
- * thread is started or database opened. The child stays in the caller's session. */
+ * thread is started or database opened. The children stay in the caller's session. */
 Probe *probe_start(GError **error);
 
 /* Doesn't wait for the driver to wind down. */
@@ -22,7 +28,8 @@ void probe_free(Probe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)
 
 /* The indices (int) of the visible GPUs that `device` names: "gpu", "all", an index, or a UUID or
- * the start of one. Never empty: no GPU is an error, and a malformed name is an input error. */
+ * the start of one. Never empty: no GPU is an error, and a malformed name is an input error.
+ * The caller frees the array. */
 GArray *probe_choose(Probe *probe, const char *device, GError **error);
 
 /* Fills in the model, card, compute capability, driver and properties of one GPU.

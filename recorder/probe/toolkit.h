@@ -1,4 +1,4 @@
-/* The CUDA toolkit, the host compiler and the operating system. */
+/* Finds the CUDA toolkit, and describes the host compiler and the operating system. */
 #ifndef GPUREC_PROBE_TOOLKIT_H
 #define GPUREC_PROBE_TOOLKIT_H
 
@@ -7,7 +7,8 @@
 #include "model/toolkit.h"
 
 /* Uses `nvcc` where it is not NULL (an input error if it is no nvcc). Otherwise it looks in
- * $GPUREC_NVCC, PATH, $CUDA_HOME, $CUDA_PATH and /usr/local/cuda; none is the machine's error. */
+ * $GPUREC_NVCC, PATH, $CUDA_HOME, $CUDA_PATH and /usr/local/cuda; none is the machine's error.
+ * The caller frees it. */
 Toolkit *toolkit_find(const char *nvcc, GError **error);
 
 /* "gcc 12.2.0" for the C++ compiler of the host back end; NULL with none. The caller frees it. */

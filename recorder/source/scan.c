@@ -12,7 +12,7 @@ typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
 /* An open #if. Each field takes in those that enclose it. */
 typedef struct {
     bool dead, conditional;
-    bool settled; /* no later branch can be taken */
+    bool exhausted; /* no later branch can be taken */
 } Branch;
 
 typedef struct {
@@ -39,8 +39,8 @@ static Truth evaluate(const char *condition) {
 }
 
 static void enter_branch(Branch *branch, Truth truth, bool guard) {
-    branch->dead = branch->settled || truth == TRUTH_FALSE;
-    branch->settled |= truth == TRUTH_TRUE;
+    branch->dead = branch->exhausted || truth == TRUTH_FALSE;
+    branch->exhausted |= truth == TRUTH_TRUE;
     branch->conditional |= truth == TRUTH_UNKNOWN && !guard;
 }
 
@@ -69,7 +69,7 @@ static bool read_directive(Scanner *scanner, const char *line) {
     }
     operand[strcspn(operand, "/")] = '\0';
     if (g_str_has_prefix(name, "if")) {
-        Branch inner = {.conditional = branch->conditional, .settled = branch->dead};
+        Branch inner = {.conditional = branch->conditional, .exhausted = branch->dead};
         Truth truth = evaluate(operand);
         bool negated = g_str_equal(name, "ifndef");
         if (negated && truth != TRUTH_UNKNOWN)

@@ -1,5 +1,5 @@
-#include "hostcc/lacking.h"
 #include "hostcc/rewrite.h"
+#include "hostcc/unsupported.h"
 
 #include <string.h>
 
@@ -90,7 +90,7 @@ static void test_inline_ptx(void) {
     g_assert_true(has_ptx);
 }
 
-static void test_lacking_features(void) {
+static void test_unsupported_features(void) {
     static const char *const cases[][2] = {
         {"a.cu:1:10: fatal error: cublas_v2.h: No such file or directory", "cuBLAS (cublas_v2.h)"},
         {"a.cu:1:10: fatal error: 'thrust/scan.h' file not found",
@@ -104,7 +104,7 @@ static void test_lacking_features(void) {
         {"cublas_demo.cu:2:5: error: expected ';'", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *feature = lacking_feature(cases[i][0]);
+        g_autofree char *feature = unsupported_feature(cases[i][0]);
         g_assert_cmpstr(feature, ==, cases[i][1]);
     }
 }
@@ -150,7 +150,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/rewrite/shared-memory", test_shared_memory);
     g_test_add_func("/rewrite/kernels", test_kernels);
     g_test_add_func("/rewrite/inline-ptx", test_inline_ptx);
-    g_test_add_func("/rewrite/lacking-features", test_lacking_features);
+    g_test_add_func("/rewrite/unsupported-features", test_unsupported_features);
     g_test_add_func("/rewrite/any-text-keeps-its-lines", test_any_text_keeps_its_lines);
     return g_test_run();
 }

@@ -1,4 +1,4 @@
-#include "probe/keeper.h"
+#include "probe/monitor.h"
 
 #include "probe/driver.h"
 
@@ -21,7 +21,7 @@ static struct {
     char release[96];
     int count;
     Gpu *gpus;
-} keeper;
+} monitor;
 
 /* The numbers are CUdevice_attribute's. */
 static const struct {
@@ -44,9 +44,9 @@ static const struct {
 };
 
 static void *start_nvml(void *unused G_GNUC_UNUSED) {
-    keeper.nvml_code = driver_start_nvml();
-    if (keeper.nvml_code == 0)
-        (void)DRIVER(nvmlSystemGetDriverVersion, keeper.release, sizeof keeper.release);
+    monitor.nvml_code = driver_start_nvml();
+    if (monitor.nvml_code == 0)
+        (void)DRIVER(nvmlSystemGetDriverVersion, monitor.release, sizeof monitor.release);
     return NULL;
 }
 
@@ -72,28 +72,29 @@ static bool identify(Gpu *gpu, int index, GError **error) {
 
 static bool list_gpus(GError **error) {
     if (!driver_start_cuda(error) ||
-        !driver_check(DRIVER(cuDeviceGetCount, &keeper.count), "count the GPUs", error) ||
-        !driver_check(keeper.count > 0 ? 0 : CU_NO_DEVICE, "find a GPU", error))
+        !driver_check(DRIVER(cuDeviceGetCount, &monitor.count), "count the GPUs", error) ||
+        !driver_check(monitor.count > 0 ? 0 : CU_NO_DEVICE, "find a GPU", error))
         return false;
-    keeper.gpus = g_new0(Gpu, keeper.count);
-    for (int i = 0; i < keeper.count; i++)
-        if (!identify(&keeper.gpus[i], i, error))
+    monitor.gpus = g_new0(Gpu, monitor.count);
+    for (int i = 0; i < monitor.count; i++)
+        if (!identify(&monitor.gpus[i], i, error))
             return false;
     return true;
 }
 
-void keeper_prepare(void) {
+void monitor_start(void) {
     GThread *nvml = g_thread_new("nvml", start_nvml, NULL);
-    if (!list_gpus(&keeper.fault))
+    if (!list_gpus(&monitor.fault))
         return;
     g_thread_join(nvml);
-    driver_check_nvml(keeper.nvml_code, &keeper.fault);
+    driver_check_nvml(monitor.nvml_code, &monitor.fault);
 }
 
 static bool find_in_nvml(Gpu *gpu, GError **error) {
     if (!gpu->own && !gpu->nvml_code) {
-        gpu->nvml_code = keeper.nvml_code ? keeper.nvml_code
-                                          : DRIVER(nvmlDeviceGetHandleByUUID, gpu->uuid, &gpu->own);
+        gpu->nvml_code = monitor.nvml_code
+                             ? monitor.nvml_code
+                             : DRIVER(nvmlDeviceGetHandleByUUID, gpu->uuid, &gpu->own);
         gpu->card = gpu->own;
         if (!gpu->nvml_code && g_str_has_prefix(gpu->uuid, "MIG"))
             (void)DRIVER(nvmlDeviceGetDeviceHandleFromMigDeviceHandle, gpu->own, &gpu->card);
@@ -103,8 +104,8 @@ static bool find_in_nvml(Gpu *gpu, GError **error) {
 
 static json_t *answer_cards(void) {
     json_t *cards = json_array();
-    for (int i = 0; i < keeper.count; i++)
-        json_array_append_new(cards, json_string(keeper.gpus[i].uuid));
+    for (int i = 0; i < monitor.count; i++)
+        json_array_append_new(cards, json_string(monitor.gpus[i].uuid));
     return json_pack("{so}", "cards", cards);
 }
 
@@ -149,16 +150,16 @@ static json_t *answer_description(Gpu *gpu, GError **error) {
         json_pack("{ss ss so so s{} s{}}", "model", model, "card", gpu->uuid, "compute_capability",
                   json_sprintf("%d.%d", major, minor), "driver_cuda",
                   json_sprintf("%d.%d", cuda / 1000, cuda % 1000 / 10), "properties", "unknown");
-    if (*keeper.release)
-        json_object_set_new(description, "driver", json_string(keeper.release));
+    if (*monitor.release)
+        json_object_set_new(description, "driver", json_string(monitor.release));
     else
         json_object_set_new(json_object_get(description, "unknown"), "driver",
-                            json_string(driver_nvml_reason(keeper.nvml_code)));
+                            json_string(driver_nvml_reason(monitor.nvml_code)));
     add_properties(description, gpu);
     return description;
 }
 
-/* The keeper holds no context, so it is not among them. */
+/* The monitor holds no context, so it is not among them. */
 static int count_other_processes(const Gpu *gpu, unsigned *others) {
     /* Twice the room, since some 535 releases write longer entries than their header says. */
     static NvmlProcess processes[2 * MOST_PROCESSES];
@@ -193,17 +194,17 @@ static json_t *answer_state(const Gpu *gpu, GError **error) {
     return state;
 }
 
-json_t *keeper_answer(const json_t *question, GError **error) {
-    if (keeper.fault) {
-        g_propagate_error(error, g_error_copy(keeper.fault));
+json_t *monitor_answer(const json_t *question, GError **error) {
+    if (monitor.fault) {
+        g_propagate_error(error, g_error_copy(monitor.fault));
         return NULL;
     }
     json_int_t asked = json_integer_value(json_object_get(question, "ask"));
     json_int_t index = json_integer_value(json_object_get(question, "gpu"));
     if (asked == ASK_CARDS)
         return answer_cards();
-    g_assert(index >= 0 && index < keeper.count);
-    Gpu *gpu = &keeper.gpus[index];
+    g_assert(index >= 0 && index < monitor.count);
+    Gpu *gpu = &monitor.gpus[index];
     if (!find_in_nvml(gpu, error))
         return NULL;
     return asked == ASK_STATE ? answer_state(gpu, error) : answer_description(gpu, error);

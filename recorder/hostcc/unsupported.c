@@ -1,4 +1,4 @@
-#include "hostcc/lacking.h"
+#include "hostcc/unsupported.h"
 
 #include "hostcc/job.h"
 
@@ -16,7 +16,7 @@
 
 static const struct {
     const char *feature, *pattern;
-} lacks[] = {
+} features[] = {
     {"cuBLAS", HEADER("cublas")},
     {"a CUDA library", HEADER("cudnn|cufft|curand|cusolver|cusparse|cutensor|cupti|cufile|nccl|"
                               "npp|nvjpeg|nvrtc|nvml|nvToolsExt|nvtx3/|thrust/|cub/|cuda/|"
@@ -65,15 +65,15 @@ bool fail_unsupported(GError **error, const char *format, ...) {
     return false;
 }
 
-char *lacking_feature(const char *diagnostics) {
-    for (size_t i = 0; i < G_N_ELEMENTS(lacks); i++) {
-        g_autoptr(GRegex) regex = g_regex_new(lacks[i].pattern, G_REGEX_RAW, 0, NULL);
+char *unsupported_feature(const char *diagnostics) {
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
+        g_autoptr(GRegex) regex = g_regex_new(features[i].pattern, G_REGEX_RAW, 0, NULL);
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(regex, diagnostics, 0, &match))
             continue;
         g_autofree char *name = g_match_info_fetch(match, 1);
-        return *name ? g_strdup_printf("%s (%s)", lacks[i].feature, name)
-                     : g_strdup(lacks[i].feature);
+        return *name ? g_strdup_printf("%s (%s)", features[i].feature, name)
+                     : g_strdup(features[i].feature);
     }
     return NULL;
 }

@@ -1,5 +1,7 @@
+#include "probe/health_check.h"
+
+#include "probe/channel.h"
 #include "probe/driver.h"
-#include "probe/keeper.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -30,7 +32,7 @@ static bool use_gpu(int index, GError **error) {
 }
 
 /* Answers once the process has ended, so that the next lesson has the GPU to itself. */
-json_t *examiner_answer(const json_t *question, GError **error) {
+json_t *health_check_answer(const json_t *question, GError **error) {
     char *message =
         mmap(NULL, MESSAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t pid = message == MAP_FAILED ? -1 : fork_dependent();
