@@ -14,16 +14,17 @@ CUDA_INCLUDES = $(foreach prefix,$(CUDA_PREFIX), \
 	$(wildcard $(addprefix $(prefix)/,include targets/*/include extras/CUPTI/include)))
 HAS_CUPTI = $(wildcard $(CUDA_INCLUDES:=/cupti.h))
 LINT_TIDY = $(filter-out $(if $(HAS_CUPTI),,recorder/tracer/%),$(filter %.c %.cpp,$(LINTED)))
+TRACER_FLAGS = $(addprefix -isystem ,$(filter-out /usr/include,$(CUDA_INCLUDES)))
 $(BUILD)/tidy/%.c.ok: TIDY_FLAGS = $(filter-out $(WARNINGS),$(C_FLAGS)) $(TIDY_CUDA)
-$(BUILD)/tidy/recorder/tracer/%: TIDY_CUDA = $(addprefix -isystem ,$(filter-out /usr/include,$(CUDA_INCLUDES)))
+$(BUILD)/tidy/recorder/tracer/%: TIDY_CUDA = $(TRACER_FLAGS)
 $(BUILD)/tidy/%.cpp.ok: TIDY_FLAGS = -std=c++17 -Ikernels/host/include -Irecorder
 
-.PHONY: lint lint-format lint-shell lint-python format
+.PHONY: lint lint-format lint-shell lint-python lint-layers format
 
-lint: | $(AFTER_SETUP) ## Check format and style: C, C++, CUDA, shell and Python
-	@$(if $(HAS_CUPTI),:,echo "no cupti.h: clang-tidy leaves the tracer out")
+lint: | $(AFTER_SETUP) ## Check layers, format and style: C, C++, CUDA, shell and Python
+	@$(if $(HAS_CUPTI),:,echo "no cupti.h: clang-tidy and the check of calls leave the tracer out")
 	@$(MAKE) $(IN_PARALLEL) --silent --keep-going --output-sync lint-format lint-shell lint-python \
-		$(LINT_TIDY:%=$(BUILD)/tidy/%.ok)
+		lint-layers $(LINT_TIDY:%=$(BUILD)/tidy/%.ok)
 	@echo "lint: clean"
 
 lint-format:
@@ -37,6 +38,12 @@ lint-python:
 	@ruff check --quiet $(LINT_PYTHON)
 	@ruff format --quiet --diff $(LINT_PYTHON)
 	@for file in $(LINT_TYPED); do mypy --strict --no-error-summary $$file || exit; done
+
+# The tracer's objects are no prerequisites, or every run of make would ask nvcc for its headers.
+$(BUILD)/obj/recorder/tracer/%.o: C_FLAGS += $(TRACER_FLAGS)
+lint-layers: $(OBJECTS) $(BUILD)/obj/recorder/cli/main.o
+	@$(if $(HAS_CUPTI),$(MAKE) --silent $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard recorder/tracer/*.c)))
+	@scripts/check-layers recorder $(BUILD)/obj/recorder
 
 $(BUILD)/tidy/%.ok: % .clang-tidy
 	@mkdir -p $(@D)
