@@ -77,7 +77,8 @@ setsid sleep 600 & echo \$! >>'$TMPDIR/pids'; sleep 0.05"
 @test "midnight and a clock that jumps don't split a night, time it out or hide it" {
     local library
     library=$(find /usr/lib -name libfaketime.so.1 | head -n 1)
-    [[ $library && ! ${SANITIZED:-} ]] || skip "needs libfaketime, which the sanitizers exclude"
+    [[ ! ${SANITIZED:-} ]] || skip_excused "the sanitizers exclude libfaketime"
+    [[ $library ]] || skip_for_package faketime
     local clock=(env "LD_PRELOAD=$library" "FAKETIME_TIMESTAMP_FILE=$TMPDIR/clock" TZ=UTC
         FAKETIME_NO_CACHE=1 FAKETIME_DONT_FAKE_MONOTONIC=1)
     script_lesson a "echo '@2031-06-02 09:00:00' >'$TMPDIR/clock'"
@@ -132,7 +133,7 @@ setsid sleep 600 & echo \$! >>'$TMPDIR/pids'; sleep 0.05"
 }
 
 @test "a read-only course and a full disk are the machine's fault" {
-    unshare -m true 2>/dev/null || skip "cannot mount"
+    unshare -m true 2>/dev/null || skip_excused "cannot mount"
     script_lesson a 'echo a'
     night 0 --db "$BATS_TEST_TMPDIR/db"
     local read_only='mount --bind -r . "$PWD" && cd "$PWD" && exec "$@"'

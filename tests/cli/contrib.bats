@@ -24,13 +24,13 @@ workflow_step() {
 }
 
 @test "systemd-analyze accepts the timer and its service" {
-    command -v systemd-analyze >/dev/null || skip "no systemd-analyze"
+    command -v systemd-analyze >/dev/null || skip_excused "no systemd-analyze"
     XDG_RUNTIME_DIR=$TMPDIR run -0 systemd-analyze --user verify "$REPO"/contrib/systemd/*
     [[ $output != *gpurec-night* ]]
 }
 
 @test "actionlint accepts the workflow" {
-    command -v actionlint >/dev/null || skip "no actionlint"
+    command -v actionlint >/dev/null || skip_excused "no actionlint"
     echo "self-hosted-runner: {labels: [h100, t4]}" >labels.yaml
     actionlint -config-file labels.yaml "$workflow"
 }

@@ -107,7 +107,7 @@ refused_untouched() {
 @test "a read-only database can be read, and is refused before any lesson runs" {
     bound=()
     [ "$(id -u)" != 0 ] || bound=(setpriv --bounding-set=-dac_override --inh-caps=-dac_override)
-    "${bound[@]}" true || skip "root can write anywhere"
+    "${bound[@]}" true || skip_excused "root can write anywhere"
     script_lesson add "touch '$BATS_TEST_TMPDIR/ran'"
     for target in "$DB" "${DB%/*}"; do
         chmod a-w "$target"

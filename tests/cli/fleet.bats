@@ -10,7 +10,7 @@ H100='{"model": "*H100*", "gres": "gpu:h100:1"}'
 DRAINED='{"model": "*V100*", "gres": "gpu:v100:1"}'
 
 setup_file() {
-    [ "$(slurm_obstacle)" ] || start_slurm
+    if can_start_slurm; then start_slurm; fi
 }
 
 teardown_file() {
@@ -33,7 +33,7 @@ teardown() {
 
 # with_jobs JOB...
 with_jobs() {
-    [ "${SLURM_HOME:-}" ] || skip "$(slurm_obstacle)"
+    need_slurm
     (IFS=, && echo "{\"fleet\": {\"jobs\": [$*]}}") >"$COURSE/gpurec.json"
 }
 
@@ -167,15 +167,4 @@ finish_night() {
     with_jobs '{"model": "*[T;$(`'\'' ]4", "gres": "gpu:t4:1"}'
     fleet 0
     holds '.jobs[0].device.model == "Fake T4"'
-}
-
-@test "no fleet, a bad flag and no Slurm are refused before anything is submitted" {
-    run -2 "$GPUREC" fleet
-    [[ $output == *'"gres": "gpu:h100:1"'* ]]
-    echo "{\"fleet\": {\"jobs\": [$T4]}}" >gpurec.json
-    run -2 "$GPUREC" fleet --night 2030-02-30
-    run -2 "$GPUREC" fleet --wait 0
-    run -2 "$GPUREC" fleet --wait nan
-    run -3 env PATH=/nowhere "$GPUREC" fleet
-    [[ $output == *"no sbatch"* ]]
 }

@@ -38,6 +38,23 @@ matches_schema() {
     /usr/bin/python3 -m jsonschema "$REPO/schemas/$1.schema.json" <<<"$output"
 }
 
+# skip_excused REASON: for want of something that `make setup test` does not or cannot install here.
+# tests/run fails a file that has nothing but skips, unless all of them are excused.
+skip_excused() {
+    skip "$1 (excused)"
+}
+
+# skip_for_package PACKAGE: for want of one that scripts/setup lists for the tests.
+skip_for_package() {
+    "$REPO/scripts/setup" --can-install "$1" || skip_excused "no $1"
+    skip "no $1; \`make setup test\` installs it"
+}
+
+# need_program PROGRAM [PACKAGE]
+need_program() {
+    command -v "$1" >/dev/null || skip_for_package "${2:-$1}"
+}
+
 need_nvcc() {
-    "${GPUREC_NVCC:-nvcc}" --version >/dev/null 2>&1 || skip "no nvcc"
+    "${GPUREC_NVCC:-nvcc}" --version >/dev/null 2>&1 || skip_excused "no nvcc"
 }

@@ -5,7 +5,7 @@ load fake_driver
 
 setup() {
     setup_course
-    [ ! "${SANITIZED:-}" ] || skip "an installation is not sanitized"
+    [ ! "${SANITIZED:-}" ] || skip_excused "an installation is not sanitized"
     prefix="$BATS_TEST_TMPDIR/my prefix"
     sources=$BATS_TEST_TMPDIR/sources
     build=$(realpath --relative-to="$REPO" "${GPUREC%/*}")
@@ -13,7 +13,7 @@ setup() {
 }
 
 need_checkout() {
-    [ -e "$REPO/.git" ] || skip "this is no git checkout"
+    [ -e "$REPO/.git" ] || skip_excused "this is no git checkout"
 }
 
 install_and_remove_sources() {

@@ -79,7 +79,7 @@ END
 }
 
 @test "zsh completes commands, options, devices and lessons" {
-    command -v zsh >/dev/null || skip "no zsh"
+    need_program zsh
     script_lesson day01 true
     echo '{}' >gpurec.json
     typed=("gpurec " "gpurec run --device h" "gpurec history d")

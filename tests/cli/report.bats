@@ -95,7 +95,7 @@ hostile_night() {
 }
 
 @test "in Chromium, pages hold no foreign markup, fit a phone and have contrast in both schemes" {
-    command -v chromium >/dev/null || skip "no chromium"
+    need_program chromium
     hostile_night
     cp "$BATS_TEST_DIRNAME/report_probe.html" "$OUT/probe.html"
     for scheme in light dark; do
@@ -111,7 +111,7 @@ hostile_night() {
 }
 
 @test "in Chromium, keys alone reach every control, open a cell and copy a command that works" {
-    command -v chromium >/dev/null || skip "no chromium"
+    need_program chromium
     hostile_night
     run -0 --separate-stderr timeout 120 /usr/bin/python3 "$BATS_TEST_DIRNAME/report_keyboard.py" \
         "$REPO/scripts/browse" "$OUT/index.html"

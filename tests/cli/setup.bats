@@ -45,12 +45,24 @@ set_up() {
 }
 
 @test "with no nvcc it takes a toolkit from micromamba, or says how to get one" {
-    [ ! -e /usr/local/cuda/bin/nvcc ] || skip "this machine has a toolkit in /usr/local/cuda"
+    [ ! -e /usr/local/cuda/bin/nvcc ] || skip_excused "this machine has a toolkit in /usr/local/cuda"
     set_up 0
     [[ $output == *"install micromamba"* ]]
     note_calls micromamba
     set_up 0
     grep 'micromamba create .*/.toolkit .*cuda-cupti-dev' calls
+}
+
+@test "--can-install says what it could install, and installs nothing" {
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\n[ "$2" != zsh ] || echo "  Candidate: 5.9-4"\n' >bin/apt-cache
+    chmod +x bin/apt-cache
+    set_up 0 --can-install jq
+    set_up 0 --can-install zsh
+    set_up 1 --can-install chromium
+    [ ! -s calls ]
+    rm bin/apt-get
+    set_up 1 --can-install jq
 }
 
 @test "an unknown argument is refused" {

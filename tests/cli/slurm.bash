@@ -4,10 +4,19 @@
 #   drained     offers gpu:v100, and takes no job
 # shellcheck shell=bash
 
-# Prints why Slurm can't be started here, if it can't.
-slurm_obstacle() {
-    ((EUID == 0)) || echo "Slurm's daemons need root"
-    type -P slurmctld slurmd sbatch munged >/dev/null || echo "Slurm is not installed"
+# Where scripts/setup finds the daemons too.
+PATH=$PATH:/usr/sbin
+
+can_start_slurm() {
+    ((EUID == 0)) && type -P slurmctld slurmd sbatch munged >/dev/null
+}
+
+need_slurm() {
+    ((EUID == 0)) || skip_excused "Slurm's daemons need root"
+    need_program slurmctld
+    need_program slurmd
+    need_program sbatch slurm-client
+    need_program munged munge
 }
 
 # Below the range from which the kernel hands out ports, and apart from any other test's.

@@ -30,6 +30,46 @@ program() {
     [ "${lines[-1]}" = "2 passed, 6 failed" ]
 }
 
+@test "a run in which nothing passed fails, even if every skip is excused" {
+    program excused 'echo 1..1; echo "ok 1 a # skip no nvcc (excused)"'
+    run -1 "$REPO/tests/run" ./excused
+    [ "${lines[-2]}" = "FAIL: no test passed" ]
+    [ "${lines[-1]}" = "0 passed, 0 failed, 1 skipped" ]
+}
+
+@test "a file of nothing but skips fails and names the reason, unless each is excused" {
+    program passes 'echo 1..1; echo ok 1'
+    program excused 'echo 1..1; echo "ok 1 a # skip no nvcc (excused)"'
+    run -0 "$REPO/tests/run" ./passes ./excused
+    [ "${lines[-1]}" = "1 passed, 0 failed, 1 skipped" ]
+
+    program mixed 'echo 1..2; echo "ok 1 a # skip no nvcc (excused)"; echo "ok 2 b # SKIP no zsh"'
+    program at_once 'echo "1..0 # SKIP no jq"'
+    program empty 'echo 1..0'
+    run -1 "$REPO/tests/run" ./passes ./mixed ./at_once ./empty
+    [ "${lines[-1]}" = "1 passed, 3 failed, 2 skipped" ]
+    [[ $output == *"every test was skipped: no zsh"* && $output != *"skipped: no nvcc"* ]]
+    [[ $output == *"every test was skipped: no jq"* && $output == *"it has no tests"* ]]
+}
+
+@test "a missing package is excused only where setup can't install it" {
+    mkdir bin
+    for tool in apt-get sudo; do program "bin/$tool" 'exit 1'; done
+    program passes 'echo 1..1; echo ok 1'
+    printf '%s\n' "load '$REPO/tests/cli/helpers'" "REPO='$REPO'" \
+        '@test "a" { need_program no-such-program zsh; }' >needs.bats
+    # Without the folder of its own parts that bats has put first.
+    PATH=$PWD/bin:${PATH#"$BATS_LIBEXEC:"}
+
+    program bin/apt-cache 'echo "  Candidate: 5.9-4"'
+    run -1 "$REPO/tests/run" ./passes needs.bats
+    [[ $output == *"every test was skipped: no zsh; "?"make setup test"?" installs it"* ]]
+
+    program bin/apt-cache 'echo "  Candidate: (none)"'
+    run -0 "$REPO/tests/run" ./passes needs.bats
+    [[ $output == *"skipped: a: no zsh (excused)"* ]]
+}
+
 @test "a sanitizer's report fails a test that ignores the exit code" {
     gcc -x c - -x none "$REPO/tests/sanitizer_reports.c" -w -fsanitize=address,undefined \
         -static-libasan -static-libubsan -o faulty <<'END'

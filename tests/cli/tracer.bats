@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The tracer, as far as it goes with no GPU. tests/gpu/tracer/ has the rest.
+load helpers
 
 setup_file() {
     export ROOT=$BATS_TEST_DIRNAME/../..
@@ -27,7 +28,7 @@ events() {
 
 @test "the tracer compiles, exports one symbol, and says so when it finds no driver" {
     run "$ROOT/tests/tracer/build-tracer" tracer.so
-    [ "$status" -ne 77 ] || skip "no CUDA toolkit with CUPTI"
+    [ "$status" -ne 77 ] || skip_excused "no CUDA toolkit with CUPTI"
     echo "$output"
     [ "$status" -eq 0 ]
     [ "$(nm -D --defined-only --format=just-symbols tracer.so)" = InitializeInjection ]
