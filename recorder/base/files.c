@@ -35,17 +35,6 @@ bool files_write(const char *path, GBytes *content, bool executable, GError **er
     return (stream && fclose(stream) == 0 && written) || fail_on(error, "write", path);
 }
 
-bool files_replace(const char *path, const char *content, gssize size, GError **error) {
-    struct stat old;
-    bool existed = stat(path, &old) == 0;
-    int mode = existed ? (int)(old.st_mode & 0777) : 0666;
-    if (!g_file_set_contents_full(path, content, size, G_FILE_SET_CONTENTS_CONSISTENT, mode, error))
-        return false;
-    if (existed)
-        chmod(path, mode); /* the umask has had its say */
-    return true;
-}
-
 static bool copy_entry(const char *from, const char *to, GError **error) {
     struct stat entry;
     if (lstat(from, &entry) != 0)

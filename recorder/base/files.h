@@ -13,8 +13,14 @@ bool files_make_folder(const char *path, GError **error);
 /* Writes a scratch file, making its folder. Not atomic. */
 bool files_write(const char *path, GBytes *content, bool executable, GError **error);
 
-/* Replaces a file all at once, keeping its mode. A `size` of -1 means NUL-terminated. */
+/* Replaces a file all at once, keeping its mode. A `size` of -1 means NUL-terminated.
+ *
+ * The calling thread takes no signal meanwhile, so with one thread only KILL or a crash of the
+ * machine can cut it short. That leaves a hidden staging file only just before the rename, or at
+ * any point on a file system with no O_TMPFILE. The next call in that folder removes it. */
 bool files_replace(const char *path, const char *content, gssize size, GError **error);
+
+bool files_is_staging_name(const char *name);
 
 /* Copies the files, folders and links under `from` into `to`. */
 bool files_copy_tree(const char *from, const char *to, GError **error);

@@ -153,7 +153,7 @@ const GPtrArray *node_children(Node *folder) {
     if (!listing)
         folder->unreadable = g_strdup("it cannot be listed");
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        Node *node = node_open(folder->tree, folder, name);
+        Node *node = files_is_staging_name(name) ? NULL : node_open(folder->tree, folder, name);
         if (node && !(node->folder && (is_made_by_a_tool(node) || could_loop(node))))
             g_ptr_array_add(folder->children, node);
     }

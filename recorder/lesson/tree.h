@@ -53,7 +53,8 @@ const GPtrArray *tree_files_named(Tree *tree, const char *name);
 Node *node_find(Node *folder, const char *path);
 Node *node_find_file(Node *folder, const char *path);
 
-/* Sorted by name. Folders that tools make are left out, as are links that could form a loop. */
+/* Sorted by name. Left out are folders that tools make, links that could form a loop, and the
+ * staging files of files_replace. */
 const GPtrArray *node_children(Node *folder);
 
 /* What is built: sources and scripts come with LF, no BOM and no stamp. An uncounted NUL follows.
