@@ -1,6 +1,8 @@
 #include "lesson/link.h"
 
 #include "base/each.h"
+#include "base/words.h"
+#include "lesson/lesson.h"
 
 #include <string.h>
 
@@ -12,27 +14,27 @@ typedef struct {
     GHashTable *declared, *defined;
 } Linker;
 
-static void offer(Linker *linker, const GPtrArray *files) {
+static void add_candidates(Linker *linker, const GPtrArray *files) {
     EACH (Node, file, files)
         if (node_is_unit(file) && !program_has(linker->program, file) &&
             !node_scan(file)->has_main && !g_ptr_array_find(linker->candidates, file, NULL))
             g_ptr_array_add(linker->candidates, file);
 }
 
-static void offer_neighbours(Linker *linker) {
+static void add_neighbours(Linker *linker) {
     EACH (Node, source, linker->program->sources) {
         if (node_is_unit(source))
             continue;
-        offer(linker, node_children(source->parent));
+        add_candidates(linker, node_children(source->parent));
         Node *beside = word_listed("include inc", source->parent->name)
                            ? node_find(source->parent, "../src")
                            : NULL;
         if (beside && beside->folder)
-            offer(linker, node_children(beside));
+            add_candidates(linker, node_children(beside));
     }
 }
 
-static void learn_new_sources(Linker *linker) {
+static void read_new_symbols(Linker *linker) {
     for (; linker->known < linker->program->sources->len; linker->known++) {
         const Symbols *symbols = node_symbols(linker->program->sources->pdata[linker->known]);
         EACH (Definition, definition, symbols->definitions)
@@ -44,7 +46,7 @@ static void learn_new_sources(Linker *linker) {
     }
 }
 
-static bool is_wanted(const Linker *linker, const Definition *definition) {
+static bool resolves_symbol(const Linker *linker, const Definition *definition) {
     if (definition->local || g_hash_table_contains(linker->defined, definition->key))
         return false;
     return definition->method ? program_mentions(linker->program, definition->name)
@@ -80,21 +82,21 @@ static bool is_second_copy(const Linker *linker, Node *unit) {
     return false;
 }
 
-static bool link_one(Linker *linker, bool *device_code_crosses) {
-    offer_neighbours(linker);
+static bool link_one(Linker *linker) {
+    add_neighbours(linker);
     EACH (Node, unit, linker->candidates) {
         if (program_has(linker->program, unit))
             continue;
-        learn_new_sources(linker);
+        read_new_symbols(linker);
         const Definition *wanted = NULL;
         EACH (Definition, definition, node_symbols(unit)->definitions)
-            if (is_wanted(linker, definition) &&
+            if (resolves_symbol(linker, definition) &&
                 (!wanted || (definition->device && !wanted->device)))
                 wanted = definition;
         if (!wanted || is_loaded_as_text(linker->program, unit) ||
             is_included_by_another(linker, unit) || is_second_copy(linker, unit))
             continue;
-        *device_code_crosses |= wanted->device;
+        linker->program->device_code_crosses |= wanted->device;
         reasons_add(linker->program->reasons, "%s: it defines %s", unit->name, wanted->name);
         program_add_unit(linker->program, unit);
         return true;
@@ -117,14 +119,14 @@ static bool declares_device_code_of_another(const Program *program) {
     return false;
 }
 
-bool program_link(Program *program, const GPtrArray *files) {
+void program_link(Program *program, const GPtrArray *files) {
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
     Linker linker = {program, 0, candidates, declared, defined};
-    offer(&linker, files);
-    bool crosses = false;
-    while (link_one(&linker, &crosses))
+    add_candidates(&linker, files);
+    while (link_one(&linker))
         continue;
-    return crosses || (program->units->len > 1 && declares_device_code_of_another(program));
+    if (program->units->len > 1 && declares_device_code_of_another(program))
+        program->device_code_crosses = true;
 }

@@ -1,11 +1,14 @@
-/* The files around a course. Each is listed, read and scanned at most once, and only when asked
- * for. The tree owns its nodes and all that they hold. */
+/* The files around a course, as a tree of Nodes. Each is listed, read and scanned at most once,
+ * and only when asked for, so all of a plan sees the same bytes.
+ *
+ * Call tree_new, and go from tree_root with node_find and node_children. A path has one Node, so
+ * Nodes compare by address. The tree owns its nodes and all that they hold, until tree_free. */
 #ifndef GPUREC_LESSON_TREE_H
 #define GPUREC_LESSON_TREE_H
 
 #include "lesson/header.h"
-#include "lesson/symbols.h"
 #include "model/recipe.h"
+#include "source/symbols.h"
 
 enum {
     LESSON_MIB_LIMIT = 64,
@@ -50,7 +53,8 @@ const GPtrArray *tree_files_named(Tree *tree, const char *name);
 Node *node_find(Node *folder, const char *path);
 Node *node_find_file(Node *folder, const char *path);
 
-/* Sorted by name. Folders that tools make are left out, as are links that could form a loop. */
+/* Sorted by name. Left out are folders that tools make, links that could form a loop, and the
+ * staging files of files_replace. */
 const GPtrArray *node_children(Node *folder);
 
 /* What is built: sources and scripts come with LF, no BOM and no stamp. An uncounted NUL follows.
@@ -74,8 +78,5 @@ bool node_is_within(const Node *node, const Node *folder);
 /* The caller frees these. A path may hold "..", and is "." for the folder itself. */
 char *node_path_from(const Node *node, const Node *folder);
 char *node_stem(const Node *file);
-
-/* Whether `word` is in a list that is separated by spaces. */
-bool word_listed(const char *list, const char *word);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "flows/fleet/watch.h"
 #include "flows/record/night.h"
+#include "flows/lessons.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -3,7 +3,7 @@
 #include "assess/assess.h"
 #include "base/each.h"
 #include "drift/drift.h"
-#include "lesson/diagnosis.h"
+#include "execute/diagnosis.h"
 
 enum { FULL_ROUNDS = 4, DUEL_PAIRS = 10 };
 enum { DUEL_OUTPUT_BYTES = 24 << 20, CUT_OUTPUT_BYTES = 256 << 10 };

@@ -1,6 +1,7 @@
 #include "flows/review/standings.h"
 
 #include "base/each.h"
+#include "flows/lessons.h"
 
 /* The course's lessons, read on first use. */
 typedef struct {
