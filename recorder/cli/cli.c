@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "render/documents.h"
 
 #include "base/text.h"
 
@@ -88,14 +89,12 @@ int cli_fail(const GError *error) {
 }
 
 void cli_print_json(json_t *document) {
-    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
-    putchar('\n');
-    json_decref(document);
+    print_json(document);
     owes_json = false;
 }
 
 void cli_finish(int code) {
     g_autofree char *message = g_steal_pointer(&first_error);
     if (owes_json && message)
-        cli_print_json(json_pack("{ss si}", "error", message, "exit_code", code));
+        cli_print_json(error_json(message, code));
 }

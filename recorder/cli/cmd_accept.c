@@ -1,9 +1,7 @@
 #include "base/each.h"
-#include "base/text.h"
 #include "cli/reading.h"
 #include "flows/review/accept.h"
-#include "render/overview_json.h"
-#include "render/overview_text.h"
+#include "render/accept.h"
 
 static bool check_call(const Call *call, bool all, const char *reason, const char *by,
                        GError **error) {
@@ -51,23 +49,9 @@ int cmd_accept(int argc, char **argv) {
     if (wanted->len && !accept_standings(&workspace, wanted, author, reason, &error))
         return cli_fail(error);
 
-    if (call.json) {
-        json_t *accepted = json_array();
-        EACH (const Standing, standing, wanted)
-            json_array_append_new(accepted, standing_brief_json(standing));
-        cli_print_json(json_pack("{ss so}", "by", author, "accepted", accepted));
-        return EXIT_QUIET;
-    }
-    EACH (const Standing, standing, standings) {
-        g_autofree char *name = text_line(standing->result->lesson);
-        if (is_wanted(standing, all))
-            print_accepted(standing);
-        else if (!all)
-            say("There is nothing to accept for %s on %s: its latest result %s the baseline.\n",
-                name, model_label(standing_model(standing)),
-                standing->is_baseline ? "is" : "agrees with");
-    }
-    if (!wanted->len && (all || !standings->len))
-        say("There is nothing to accept.\n");
+    if (call.json)
+        cli_print_json(acceptance_json(author, wanted));
+    else
+        print_acceptance(standings, wanted, all);
     return EXIT_QUIET;
 }

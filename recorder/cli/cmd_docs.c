@@ -1,37 +1,9 @@
 #include "cli/cli.h"
 
 #include "base/each.h"
-#include "base/text.h"
 #include "flows/docs/docs.h"
 #include "flows/lessons.h"
-
-static bool stays_stale(const StalePlace *place, DocsMode mode) {
-    return mode == DOCS_CHECK || !place->mendable;
-}
-
-static json_t *places_json(const GPtrArray *places, DocsMode mode) {
-    json_t *stale = json_array(), *mended = json_array();
-    EACH (StalePlace, place, places)
-        json_array_append_new(stays_stale(place, mode) ? stale : mended,
-                              json_pack("{ss si ss ss sb}", "path", place->path, "line",
-                                        place->line, "kind", place->kind, "reason", place->reason,
-                                        "mendable", place->mendable));
-    return json_pack("{so so}", "stale", stale, "mended", mended);
-}
-
-static void print_places(const GPtrArray *places, DocsMode mode, guint stale) {
-    bool mendable = false;
-    EACH (StalePlace, place, places) {
-        g_autofree char *text = stale_place_text(place);
-        say("%-7s %s\n", stays_stale(place, mode) ? "stale" : "mended", text);
-        mendable |= place->mendable;
-    }
-    if (!stale)
-        say("The pages agree with the sources and the evidence.\n");
-    else
-        say("%u stale place%s%s\n", stale, text_plural(stale),
-            mode == DOCS_CHECK && mendable ? "; run `gpurec docs`" : "");
-}
+#include "render/docs.h"
 
 int cmd_docs(int argc, char **argv) {
     gboolean check = FALSE, refresh = FALSE;
@@ -59,10 +31,10 @@ int cmd_docs(int argc, char **argv) {
         return cli_fail(error);
     guint stale = 0;
     EACH (StalePlace, place, places)
-        stale += stays_stale(place, mode);
+        stale += !place->mended;
     if (call.json)
-        cli_print_json(places_json(places, mode));
+        cli_print_json(places_json(places));
     else
-        print_places(places, mode, stale);
+        print_places(places, stale);
     return stale ? EXIT_DRIFT : EXIT_QUIET;
 }

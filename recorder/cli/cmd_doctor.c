@@ -1,25 +1,7 @@
 #include "base/each.h"
-#include "base/text.h"
 #include "cli/cli.h"
 #include "flows/doctor/doctor.h"
-
-static json_t *checkups_json(const GPtrArray *checkups, ExitCode code) {
-    json_t *checks = json_array();
-    EACH (Checkup, checkup, checkups)
-        json_array_append_new(checks, json_pack("{ss ss ss ss?}", "part", checkup->part, "state",
-                                                health_names[checkup->health], "detail",
-                                                checkup->detail, "remedy", checkup->remedy));
-    return json_pack("{sb so}", "ready", code == EXIT_QUIET, "checks", checks);
-}
-
-static void print_checkups(const GPtrArray *checkups, ExitCode code) {
-    EACH (Checkup, checkup, checkups) {
-        say("%-9s %-9s %s\n", checkup->part, health_names[checkup->health], checkup->detail);
-        if (checkup->remedy)
-            say("%-9s %-9s %s\n", "", "remedy", checkup->remedy);
-    }
-    say("\n%s to record on a GPU.\n", code == EXIT_QUIET ? "Ready" : "Not ready");
-}
+#include "render/doctor.h"
 
 int cmd_doctor(int argc, char **argv) {
     g_auto(Call) call = {0};

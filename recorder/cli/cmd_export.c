@@ -1,21 +1,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "flows/merge/merge.h"
-
-static void report(const Call *call, const char *out, const BundleCounts *counts) {
-    if (!counts->results)
-        say_aside("gpurec: the bundle is empty, since %s holds no such results\n",
-                  cli_database(call));
-    if (call->json) {
-        g_autofree char *name = g_utf8_make_valid(out, -1);
-        cli_print_json(json_pack("{ss sI sI sI}", "bundle", name, "runs", (json_int_t)counts->runs,
-                                 "results", (json_int_t)counts->results, "decisions",
-                                 (json_int_t)counts->decisions));
-        return;
-    }
-    g_autofree char *held = bundle_counts_text(counts);
-    say("Wrote %s to %s.\n", held, out);
-}
+#include "render/bundles.h"
 
 int cmd_export(int argc, char **argv) {
     g_autofree char *out = NULL;
@@ -51,6 +37,12 @@ int cmd_export(int argc, char **argv) {
     if (!cli_open(&call, call.operands[0], STORE_READ, &error) ||
         !bundle_export(call.store, &selection, out, &counts, &error))
         return cli_fail(error);
-    report(&call, out, &counts);
+    if (!counts.results)
+        say_aside("gpurec: the bundle is empty, since %s holds no such results\n",
+                  cli_database(&call));
+    if (call.json)
+        cli_print_json(export_json(out, &counts));
+    else
+        print_export(out, &counts);
     return EXIT_QUIET;
 }

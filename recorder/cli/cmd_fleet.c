@@ -1,77 +1,23 @@
 #include "base/each.h"
-#include "base/text.h"
 #include "cli/cli.h"
 #include "flows/fleet/fleet.h"
-#include "render/overview_json.h"
+#include "render/fleet.h"
 
 enum { MOST_WAIT_MINUTES = 1000 * 1000 };
 
-static json_t *printable_or_null(const char *text) {
-    g_autofree char *printable = text ? text_printable(text, -1) : NULL;
-    return printable ? json_string(printable) : json_null();
-}
-
-static json_t *lesson_json(const Result *result) {
-    return json_pack("{ss ss ss so ss?}", "name", result->lesson, "status",
-                     status_names[result->status], "verdict", verdict_names[result->verdict],
-                     "drift", findings_json(result->findings, LEVEL_DRIFT), "transcript",
-                     result->transcript);
-}
-
-static json_t *model_job_json(const ModelJob *model_job) {
-    json_t *lessons = json_array();
-    EACH (Result, result, model_job->results)
-        json_array_append_new(lessons, lesson_json(result));
-    json_t *gap = model_job->gap
-                      ? json_pack("{ss ss so}", "kind", gap_names[model_job->gap], "reason",
-                                  model_job->reason, "log", printable_or_null(model_job->log))
-                      : NULL;
-    const Run *run = model_job->run;
-    return json_pack(
-        "{ss ss ss? so? ss? so? so}", "model", model_job->job->model, "gres", model_job->job->gres,
-        "job", model_job->slurm.id, "gap", gap, "run", run ? run->id : NULL, "device",
-        run ? json_pack("{ss}", "model", run->environment.model) : NULL, "lessons", lessons);
-}
-
-static void print_model_job(const ModelJob *model_job) {
-    if (model_job->results->len) {
-        guint open = 0;
-        EACH (Result, result, model_job->results)
-            open += result_exit_code(result) != EXIT_QUIET;
-        say("%s: %u lesson%s recorded, %u to look at (run %s)\n", model_job->run->environment.model,
-            model_job->results->len, text_plural(model_job->results->len), open,
-            model_job->run->id);
-    }
-    EACH (Result, result, model_job->results) {
-        if (result_exit_code(result) == EXIT_QUIET)
-            continue;
-        bool failed = status_is_failure(result->status);
-        say("  %s: %s\n", result->lesson, failed ? status_names[result->status] : "drift");
-        if (failed && result->reason)
-            say("    %s\n", result->reason);
-        EACH (Finding, finding, result->findings)
-            if (finding->level == LEVEL_DRIFT)
-                say("    %s: %s\n", kind_names[finding->kind], finding->summary);
-    }
-    if (model_job->gap)
-        say("%s: GAP, %s: %s\n", model_job->job->model, gap_names[model_job->gap],
-            model_job->reason);
-    if (model_job->log)
-        say("  its log is %s\n", model_job->log);
-}
-
-static ExitCode report(const GPtrArray *model_jobs, const char *night, bool as_json) {
+static ExitCode report(const GPtrArray *jobs, const char *night, bool as_json) {
     ExitCode code = EXIT_QUIET;
-    json_auto_t *jobs = json_array();
-    EACH (ModelJob, model_job, model_jobs) {
-        code = exit_code_worse(code, model_job_exit_code(model_job));
-        if (as_json)
-            json_array_append_new(jobs, model_job_json(model_job));
-        else
-            print_model_job(model_job);
+    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(JobOutcome));
+    EACH (ModelJob, job, jobs) {
+        code = exit_code_worse(code, model_job_exit_code(job));
+        JobOutcome outcome = {job->job->model, job->job->gres, job->slurm.id, job->gap,
+                              job->reason,     job->log,       job->run,      job->results};
+        g_array_append_val(outcomes, outcome);
+        if (!as_json)
+            print_job(&outcome);
     }
     if (as_json)
-        cli_print_json(json_pack("{ss sO}", "night", night, "jobs", jobs));
+        cli_print_json(fleet_json(night, outcomes));
     return code;
 }
 

@@ -1,5 +1,4 @@
 #include "base/each.h"
-#include "base/text.h"
 #include "cli/reading.h"
 #include "flows/review/timeline.h"
 #include "render/overview_json.h"
@@ -26,22 +25,16 @@ int cmd_history(int argc, char **argv) {
     if (!cells)
         return cli_fail(error);
 
-    json_auto_t *histories = json_array();
+    g_autoptr(GPtrArray) timelines = g_ptr_array_new_with_free_func((GDestroyNotify)timeline_free);
     EACH (const Cell, cell, cells) {
-        g_autoptr(Timeline) timeline = timeline_load(workspace.store, cell, limit, &error);
+        Timeline *timeline = timeline_load(workspace.store, cell, limit, &error);
         if (!timeline)
             return cli_fail(error);
-        if (call.json) {
-            json_array_append_new(histories, timeline_json(cell->lesson, timeline));
-            continue;
-        }
-        if (cell != cells->pdata[0])
-            say("\n");
-        print_timeline(cell->lesson, timeline);
-        if (timeline->entries->len == (guint)limit)
-            say("  These are the latest %d; --limit shows more.\n", limit);
+        g_ptr_array_add(timelines, timeline);
     }
     if (call.json)
-        cli_print_json(json_pack("{sO}", "histories", histories));
+        cli_print_json(timelines_json(timelines));
+    else
+        print_timelines(timelines, (guint)limit);
     return EXIT_QUIET;
 }

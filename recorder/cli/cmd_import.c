@@ -1,7 +1,6 @@
-#include "base/each.h"
-#include "base/text.h"
 #include "cli/cli.h"
 #include "flows/merge/merge.h"
+#include "render/bundles.h"
 
 /* Before the database is opened, so that a bad bundle neither creates nor locks it. */
 static bool check_bundles(char **paths, GError **error) {
@@ -12,28 +11,6 @@ static bool check_bundles(char **paths, GError **error) {
         g_ptr_array_unref(runs);
     }
     return true;
-}
-
-static void report(const Call *call, const Merge *merge) {
-    if (call->json) {
-        cli_print_json(merge_json(merge));
-        return;
-    }
-    g_autofree char *added = bundle_counts_text(&merge->added);
-    if (merge->added.runs || merge->added.results || merge->added.decisions)
-        say("Added %s to %s.\n", added, cli_database(call));
-    else
-        say("Nothing new: %s has it all already.\n", cli_database(call));
-    EACH (const BaselineMove, move, merge->moves) {
-        g_autofree char *text = baseline_move_text(move);
-        say("%s\n", text);
-    }
-    if (merge->sections)
-        say("Appended %" G_GINT64_FORMAT " section%s to transcripts.\n", merge->sections,
-            text_plural(merge->sections));
-    if (merge->homeless_results)
-        say("Wrote no transcript for %" G_GINT64_FORMAT " result%s with no folder in %s.\n",
-            merge->homeless_results, text_plural(merge->homeless_results), call->course->folder);
 }
 
 int cmd_import(int argc, char **argv) {
@@ -63,7 +40,9 @@ int cmd_import(int argc, char **argv) {
                             evidence};
     g_autoptr(Merge) merge = NULL;
     bool succeeded = merge_bundles(call.store, &request, &merge, &error);
-    if (merge)
-        report(&call, merge);
+    if (merge && call.json)
+        cli_print_json(merge_json(merge));
+    else if (merge)
+        print_merge(merge, cli_database(&call), call.course->folder);
     return succeeded ? EXIT_QUIET : cli_fail(error);
 }

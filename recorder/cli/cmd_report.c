@@ -2,6 +2,7 @@
 #include "cli/reading.h"
 #include "flows/review/report.h"
 #include "render/overview_json.h"
+#include "render/overview_text.h"
 
 static bool check_folder(const char *out, GError **error) {
     if (!out || !*out)
@@ -32,11 +33,10 @@ int cmd_report(int argc, char **argv) {
         return cli_fail(error);
 
     g_autofree char *index = g_build_filename(out, "index.html", NULL);
-    g_autofree char *shown = text_line(index), *headline = overview_headline(overview);
+    g_autofree char *shown = text_line(index);
     if (call.json)
         cli_print_json(overview_json(overview, shown));
     else
-        say("%s; %s for release. See %s\n", headline,
-            overview->gate->obstacles->len ? "not ready" : "ready", shown);
+        print_overview(overview, shown);
     return EXIT_QUIET;
 }

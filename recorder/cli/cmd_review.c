@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/reading.h"
 #include "flows/review/accept.h"
+#include "render/accept.h"
 #include "render/overview_text.h"
 
 #include <stdio.h>

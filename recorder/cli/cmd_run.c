@@ -86,9 +86,10 @@ static void announce(const Result *result, const GPtrArray *causes, void *report
 }
 
 static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *lessons,
-                              Machine *machine, guint device, json_t *documents) {
+                              Machine *machine, guint index, json_t *documents) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Run) run = machine_select(machine, device, &error);
+    g_autoptr(Device) device = device_open(machine, index, &error);
+    Run *run = device ? device->run : NULL;
     if (run && flags->required_model &&
         !model_matches(flags->required_model, run->environment.model))
         fail_machine(&error, "this is %s, and %s was asked for",
@@ -103,7 +104,7 @@ static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *l
     g_autoptr(NightReport) report = night_report_new(run, call->json, flags->evidence);
     Night night = {call->course, lessons,  flags->only, call->store,   cli_database(call),
                    root,         announce, report,      flags->timeout};
-    night_record(&night, machine, run, &error);
+    night_record(&night, device, &error);
     night_report_summarize(report);
     json_array_append_new(documents, night_report_json(report, error ? error->message : NULL));
     return exit_code_worse(night_report_exit_code(report), error ? cli_fail(error) : EXIT_QUIET);

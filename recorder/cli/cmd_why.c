@@ -1,59 +1,8 @@
 #include "base/each.h"
-#include "base/text.h"
 #include "cli/reading.h"
-#include "drift/drift.h"
 #include "flows/lessons.h"
 #include "flows/record/why.h"
-#include "render/night_report.h"
-#include "render/overview_json.h"
-
-/* What made a difference, each once; "unknown" among them where an experiment couldn't tell. */
-static GPtrArray *culprits_of(const Inquiry *inquiry) {
-    GPtrArray *culprits = g_ptr_array_new();
-    EACH (const Experiment, experiment, inquiry->experiments)
-        if (experiment->findings->len &&
-            !g_ptr_array_find_with_equal_func(culprits, experiment->blames, g_str_equal, NULL))
-            g_ptr_array_add(culprits, (void *)experiment->blames);
-    return culprits;
-}
-
-static void print_text(const char *lesson, const Run *run, const Inquiry *inquiry,
-                       const GPtrArray *culprits) {
-    say("%s on %s, against run %s\n", lesson, model_label(run->environment.model),
-        inquiry->baseline_run);
-    EACH (const Cause, cause, inquiry->changes)
-        say("  Since then, %s\n", cause->summary);
-    EACH (const Experiment, experiment, inquiry->experiments) {
-        say("\nBetween %s:\n%s", experiment->compared,
-            experiment->findings->len ? "" : "  no difference\n");
-        EACH (const Finding, finding, experiment->findings)
-            say("  %s: %s\n", kind_names[finding->kind], finding->summary);
-    }
-    say(culprits->len ? "\n" : "\nNothing differs from the baseline now.\n");
-    EACH (const char, culprit, culprits) {
-        if (g_str_equal(culprit, "unknown"))
-            say("There is a difference whose cause these experiments can't tell.\n");
-        else
-            say("The %s made the difference%s.\n", culprit,
-                g_str_equal(culprit, "machine")
-                    ? ": the card, the driver or something else outside the lesson"
-                    : "");
-    }
-}
-
-static void print_json(const char *lesson, const Run *run, const Inquiry *inquiry,
-                       const GPtrArray *culprits) {
-    json_t *experiments = json_array();
-    EACH (const Experiment, experiment, inquiry->experiments)
-        json_array_append_new(experiments,
-                              json_pack("{ss ss so}", "tests", experiment->blames, "compared",
-                                        experiment->compared, "differences",
-                                        findings_json(experiment->findings, LEVEL_DRIFT)));
-    cli_print_json(json_pack("{ss ss ss so so so}", "lesson", lesson, "model",
-                             run->environment.model, "baseline", inquiry->baseline_run, "blames",
-                             names_json(culprits), "changes", causes_json(inquiry->changes),
-                             "experiments", experiments));
-}
+#include "render/why.h"
 
 /* The one lesson that the operand names; the array is the caller's. */
 static GPtrArray *find_lesson(const Call *call, const GPtrArray *cells, GError **error) {
@@ -91,15 +40,17 @@ int cmd_why(int argc, char **argv) {
         return cli_fail(error);
     g_autoptr(GPtrArray) cells = workspace_cells(&workspace, call.operands, NULL, &error);
     g_autoptr(GPtrArray) lessons = cells ? find_lesson(&call, cells, &error) : NULL;
-    g_autoptr(Run) run = lessons && machine_equip(machine, lessons, &error)
-                             ? machine_select(machine, 0, &error)
-                             : NULL;
+    g_autoptr(Device) opened =
+        lessons && machine_equip(machine, lessons, &error) ? device_open(machine, 0, &error) : NULL;
+    const Run *run = opened ? opened->run : NULL;
     const Lesson *lesson = run ? lessons->pdata[0] : NULL;
-    g_autoptr(Inquiry) inquiry =
-        lesson ? why_inquire(machine, run, call.store, lesson, &error) : NULL;
+    g_autoptr(Inquiry) inquiry = lesson ? why_inquire(opened, call.store, lesson, &error) : NULL;
     if (!inquiry)
         return cli_fail(error);
-    g_autoptr(GPtrArray) culprits = culprits_of(inquiry);
-    (call.json ? print_json : print_text)(lesson->name, run, inquiry, culprits);
+    g_autoptr(GPtrArray) culprits = inquiry_culprits(inquiry);
+    if (call.json)
+        cli_print_json(inquiry_json(lesson->name, run, inquiry, culprits));
+    else
+        print_inquiry(lesson->name, run, inquiry, culprits);
     return culprits->len ? EXIT_DRIFT : EXIT_QUIET;
 }

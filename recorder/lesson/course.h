@@ -6,6 +6,7 @@
 #define GPUREC_LESSON_COURSE_H
 
 #include "base/error.h"
+#include "model/plan.h"
 #include "model/recipe.h"
 
 /* One Slurm job of a night. */
@@ -38,12 +39,6 @@ typedef struct Lesson {
     GPtrArray *reasons; /* char *: why the plan is what it is */
     struct LessonSettings *settings;
 } Lesson;
-
-/* A source or a folder that is part of no lesson. */
-typedef struct {
-    char *path; /* from the lessons folder */
-    char *reason;
-} Leftover;
 
 /* Reads the settings only. A bad path or settings file is an input error. A NULL path is the
  * current folder, as part of the course that has been recorded above it, if there is one. */

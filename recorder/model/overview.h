@@ -122,7 +122,7 @@ typedef struct {
 } HistoryEntry;
 
 typedef struct {
-    char *model;
+    char *lesson, *model;
     GPtrArray *entries;   /* HistoryEntry, oldest first */
     GPtrArray *decisions; /* Decision, oldest first */
     GPtrArray *summaries;

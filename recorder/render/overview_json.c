@@ -135,7 +135,7 @@ static json_t *entry_json(const HistoryEntry *entry) {
                      entry->changes, "timings", timings);
 }
 
-json_t *timeline_json(const char *lesson, const Timeline *timeline) {
+static json_t *timeline_json(const Timeline *timeline) {
     json_t *results = json_array(), *decisions = json_array();
     EACH (const HistoryEntry, entry, timeline->entries)
         json_array_append_new(results, entry_json(entry));
@@ -147,6 +147,13 @@ json_t *timeline_json(const char *lesson, const Timeline *timeline) {
                                         "run", decision->run, "at", at, "by", decision->by,
                                         "reason", decision->reason));
     }
-    return json_pack("{ss ss so so}", "name", lesson, "model", timeline->model, "results", results,
-                     "decisions", decisions);
+    return json_pack("{ss ss so so}", "name", timeline->lesson, "model", timeline->model, "results",
+                     results, "decisions", decisions);
+}
+
+json_t *timelines_json(const GPtrArray *timelines) {
+    json_t *histories = json_array();
+    EACH (const Timeline, timeline, timelines)
+        json_array_append_new(histories, timeline_json(timeline));
+    return json_pack("{so}", "histories", histories);
 }

@@ -12,7 +12,7 @@ json_t *standing_json(const Standing *standing, bool whole);
 json_t *comparison_json(const Comparison *comparison, bool whole);
 json_t *gate_json(const Gate *gate);
 json_t *overview_json(const Overview *overview, const char *index_path);
-json_t *timeline_json(const char *lesson, const Timeline *timeline);
+json_t *timelines_json(const GPtrArray *timelines);
 
 /* An array of the Findings of one level. */
 json_t *findings_json(const GPtrArray *findings, Level level);

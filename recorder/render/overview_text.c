@@ -215,10 +215,10 @@ char *decision_text(const Decision *decision) {
                : g_strdup("adopted as the first passing result");
 }
 
-void print_timeline(const char *lesson, const Timeline *timeline) {
+static void print_timeline(const Timeline *timeline) {
     g_autoptr(GPtrArray) series = timeline_series(timeline, NULL);
     const Timing *chief = series->len ? series->pdata[0] : NULL;
-    line(bold, "%s on %s", lesson, model_label(timeline->model));
+    line(bold, "%s on %s", timeline->lesson, model_label(timeline->model));
     if (chief)
         line(faint, "  timed: %s", chief->label);
     EACH (const HistoryEntry, entry, timeline->entries) {
@@ -237,8 +237,18 @@ void print_timeline(const char *lesson, const Timeline *timeline) {
     }
 }
 
-void print_accepted(const Standing *standing) {
-    line(NULL, "Accepted %s on %s (%s, run %s)%s.", standing->result->lesson,
-         model_label(standing_model(standing)), status_names[standing->result->status],
-         standing->result->run->id, standing->state == STATE_MISSING ? ": it is retired" : "");
+void print_timelines(const GPtrArray *timelines, guint limit) {
+    EACH (const Timeline, timeline, timelines) {
+        if (timeline != timelines->pdata[0])
+            putchar('\n');
+        print_timeline(timeline);
+        if (timeline->entries->len == limit)
+            line(NULL, "  These are the latest %u; --limit shows more.", limit);
+    }
+}
+
+void print_overview(const Overview *overview, const char *index_path) {
+    g_autofree char *headline = overview_headline(overview);
+    line(NULL, "%s; %s for release. See %s", headline,
+         overview->gate->obstacles->len ? "not ready" : "ready", index_path);
 }

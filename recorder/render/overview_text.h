@@ -11,11 +11,11 @@ void print_standing(const Standing *standing, bool whole);
 void print_tally(const GPtrArray *standings);
 
 void print_comparisons(const GPtrArray *comparisons, bool whole);
+/* One line, which points to the report. */
+void print_overview(const Overview *overview, const char *index_path);
 void print_gate(const Gate *gate);
-void print_timeline(const char *lesson, const Timeline *timeline);
-
-/* "Accepted day04 on NVIDIA H200 (drift, run ID)." */
-void print_accepted(const Standing *standing);
+/* `limit` is the most entries that each Timeline was loaded with. */
+void print_timelines(const GPtrArray *timelines, guint limit);
 
 /* "day04 on NVIDIA H200: it has not been recorded there". The caller frees it. */
 char *obstacle_text(const Obstacle *obstacle);

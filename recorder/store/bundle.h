@@ -4,11 +4,8 @@
 #ifndef GPUREC_STORE_BUNDLE_H
 #define GPUREC_STORE_BUNDLE_H
 
+#include "model/merge.h"
 #include "store/store.h"
-
-typedef struct {
-    gint64 runs, results, decisions;
-} BundleCounts;
 
 /* The results that any of the first four fields choose, or all where none is set. Each comes with
  * its run, its sources and the decisions that name it. */

@@ -21,10 +21,6 @@ static void stale_place_free(gpointer data) {
     g_free(place);
 }
 
-char *stale_place_text(const StalePlace *place) {
-    return g_strdup_printf("%s:%d: %s", place->path, place->line, place->reason);
-}
-
 /* A source if it has a `subject`; else the README of `subjects`. */
 static bool review_page(Review *review, const char *path, const Subject *subject,
                         const GPtrArray *subjects, GError **error) {
@@ -87,6 +83,8 @@ GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *st
         if (g_hash_table_add(folders, lesson->folder) &&
             !review_folder(&review, lesson->folder, lessons, error))
             return NULL;
+    EACH (StalePlace, place, places)
+        place->mended = place->mendable && mode != DOCS_CHECK;
     if (mode == DOCS_CHECK && !review.marked)
         g_ptr_array_set_size(places, 0);
     return g_steal_pointer(&places);

@@ -3,16 +3,8 @@
 #define GPUREC_FLOWS_DOCS_DOCS_H
 
 #include "lesson/course.h"
+#include "model/stale_place.h"
 #include "store/store.h"
-
-/* A place that is not as it should be. Its strings are printable, and its own. */
-typedef struct {
-    char *path; /* from the course's root */
-    int line;
-    const char *kind; /* "stamp", "compile", "output", "snippet" or "marker" */
-    char *reason;
-    bool mendable; /* by `gpurec docs`; otherwise it takes a person, or a night on a GPU */
-} StalePlace;
 
 typedef enum {
     DOCS_CHECK,   /* writes nothing; a course with no Build line, stamp or region is never stale */
@@ -23,8 +15,5 @@ typedef enum {
 /* The StalePlaces of these Lessons, as they were before any mending. The caller frees the array. */
 GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *store, DocsMode mode,
                        GError **error);
-
-/* "PATH:LINE: what is wrong". The caller frees it. */
-char *stale_place_text(const StalePlace *place);
 
 #endif

@@ -15,8 +15,6 @@
 
 enum { TRIAL_SECONDS = 120, EXCERPT_WIDTH = 300 };
 
-const char *const health_names[] = {"ok", "warning", "fault", "unchecked", NULL};
-
 static void checkup_free(void *data) {
     Checkup *checkup = data;
     g_free(checkup->detail);

@@ -3,15 +3,12 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "flows/fleet/watch.h"
-#include "flows/record/night.h"
 #include "flows/lessons.h"
+#include "flows/record/night.h"
+#include "render/bundles.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
-
-const char *const gap_names[] = {"none",        "not-submitted", "never-started",
-                                 "wrong-model", "timed-out",     "requeued",
-                                 "cancelled",   "failed",        NULL};
 
 /* What the jobs of one night share. job.sh knows these names too. */
 typedef struct {

@@ -4,19 +4,7 @@
 
 #include "flows/fleet/slurm.h"
 #include "flows/merge/merge.h"
-
-/* Why a model's night is missing or cut short. */
-typedef enum {
-    GAP_NONE,
-    GAP_NOT_SUBMITTED,
-    GAP_NEVER_STARTED,
-    GAP_WRONG_MODEL,
-    GAP_TIMED_OUT,
-    GAP_REQUEUED,
-    GAP_CANCELLED,
-    GAP_FAILED,
-} Gap;
-extern const char *const gap_names[];
+#include "model/fleet.h"
 
 /* One model's share of the night. Owns its fields, except `job`. */
 typedef struct {

@@ -163,39 +163,3 @@ bool merge_bundles(Store *store, const MergeRequest *request, Merge **done, GErr
     *done = g_steal_pointer(&merge);
     return append_sections(store, &plan, *done, error);
 }
-
-char *baseline_move_text(const BaselineMove *move) {
-    const Decision *to = move->to;
-    g_autofree char *why = to->kind == DECISION_ACCEPT
-                               ? g_strdup_printf("accepted by %s: %s", to->by, to->reason)
-                               : g_strdup("adopted earlier");
-    g_autofree char *text =
-        g_strdup_printf("The baseline of %s on %s moved from run %s to run %s (%s)", to->lesson,
-                        model_label(to->model), move->from, to->run, why);
-    return text_excerpt(text, G_MAXINT);
-}
-
-json_t *merge_json(const Merge *merge) {
-    json_t *moves = json_array();
-    EACH (const BaselineMove, move, merge->moves) {
-        const Decision *to = move->to;
-        json_array_append_new(moves, json_pack("{ss ss ss ss sb ss? ss?}", "lesson", to->lesson,
-                                               "model", to->model, "from", move->from, "to",
-                                               to->run, "accepted", to->kind == DECISION_ACCEPT,
-                                               "by", to->by, "reason", to->reason));
-    }
-    return json_pack("{s{sI sI sI} sI so s{sI sI}}", "added", "runs", (json_int_t)merge->added.runs,
-                     "results", (json_int_t)merge->added.results, "decisions",
-                     (json_int_t)merge->added.decisions, "first_baselines",
-                     (json_int_t)merge->first_baselines, "moved_baselines", moves, "transcripts",
-                     "appended", (json_int_t)merge->sections, "without_folder",
-                     (json_int_t)merge->homeless_results);
-}
-
-char *bundle_counts_text(const BundleCounts *counts) {
-    return g_strdup_printf("%" G_GINT64_FORMAT " run%s, %" G_GINT64_FORMAT
-                           " result%s and %" G_GINT64_FORMAT " decision%s",
-                           counts->runs, text_plural(counts->runs), counts->results,
-                           text_plural(counts->results), counts->decisions,
-                           text_plural(counts->decisions));
-}

@@ -1,9 +1,13 @@
-/* A machine: this machine, set up to build and run lessons on one device at a time. */
+/* What a night needs of this machine: its GPUs, a toolkit, the tracer and scratch space.
+ *
+ *     machine = machine_start(options, ...);     before a database is opened
+ *     machine_equip(machine, lessons, ...);
+ *     device_open(machine, index, ...)           for each device; see device.h
+ *     machine_free(machine); */
 #ifndef GPUREC_FLOWS_RECORD_MACHINE_H
 #define GPUREC_FLOWS_RECORD_MACHINE_H
 
 #include "base/lock.h"
-#include "execute/runner.h"
 #include "lesson/course.h"
 #include "probe/probe.h"
 #include "probe/toolkit.h"
@@ -21,16 +25,9 @@ typedef struct {
     GArray *gpus;     /* int: those chosen */
     Toolkit *toolkit; /* NULL where no lesson needs one and there is none */
     bool has_cuda;    /* some lesson needs nvcc, or the host back end */
-    char *cache, *compilers, *tracer, *no_tracer_reason, *card;
+    char *cache, *tracer, *no_tracer_reason;
     TempFolder *scratch;
-    Lock *scratch_lock, *card_lock;
-
-    /* Of the selected device. */
-    int gpu;
-    Builder builder;
-    Runner runner;
-    CardState state;
-    gint64 state_time;
+    Lock *scratch_lock;
 } Machine;
 
 /* Starts the probe, so call it before a database is opened. It returns at once. */
@@ -44,18 +41,7 @@ bool machine_equip(Machine *machine, const GPtrArray *lessons, GError **error);
 /* One for the host and for builds. */
 guint machine_device_count(const Machine *machine);
 
-/* Takes a device for this recorder alone. Returns a Run with its kind, environment, id and start.
- */
-Run *machine_select(Machine *machine, guint device, GError **error);
-
-/* Runs a program once and assesses it. Fails where the machine, not the lesson, is at fault. */
-Sample *machine_sample(Machine *machine, const Program *program, bool traced, GError **error);
-
 /* Whether a sanitizer is at hand. Ask only where a lesson needs CUDA. */
 bool machine_can_inspect(const Machine *machine);
-
-/* Builds the recipe for inspection, and adds the Inspections. */
-bool machine_inspect(Machine *machine, const Recipe *recipe, const Rules *rules,
-                     GPtrArray *inspections, GError **error);
 
 #endif

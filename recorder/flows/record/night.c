@@ -9,8 +9,7 @@ enum { LONG_LESSON_NS = 1000 * 1000 * 1000, LONGEST_NAP_US = 50 * 1000 };
 
 typedef struct {
     const Night *night;
-    Machine *machine;
-    Run *run;
+    Device *device;
     Saver *saver;
     GPtrArray *planned; /* PlannedLesson, one for each of the night's lessons */
     GPtrArray *waiting; /* Trial: for a new second, in which to start its next round */
@@ -30,8 +29,8 @@ char *course_commit(const Course *course) {
 }
 
 /* Why the lesson is not to be built on this device, or NULL. The caller frees it. */
-static char *reason_to_skip(const Rules *rules, const Machine *machine) {
-    const Targeting *targeting = &machine->builder.targeting;
+static char *reason_to_skip(const Rules *rules, const Device *device) {
+    const Targeting *targeting = &device->builder.targeting;
     if (rules->skip)
         return g_strdup(rules->skip);
     if ((targeting->has_card || targeting->forced) && rules->min_compute > targeting->target)
@@ -54,10 +53,10 @@ static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
         progress_show("[%u/%u] %s%s", scheduler->done, scheduler->night->lessons->len,
                       trial->result->lesson, trial->rounds ? ", again" : "");
         if (!saver_save(scheduler->saver,
-                        may_take_long(trial) && scheduler->machine->kind != RUN_BUILD &&
+                        may_take_long(trial) && scheduler->device->machine->kind != RUN_BUILD &&
                             !trial->rounds,
                         error) ||
-            !trial_step(trial, scheduler->machine, scheduler->night->store, error))
+            !trial_step(trial, scheduler->device, scheduler->night->store, error))
             return false;
     }
     if (!trial->finished) {
@@ -94,10 +93,10 @@ static Recipe *recipe_to_inspect(const Lesson *lesson, const Run *run) {
 }
 
 /* What a sanitizer found stays open until a sanitizer no longer finds it, or it is accepted. */
-static bool wants_inspection(const Trial *trial, const Machine *machine) {
+static bool wants_inspection(const Trial *trial, const Device *device) {
     const Result *previous = trial->precedents.previous;
-    if (machine->options.sanitize || !previous || !machine_can_inspect(machine))
-        return machine->options.sanitize;
+    if (device->machine->options.sanitize || !previous || !machine_can_inspect(device->machine))
+        return device->machine->options.sanitize;
     bool accepted =
         previous->known || (trial->precedents.baseline &&
                             g_str_equal(trial->precedents.baseline->run->id, previous->run->id));
@@ -109,21 +108,21 @@ static bool wants_inspection(const Trial *trial, const Machine *machine) {
 
 static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GError **error) {
     const Lesson *lesson = scheduler->night->lessons->pdata[index];
-    const char *model = scheduler->run->environment.model;
-    g_autoptr(Trial) trial = trial_new(scheduler->run, lesson->name,
+    const char *model = scheduler->device->run->environment.model;
+    g_autoptr(Trial) trial = trial_new(scheduler->device->run, lesson->name,
                                        lesson->recipe ? lesson_recipe_for(lesson, model) : NULL,
                                        lesson_rules_for(lesson, model), product);
     result_set_lesson_id(trial->result,
                          ((PlannedLesson *)scheduler->planned->pdata[index])->lesson_id);
     trial->result->transcript =
-        g_strdup_printf("%s/run-%s.txt", lesson->evidence, scheduler->run->night);
+        g_strdup_printf("%s/run-%s.txt", lesson->evidence, scheduler->device->run->night);
     if (trial->result->rules->timeout_seconds == DEFAULT_TIMEOUT_SECONDS)
         trial->result->rules->timeout_seconds = scheduler->night->timeout_seconds;
-    if (!trial_load_precedent(trial, scheduler->machine, scheduler->night->store, error))
+    if (!trial_load_precedent(trial, scheduler->device, scheduler->night->store, error))
         return false;
-    if (lesson->recipe && lesson->recipe->cuda && wants_inspection(trial, scheduler->machine))
-        trial->inspected = recipe_to_inspect(lesson, scheduler->run);
-    char *skip = reason_to_skip(trial->result->rules, scheduler->machine);
+    if (lesson->recipe && lesson->recipe->cuda && wants_inspection(trial, scheduler->device))
+        trial->inspected = recipe_to_inspect(lesson, scheduler->device->run);
+    char *skip = reason_to_skip(trial->result->rules, scheduler->device);
     if (skip)
         trial_end(trial, STATUS_SKIPPED, skip);
     else if (!lesson->recipe)
@@ -142,12 +141,13 @@ static bool try_lessons(Scheduler *scheduler, GError **error) {
     g_autofree Product *products = g_new0(Product, lessons->len + 1);
     for (guint i = 0; i < lessons->len; i++) {
         const Lesson *lesson = lessons->pdata[i];
-        g_autoptr(Rules) rules = lesson_rules_for(lesson, scheduler->run->environment.model);
-        g_autofree char *skip = reason_to_skip(rules, scheduler->machine);
+        g_autoptr(Rules) rules =
+            lesson_rules_for(lesson, scheduler->device->run->environment.model);
+        g_autofree char *skip = reason_to_skip(rules, scheduler->device);
         if (lesson->recipe && !skip)
-            recipes[i] = lesson_recipe_for(lesson, scheduler->run->environment.model);
+            recipes[i] = lesson_recipe_for(lesson, scheduler->device->run->environment.model);
     }
-    bool going = builder_build_all(&scheduler->machine->builder, recipes, products, lessons->len,
+    bool going = builder_build_all(&scheduler->device->builder, recipes, products, lessons->len,
                                    show_builds, error);
     for (guint i = 0; i < lessons->len; i++) {
         going = going && try_lesson(scheduler, i, &products[i], error);
@@ -172,7 +172,7 @@ bool cell_is_expected(Store *store, const Cell *cell, bool *expected, GError **e
 static bool record_missing(Scheduler *scheduler, GError **error) {
     const Night *night = scheduler->night;
     g_autoptr(GPtrArray) cells =
-        store_cells(night->store, scheduler->run->environment.model, error);
+        store_cells(night->store, scheduler->device->run->environment.model, error);
     if (!cells)
         return false;
     g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
@@ -188,9 +188,9 @@ static bool record_missing(Scheduler *scheduler, GError **error) {
         if (!expected)
             continue;
         g_autoptr(Trial) trial =
-            trial_new(scheduler->run, cell->lesson, NULL, rules_new(), &(Product){0});
+            trial_new(scheduler->device->run, cell->lesson, NULL, rules_new(), &(Product){0});
         result_set_lesson_id(trial->result, cell->lesson_id);
-        if (!trial_load_precedent(trial, scheduler->machine, night->store, error))
+        if (!trial_load_precedent(trial, scheduler->device, night->store, error))
             return false;
         trial_end(trial, STATUS_MISSING, g_strdup("it has a baseline, and is gone"));
         saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->precedents.baseline);
@@ -225,7 +225,8 @@ GPtrArray *night_plan(Store *store, const GPtrArray *lessons, const char *model,
     return g_steal_pointer(&planned);
 }
 
-bool night_record(const Night *night, Machine *machine, Run *run, GError **error) {
+bool night_record(const Night *night, Device *device, GError **error) {
+    Run *run = device->run;
     const char *model = run->environment.model;
     if (!store_begin_reading(night->store, error))
         return false;
@@ -240,7 +241,7 @@ bool night_record(const Night *night, Machine *machine, Run *run, GError **error
     if (!saver)
         return false;
     g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
-    Scheduler scheduler = {night, machine, run, saver, planned, waiting, 0};
+    Scheduler scheduler = {night, device, saver, planned, waiting, 0};
     bool whole = try_lessons(&scheduler, error) && record_missing(&scheduler, error);
     bool saved = saver_close(saver, whole ? error : NULL);
     progress_clear();

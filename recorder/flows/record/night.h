@@ -2,7 +2,7 @@
 #ifndef GPUREC_FLOWS_RECORD_NIGHT_H
 #define GPUREC_FLOWS_RECORD_NIGHT_H
 
-#include "flows/record/machine.h"
+#include "flows/record/device.h"
 #include "flows/record/saver.h"
 
 /* All borrowed. */
@@ -18,9 +18,9 @@ typedef struct {
     double timeout_seconds; /* in place of the default */
 } Night;
 
-/* `run` is from machine_select, with its night set. After an error, what was announced is recorded.
+/* The device's run has its night set. After an error, what was announced is recorded.
  */
-bool night_record(const Night *night, Machine *machine, Run *run, GError **error);
+bool night_record(const Night *night, Device *device, GError **error);
 
 /* A PlannedLesson for each of these Lessons, in their order. The caller frees the array. */
 GPtrArray *night_plan(Store *store, const GPtrArray *lessons, const char *model, GError **error);

@@ -37,14 +37,14 @@ static bool has_rival(const Trial *trial) {
            result_is_rebuilt(result, baseline);
 }
 
-bool trial_load_precedent(Trial *trial, const Machine *machine, Store *store, GError **error) {
+bool trial_load_precedent(Trial *trial, const Device *device, Store *store, GError **error) {
     const Result *result = trial->result;
     Precedents *precedents = &trial->precedents;
     if (!baseline_load(store, result->lesson_id, result->run->environment.model,
                        &precedents->baseline, error))
         return false;
     if (has_rival(trial))
-        builder_recall(&machine->builder, precedents->baseline->build_key, NULL);
+        builder_recall(&device->builder, precedents->baseline->build_key, NULL);
     return precedents_load(store, result, precedents, error);
 }
 
@@ -103,14 +103,14 @@ static void add_sample(GPtrArray *samples, Sample *sample) {
     g_ptr_array_add(samples, sample);
 }
 
-static bool run_round(Trial *trial, Machine *machine, GError **error) {
+static bool run_round(Trial *trial, Device *device, GError **error) {
     Result *result = trial->result;
     Program program = program_of(trial);
-    result->single_queue = runner_uses_single_queue(&machine->runner, result->recipe);
-    for (int traced = 0; traced <= !machine->options.no_trace && !was_stopped(result, traced);
-         traced++) {
+    result->single_queue = runner_uses_single_queue(&device->runner, result->recipe);
+    for (int traced = 0;
+         traced <= !device->machine->options.no_trace && !was_stopped(result, traced); traced++) {
         /* A seed is taken near the start; the plain run's is the one that must differ. */
-        Sample *sample = machine_sample(machine, &program, traced, error);
+        Sample *sample = device_sample(device, &program, traced, error);
         if (!sample)
             return false;
         add_sample(result->samples, sample);
@@ -123,17 +123,17 @@ static bool run_round(Trial *trial, Machine *machine, GError **error) {
 
 /* The baseline's own build: from the cache, or else from its stored sources where the toolkit is
  * still the same. `product` stays empty where it can't be had. */
-static bool revive_build(const Machine *machine, Store *store, const Result *baseline,
+static bool revive_build(const Device *device, Store *store, const Result *baseline,
                          const Run *tonight, Product *product, GError **error) {
     const Environment *then = &baseline->run->environment, *now = &tonight->environment;
     if (!store_load_sources(store, baseline->recipe, error))
         return false;
-    if (builder_recall(&machine->builder, baseline->build_key, product))
+    if (builder_recall(&device->builder, baseline->build_key, product))
         return true;
     if (baseline->recipe->build->len &&
         (g_strcmp0(then->toolkit, now->toolkit) || !json_equal(then->variables, now->variables)))
         return true;
-    if (!builder_build(&machine->builder, baseline->recipe, product, error))
+    if (!builder_build(&device->builder, baseline->recipe, product, error))
         return false;
     if (product->status != STATUS_BUILT)
         product_clear(product);
@@ -158,13 +158,13 @@ static void add_duel_sample(Result *result, GPtrArray *side, Sample *sample) {
 }
 
 /* In the order old, new, new, old, so that a card that warms up favours neither. */
-static bool run_pairs(Trial *trial, Machine *machine, const Program *rival, bool traced,
+static bool run_pairs(Trial *trial, Device *device, const Program *rival, bool traced,
                       GError **error) {
     Result *result = trial->result;
     Program own = program_of(trial);
     for (int turn = 0; turn < 2 * DUEL_PAIRS; turn++) {
         bool is_own = turn % 4 == 1 || turn % 4 == 2;
-        Sample *sample = machine_sample(machine, is_own ? &own : rival, traced, error);
+        Sample *sample = device_sample(device, is_own ? &own : rival, traced, error);
         if (!sample)
             return false;
         bool passed = sample->status == STATUS_PASSED;
@@ -178,7 +178,7 @@ static bool run_pairs(Trial *trial, Machine *machine, const Program *rival, bool
     return true;
 }
 
-bool trial_duel(Trial *trial, Machine *machine, const Result *against, const Product *rival,
+bool trial_duel(Trial *trial, Device *device, const Result *against, const Product *rival,
                 GError **error) {
     Result *result = trial->result;
     DuelNeed need = drift_duel_need(result, against);
@@ -187,8 +187,8 @@ bool trial_duel(Trial *trial, Machine *machine, const Result *against, const Pro
     g_ptr_array_set_size(result->duel_new, 0);
     g_free(result->duel_key);
     result->duel_key = need.traced || need.plain ? g_strdup(against->build_key) : NULL;
-    return (!need.traced || run_pairs(trial, machine, &program, true, error)) &&
-           (!need.plain || run_pairs(trial, machine, &program, false, error));
+    return (!need.traced || run_pairs(trial, device, &program, true, error)) &&
+           (!need.plain || run_pairs(trial, device, &program, false, error));
 }
 
 /* Whether an earlier duel has enough undisturbed runs of each kind that is needed now. */
@@ -201,15 +201,15 @@ static bool is_settled(const Result *duel, DuelNeed need) {
            (!need.plain || plain >= LEAST_DUEL_VALUES);
 }
 
-static bool duel_baseline(Trial *trial, Machine *machine, Store *store, GError **error) {
+static bool duel_baseline(Trial *trial, Device *device, Store *store, GError **error) {
     trial->dueled = true;
     if (!has_rival(trial) || is_settled(trial->precedents.duel,
                                         drift_duel_need(trial->result, trial->precedents.baseline)))
         return true;
     g_auto(Product) rival = {0};
-    return revive_build(machine, store, trial->precedents.baseline, trial->result->run, &rival,
+    return revive_build(device, store, trial->precedents.baseline, trial->result->run, &rival,
                         error) &&
-           (!rival.key || trial_duel(trial, machine, trial->precedents.baseline, &rival, error));
+           (!rival.key || trial_duel(trial, device, trial->precedents.baseline, &rival, error));
 }
 
 static char *build_failure_reason(const Trial *trial) {
@@ -219,23 +219,23 @@ static char *build_failure_reason(const Trial *trial) {
     return g_strdup(diagnosis->cause);
 }
 
-bool trial_step(Trial *trial, Machine *machine, Store *store, GError **error) {
+bool trial_step(Trial *trial, Device *device, Store *store, GError **error) {
     Result *result = trial->result;
     Status built = trial->product.status;
-    if (built != STATUS_BUILT || machine->kind == RUN_BUILD) {
+    if (built != STATUS_BUILT || device->machine->kind == RUN_BUILD) {
         trial_end(trial, built, built == STATUS_BUILT ? NULL : build_failure_reason(trial));
         return true;
     }
     guint samples = result->samples->len + result->duel_old->len;
     if (wants_round(trial)) {
-        if (!run_round(trial, machine, error))
+        if (!run_round(trial, device, error))
             return false;
     } else if (!trial->dueled) {
         bool inspects =
             trial->inspected && !was_stopped(result, true) && result->status != STATUS_SKIPPED;
-        if (!duel_baseline(trial, machine, store, error) ||
-            (inspects && !machine_inspect(machine, trial->inspected, result->rules,
-                                          result->inspections, error)))
+        if (!duel_baseline(trial, device, store, error) ||
+            (inspects &&
+             !device_inspect(device, trial->inspected, result->rules, result->inspections, error)))
             return false;
     }
     if (samples != result->samples->len + result->duel_old->len || result->inspections->len) {

@@ -6,7 +6,7 @@
 #define GPUREC_FLOWS_RECORD_TRIAL_H
 
 #include "flows/judge.h"
-#include "flows/record/machine.h"
+#include "flows/record/device.h"
 
 /* Owns its fields. */
 typedef struct {
@@ -25,20 +25,20 @@ void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
 /* Loads the baseline and the other results that its verdict rests on. */
-bool trial_load_precedent(Trial *trial, const Machine *machine, Store *store, GError **error);
+bool trial_load_precedent(Trial *trial, const Device *device, Store *store, GError **error);
 
 /* Microseconds until its next step may start. Programs seeded by the clock repeat themselves
  * within a second, so each round starts in a new one. */
 gint64 trial_wait(const Trial *trial);
 
 /* Runs a round or a duel, or sets `finished`. The result is judged by then. */
-bool trial_step(Trial *trial, Machine *machine, Store *store, GError **error);
+bool trial_step(Trial *trial, Device *device, Store *store, GError **error);
 
 /* Ends a trial in which nothing is to run. It takes `reason`. */
 void trial_end(Trial *trial, Status status, char *reason);
 
 /* Runs `rival`, a build of `against`, and the trial's own by turns where times need settling. */
-bool trial_duel(Trial *trial, Machine *machine, const Result *against, const Product *rival,
+bool trial_duel(Trial *trial, Device *device, const Result *against, const Product *rival,
                 GError **error);
 
 #endif

@@ -6,8 +6,7 @@
 #include "render/progress.h"
 
 typedef struct {
-    Machine *machine;
-    Run *run;
+    Device *device;
     Store *store;
     const Result *baseline;
     Inquiry *inquiry;
@@ -31,15 +30,16 @@ static Trial *measure(Setup *setup, const char *title, const Recipe *recipe, Pro
                       GError **error) {
     progress_show("running %s", title);
     g_auto(Product) built = {0};
-    if (!product && !builder_build(&setup->machine->builder, recipe, &built, error))
+    if (!product && !builder_build(&setup->device->builder, recipe, &built, error))
         return NULL;
     /* Results of one run are told apart by their names. */
-    g_autoptr(Trial) trial = trial_new(
-        setup->run, title, recipe_copy(recipe),
-        lesson_rules_for(setup->lesson, setup->run->environment.model), product ? product : &built);
+    g_autoptr(Trial) trial =
+        trial_new(setup->device->run, title, recipe_copy(recipe),
+                  lesson_rules_for(setup->lesson, setup->device->run->environment.model),
+                  product ? product : &built);
     while (!trial->finished) {
         g_usleep((gulong)trial_wait(trial));
-        if (!trial_step(trial, setup->machine, setup->store, error))
+        if (!trial_step(trial, setup->device, setup->store, error))
             return NULL;
     }
     return g_steal_pointer(&trial);
@@ -51,7 +51,7 @@ static Experiment *contrast(Setup *setup, const Result *before, const Product *r
                             const char *blames, const char *compared, GError **error) {
     Result *result = after->result;
     progress_show("comparing %s", compared);
-    if (rival && !trial_duel(after, setup->machine, before, rival, error))
+    if (rival && !trial_duel(after, setup->device, before, rival, error))
         return NULL;
     if (!rival)
         g_clear_pointer(&result->duel_key, g_free);
@@ -118,7 +118,7 @@ static bool weigh_surroundings(Setup *setup, Trial *old, GError **error) {
         return contrast(setup, baseline, NULL, old, "machine",
                         "the baseline's record and the same build run here", error);
     g_auto(Product) kept = {0};
-    if (!builder_recall(&setup->machine->builder, baseline->build_key, &kept)) {
+    if (!builder_recall(&setup->device->builder, baseline->build_key, &kept)) {
         Experiment *experiment = contrast(
             setup, baseline, NULL, old, "unknown",
             "the baseline's record and its sources built with today's toolkit; its own build "
@@ -143,7 +143,8 @@ static bool weigh_surroundings(Setup *setup, Trial *old, GError **error) {
 }
 
 static bool run_experiments(Setup *setup, GError **error) {
-    g_autoptr(Recipe) recipe = lesson_recipe_for(setup->lesson, setup->run->environment.model);
+    g_autoptr(Recipe) recipe =
+        lesson_recipe_for(setup->lesson, setup->device->run->environment.model);
     g_autoptr(Trial) today = measure(setup, "today's sources", recipe, NULL, error);
     if (!today)
         return false;
@@ -155,8 +156,8 @@ static bool run_experiments(Setup *setup, GError **error) {
     return old && weigh_lesson(setup, old, today, error) && weigh_surroundings(setup, old, error);
 }
 
-Inquiry *why_inquire(Machine *machine, Run *run, Store *store, const Lesson *lesson,
-                     GError **error) {
+Inquiry *why_inquire(Device *device, Store *store, const Lesson *lesson, GError **error) {
+    Run *run = device->run;
     const char *model = run->environment.model;
     g_autoptr(Result) baseline = NULL;
     g_autofree char *id = store_lesson_id(store, lesson->name, error);
@@ -173,8 +174,7 @@ Inquiry *why_inquire(Machine *machine, Run *run, Store *store, const Lesson *les
     g_autoptr(Inquiry) inquiry = g_new0(Inquiry, 1);
     inquiry->baseline_run = g_strdup(baseline->run->id);
     inquiry->experiments = g_ptr_array_new_with_free_func(experiment_free);
-    Setup setup = {.machine = machine,
-                   .run = run,
+    Setup setup = {.device = device,
                    .store = store,
                    .baseline = baseline,
                    .inquiry = inquiry,

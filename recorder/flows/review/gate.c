@@ -1,4 +1,5 @@
 #include "flows/review/gate.h"
+#include "render/docs.h"
 
 #include "base/each.h"
 #include "base/text.h"

@@ -33,8 +33,9 @@ Timeline *timeline_load(Store *store, const Cell *cell, int limit, GError **erro
     if (!decisions)
         return NULL;
     Timeline *timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){g_strdup(cell->model), g_ptr_array_new_with_free_func(entry_free),
-                           decisions, g_steal_pointer(&summaries)};
+    *timeline = (Timeline){g_strdup(cell->lesson), g_strdup(cell->model),
+                           g_ptr_array_new_with_free_func(entry_free), decisions,
+                           g_steal_pointer(&summaries)};
 
     const char *source = NULL, *toolkit = NULL, *driver = NULL;
     EACH (const ResultSummary, summary, timeline->summaries) {
@@ -56,6 +57,7 @@ Timeline *timeline_load(Store *store, const Cell *cell, int limit, GError **erro
 }
 
 void timeline_free(Timeline *timeline) {
+    g_free(timeline->lesson);
     g_free(timeline->model);
     g_ptr_array_unref(timeline->entries);
     g_ptr_array_unref(timeline->decisions);

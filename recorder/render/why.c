@@ -1,0 +1,43 @@
+#include "render/why.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "render/night_report.h"
+#include "render/overview_json.h"
+
+void print_inquiry(const char *lesson, const Run *run, const Inquiry *inquiry,
+                   const GPtrArray *culprits) {
+    say("%s on %s, against run %s\n", lesson, model_label(run->environment.model),
+        inquiry->baseline_run);
+    EACH (const Cause, cause, inquiry->changes)
+        say("  Since then, %s\n", cause->summary);
+    EACH (const Experiment, experiment, inquiry->experiments) {
+        say("\nBetween %s:\n%s", experiment->compared,
+            experiment->findings->len ? "" : "  no difference\n");
+        EACH (const Finding, finding, experiment->findings)
+            say("  %s: %s\n", kind_names[finding->kind], finding->summary);
+    }
+    say(culprits->len ? "\n" : "\nNothing differs from the baseline now.\n");
+    EACH (const char, culprit, culprits) {
+        if (g_str_equal(culprit, "unknown"))
+            say("There is a difference whose cause these experiments can't tell.\n");
+        else
+            say("The %s made the difference%s.\n", culprit,
+                g_str_equal(culprit, "machine")
+                    ? ": the card, the driver or something else outside the lesson"
+                    : "");
+    }
+}
+
+json_t *inquiry_json(const char *lesson, const Run *run, const Inquiry *inquiry,
+                     const GPtrArray *culprits) {
+    json_t *experiments = json_array();
+    EACH (const Experiment, experiment, inquiry->experiments)
+        json_array_append_new(experiments,
+                              json_pack("{ss ss so}", "tests", experiment->blames, "compared",
+                                        experiment->compared, "differences",
+                                        findings_json(experiment->findings, LEVEL_DRIFT)));
+    return json_pack("{ss ss ss so so so}", "lesson", lesson, "model", run->environment.model,
+                     "baseline", inquiry->baseline_run, "blames", names_json(culprits), "changes",
+                     causes_json(inquiry->changes), "experiments", experiments);
+}
