@@ -2,7 +2,7 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := glib-2.0 jansson sqlite3 libpcre2-8 zlib libxxhash
+PACKAGES := glib-2.0 jansson sqlite3 libpcre2-8 zlib libxxhash stb
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 # Lazy, so that `make setup` can install the packages that a later goal asks about.
 INCLUDES = -Irecorder $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))

@@ -4,9 +4,12 @@
 
 #include <string.h>
 
-const char *const embedded_host_backend[] = {"kernels/host/", "recorder/tracer/digest.h",
+const char *const embedded_host_backend[] = {"kernels/host/",
+                                             "recorder/tracer/capture/",
+                                             "recorder/tracer/digest.h",
                                              "recorder/tracer/legacy_digest.h",
-                                             "recorder/tracer/xxhash.h", NULL};
+                                             "recorder/tracer/xxhash.h",
+                                             NULL};
 
 const char *embedded_text(const char *path) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++)

@@ -74,7 +74,7 @@ static void carry_open_drift(const ResultPair *pair) {
     ResultPair earlier = *pair;
     earlier.tonight = traced;
     earlier.findings = findings;
-    judge_copies(&earlier);
+    judge_values(&earlier);
     judge_launches(&earlier);
     for (guint i = 0; i < findings->len;)
         if (((Finding *)findings->pdata[i])->level == LEVEL_DRIFT)
@@ -122,7 +122,7 @@ static void judge_behaviour(const ResultPair *pair) {
     if (comparable && shown && baseline->samples->len && !stopped) {
         judge_output(pair);
         judge_coverage(pair);
-        judge_copies(pair);
+        judge_values(pair);
         judge_launches(pair);
         judge_timing(pair);
     }

@@ -18,7 +18,7 @@ typedef struct {
 
 /* Each adds its findings to the case. */
 void judge_output(const ResultPair *pair);
-void judge_copies(const ResultPair *pair);
+void judge_values(const ResultPair *pair);
 void judge_launches(const ResultPair *pair);
 void judge_build(const ResultPair *pair);
 void judge_timing(const ResultPair *pair);
@@ -31,9 +31,6 @@ void note_nonfinite(Result *result);
 static inline Level level_of_wavering(const ResultPair *pair, bool old_build_wavers) {
     return pair->rebuilt && !old_build_wavers ? LEVEL_DRIFT : LEVEL_UNSURE;
 }
-
-/* Whether the data that it copied back differed between its runs. */
-bool results_vary(const Result *result);
 
 /* For each token before, its partner after, or -1. The caller frees it. */
 int *pair_tokens(const Pairing *pairing, const Leeway *leeway);

@@ -138,15 +138,61 @@ static void rewrite_launch(Rewriter *r, int open) {
     r->edits[last].after = ")";
 }
 
+/* The name that a parameter declares, where it is plainly a pointer or an array. */
+static int pointer_name(const Rewriter *r, int first, int end) {
+    int last = first;
+    while (last < end && !is_one_of(r, last, "=[("))
+        last++;
+    bool pointer = is(r, last, "[") && last - first >= 2;
+    for (int i = first; i < last; i++)
+        pointer |= is(r, i, "*");
+    int name = last - 1;
+    bool named = pointer && !is(r, last, "(") && token_at(r, name)->kind == TOKEN_WORD &&
+                 !is(r, name - 1, "::");
+    static const char *const words[] = {"const", "volatile", "__restrict", "__restrict__",
+                                        "int",   "char",     "short",      "long",
+                                        "float", "double"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        named &= !is(r, name, words[i]);
+    /* In "const Cell[]" the word is a type. */
+    return named && !(name == first + 1 && is(r, first, "const")) ? name : NOWHERE;
+}
+
+/* "{pointer(a), nullptr}" for the parameters that end just before `body`. It stops at a pack. */
+static GString *list_pointers(const Rewriter *r, int body) {
+    GString *list = g_string_new("{");
+    int close = body - 1, open = is(r, close, ")") ? partner(r, close) : NOWHERE;
+    for (int first = open + 1, i = first, angles = 0;
+         open != NOWHERE && i <= close && !is(r, i, "."); i++) {
+        angles += is(r, i, "<") - is(r, i, ">");
+        if (i < close && (!is(r, i, ",") || angles)) {
+            i = partner(r, i);
+            continue;
+        }
+        int name = pointer_name(r, first, i);
+        const Token *token = token_at(r, name);
+        if (name == NOWHERE)
+            g_string_append(list, "nullptr, ");
+        else
+            g_string_append_printf(list, "::gpurec_host::pointer(%.*s), ",
+                                   (int)(token->end - token->start), token->start);
+        first = i + 1;
+    }
+    return g_string_append_c(list, '}');
+}
+
 static void rewrite_kernel(Rewriter *r, int keyword) {
     drop(r, keyword, 1);
     int open = find_mark(r, keyword, "{;");
     int close = is(r, open, "{") ? partner(r, open) : NOWHERE;
     if (close == NOWHERE)
         return;
+    g_autoptr(GString) start = list_pointers(r, open);
+    g_string_prepend(start,
+                     " struct gpurec_kernel {}; static constexpr auto &gpurec_name = __func__;"
+                     " ::gpurec_host::run<gpurec_kernel>(gpurec_name, ");
     r->edits[open].after =
-        " struct gpurec_kernel {}; static constexpr auto &gpurec_name = __func__;"
-        " ::gpurec_host::run<gpurec_kernel>(gpurec_name, [=]() mutable {";
+        g_string_chunk_insert(r->strings, g_string_append(start, ", [=]() mutable {")->str);
     r->edits[close].before = "}); ";
     for (int i = open; i < close; i++) /* in the lambda these would say "operator()" */
         if (is(r, i, "__func__") || is(r, i, "__FUNCTION__"))

@@ -59,6 +59,7 @@ static Course *course_new(const char *root, const json_t *settings) {
         .folder = g_canonicalize_filename(text_or(settings, "lessons", "."), root),
         .database =
             g_canonicalize_filename(text_or(settings, "database", ".gpurec/evidence.db"), root),
+        .settings = json_deep_copy(settings),
         .build_flags = settings_strings(json_object_get(settings, "build_flags")),
         .release_models = settings_strings(json_object_get(release, "models")),
         .max_age_days = count_or(release, "max_age_days", 0),
@@ -83,6 +84,7 @@ void course_free(Course *course) {
     g_free(course->folder);
     g_free(course->scope);
     g_free(course->database);
+    json_decref(course->settings);
     g_strfreev(course->build_flags);
     g_strfreev(course->release_models);
     g_ptr_array_unref(course->fleet);

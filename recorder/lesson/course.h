@@ -9,6 +9,8 @@
 #include "model/plan.h"
 #include "model/recipe.h"
 
+#include <jansson.h>
+
 /* One Slurm job of a night. */
 typedef struct {
     char *model;       /* a glob for the GPU's name: "*H100*" */
@@ -21,6 +23,7 @@ typedef struct {
     char *folder;           /* absolute: the lessons folder */
     char *scope;            /* PATH from `folder` where it lies below it, else NULL */
     char *database;         /* absolute: from gpurec.json, else ROOT/.gpurec/evidence.db */
+    json_t *settings;       /* gpurec.json, or NULL */
     GStrv build_flags;      /* never NULL */
     GStrv release_models;   /* globs; never NULL */
     int max_age_days;       /* 0: no limit */

@@ -54,7 +54,7 @@ static char *program_name(const Folder *here, const Node *main) {
 static Lesson *named_lesson(const Discovery *discovery, const Folder *here, const Node *main,
                             bool alone) {
     const Node *root = tree_root(here->node->tree);
-    Lesson *lesson = lesson_new(here->settings);
+    Lesson *lesson = lesson_new(discovery->course, here->settings);
     lesson->folder = valid_path(here->node, root);
     lesson->main_source = main ? valid_path(main, root) : NULL;
 

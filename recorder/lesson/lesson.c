@@ -2,11 +2,12 @@
 
 #include "base/text.h"
 
-Lesson *lesson_new(const json_t *settings) {
+Lesson *lesson_new(const Course *course, const json_t *settings) {
     Lesson *lesson = g_new0(Lesson, 1);
     lesson->reasons = g_ptr_array_new_with_free_func(g_free);
     lesson->settings = g_new0(struct LessonSettings, 1);
     lesson->settings->document = json_deep_copy(settings);
+    lesson->settings->course = json_incref(course->settings);
     return lesson;
 }
 
@@ -19,6 +20,7 @@ void lesson_free(Lesson *lesson) {
     g_free(lesson->problem);
     g_ptr_array_unref(lesson->reasons);
     json_decref(lesson->settings->document);
+    json_decref(lesson->settings->course);
     g_free(lesson->settings->needs);
     g_free(lesson->settings);
     g_free(lesson);
@@ -63,6 +65,7 @@ Rules *lesson_rules_for(const Lesson *lesson, const char *model) {
     /* What a program needs in order to run is no reason not to build it. */
     if (!(model && g_str_has_prefix(model, "build-only")) && !json_object_get(settings, "run"))
         rules->skip = g_strdup(lesson->settings->needs);
+    settings_apply_tolerance(lesson->settings->course, rules);
     settings_apply(settings, rules);
     return rules;
 }

@@ -8,12 +8,13 @@
 /* What lesson.json says, and what planning found out about running the lesson. */
 struct LessonSettings {
     json_t *document; /* or NULL */
+    json_t *course;   /* gpurec.json, or NULL */
     char *needs;      /* why it can't run unattended on one GPU, or NULL */
     int min_compute;
 };
 
 /* Copies `settings`, the lesson.json or NULL. The caller frees the lesson. */
-Lesson *lesson_new(const json_t *settings);
+Lesson *lesson_new(const Course *course, const json_t *settings);
 void lesson_free(Lesson *lesson);
 
 /* Says why the lesson can't be built. The first problem stays. Returns false. */

@@ -19,6 +19,7 @@ typedef enum {
     VALUE_COMMANDS,
     VALUE_SECONDS,
     VALUE_FRACTION,
+    VALUE_TOLERANCE,
     VALUE_COUNT,
     VALUE_SWITCH,
     VALUE_CODES,
@@ -38,6 +39,8 @@ static const char *const expected[] = {
     [VALUE_COMMANDS] = "a list of arguments, such as [\"make\", \"all\"], or a list of such lists",
     [VALUE_SECONDS] = "a number of seconds above 0, up to 1000000",
     [VALUE_FRACTION] = "a number from 0 up, such as 1e-6",
+    [VALUE_TOLERANCE] =
+        "a number from 0 up, such as 1e-6, or an object with \"relative\" and \"absolute\"",
     [VALUE_COUNT] = "a whole number from 1 to 1000000",
     [VALUE_SWITCH] = "true or false",
     [VALUE_CODES] = "a list of CUDA error codes, such as [700]",
@@ -62,6 +65,8 @@ typedef struct Field {
 #define NESTED(name, kind, inner)                                                                  \
     { .key = (name), .type = (kind), .fields = (inner) }
 
+static const Field tolerance_fields[] = {
+    FIELD("relative", VALUE_FRACTION), FIELD("absolute", VALUE_FRACTION), {0}};
 static const Field expect_fields[] = {FIELD("failure", VALUE_SWITCH),
                                       FIELD("errors", VALUE_CODES),
                                       FIELD("text", VALUE_EXPRESSIONS),
@@ -76,7 +81,8 @@ static const Field lesson_fields[] = {
     NESTED("models", VALUE_OBJECT_MAP, lesson_fields + FIRST_OVERRIDE),
     FIELD("run", VALUE_COMMAND),
     FIELD("timeout", VALUE_SECONDS),
-    FIELD("tolerance", VALUE_FRACTION),
+    NESTED("tolerance", VALUE_TOLERANCE, tolerance_fields),
+    FIELD("pin", VALUE_SWITCH),
     FIELD("ignore", VALUE_EXPRESSIONS),
     NESTED("expect", VALUE_OBJECT, expect_fields),
     FIELD("min_compute", VALUE_CAPABILITY),
@@ -97,6 +103,7 @@ static const Field course_fields[] = {FIELD("$schema", VALUE_TEXT),
                                       FIELD("lessons", VALUE_TEXT),
                                       FIELD("database", VALUE_TEXT),
                                       FIELD("build_flags", VALUE_TEXTS),
+                                      NESTED("tolerance", VALUE_TOLERANCE, tolerance_fields),
                                       NESTED("release", VALUE_OBJECT, release_fields),
                                       NESTED("fleet", VALUE_OBJECT, fleet_fields),
                                       {0}};
@@ -182,6 +189,8 @@ static bool has_type(const json_t *value, ValueType type) {
         return is_command(value) || is_list_of(value, is_command);
     case VALUE_SECONDS:
         return json_number_value(value) > 0 && json_number_value(value) <= LARGEST_NUMBER;
+    case VALUE_TOLERANCE:
+        return json_is_object(value) || (json_is_number(value) && json_number_value(value) >= 0);
     case VALUE_FRACTION:
         return json_is_number(value) && json_number_value(value) >= 0;
     case VALUE_COUNT:
@@ -211,7 +220,7 @@ static bool check_object(Checker *checker, json_t *object, const Field *fields);
 static bool check_value(Checker *checker, const char *key, json_t *value, const Field *field) {
     if (!has_type(value, field->type))
         return refuse(checker, "\"%s\" must be %s", key, expected[field->type]);
-    if (field->type == VALUE_OBJECT)
+    if (field->type == VALUE_OBJECT || (field->type == VALUE_TOLERANCE && json_is_object(value)))
         return check_object(checker, value, field->fields);
     const char *name;
     size_t index;
@@ -323,6 +332,15 @@ static GStrv strings_if_set(const json_t *object, const char *key) {
     return list ? settings_strings(list) : NULL;
 }
 
+void settings_apply_tolerance(const json_t *settings, Rules *rules) {
+    const json_t *value = json_object_get(settings, "tolerance");
+    if (!value)
+        return;
+    rules->tolerance =
+        json_number_value(json_is_object(value) ? json_object_get(value, "relative") : value);
+    rules->absolute_tolerance = json_number_value(json_object_get(value, "absolute"));
+}
+
 void settings_apply(const json_t *lesson, Rules *rules) {
     const json_t *expect = json_object_get(lesson, "expect"), *value;
     if ((value = json_object_get(lesson, "timeout")))
@@ -333,7 +351,8 @@ void settings_apply(const json_t *lesson, Rules *rules) {
         g_free(rules->skip);
         rules->skip = g_strdup(json_string_value(value));
     }
-    rules->tolerance = json_number_value(json_object_get(lesson, "tolerance"));
+    settings_apply_tolerance(lesson, rules);
+    rules->unpinned = json_is_false(json_object_get(lesson, "pin"));
     rules->ignore = strings_if_set(lesson, "ignore");
     rules->expect_failure = json_is_true(json_object_get(expect, "failure"));
     rules->expect_text = strings_if_set(expect, "text");

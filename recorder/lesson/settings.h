@@ -28,4 +28,7 @@ json_t *settings_for_model(const json_t *lesson, const char *model);
 /* Sets the rules that the document names. */
 void settings_apply(const json_t *lesson, Rules *rules);
 
+/* Only the tolerance, if it is set. gpurec.json may hold one too. */
+void settings_apply_tolerance(const json_t *settings, Rules *rules);
+
 #endif

@@ -27,6 +27,8 @@ char *revision_of(const char *identity, const Rules *rules) {
     g_autoptr(GString) text = g_string_new(identity);
     g_string_append_printf(text, "\n%d %d %d %a", rules->skip != NULL, rules->min_compute,
                            rules->expect_failure, rules->tolerance);
+    if (rules->absolute_tolerance > 0)
+        g_string_append_printf(text, "\nabsolute %a", rules->absolute_tolerance);
     add_words(text, "ignore", rules->ignore);
     add_words(text, "text", rules->expect_text);
     EACH_VALUE (int, code, rules->expect_errors)
@@ -68,7 +70,8 @@ unsigned result_needs(const Result *result) {
         bool kernel_time = finding->subject && !g_str_has_prefix(finding->subject, "printed ");
         if (finding->level != LEVEL_DRIFT)
             continue;
-        if (finding->kind == KIND_RESULT || finding->kind == KIND_LAUNCH)
+        if (finding->kind == KIND_RESULT || finding->kind == KIND_LAUNCH ||
+            finding->kind == KIND_FILE)
             needs |= COVERS_RESULTS;
         else if (kernel_time || finding->kind == KIND_BUILD)
             needs |= COVERS_TRACE;

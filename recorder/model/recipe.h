@@ -29,8 +29,10 @@ typedef struct {
 /* The overrides of lesson.json, resolved for one GPU model. */
 typedef struct {
     double timeout_seconds;
-    double tolerance; /* relative, for printed numbers; 0 means exact */
-    GStrv ignore;     /* expressions for text that is neither compared nor read for failures */
+    /* A number may move by absolute_tolerance, plus tolerance times its magnitude. */
+    double tolerance, absolute_tolerance;
+    bool unpinned; /* its seeds are left alone */
+    GStrv ignore;  /* expressions for text that is neither compared nor read for failures */
     bool expect_failure;
     GArray *expect_errors; /* int: CUDA codes that the lesson provokes on purpose */
     GStrv expect_text;     /* expressions for lines that report a failure on purpose */

@@ -3,10 +3,11 @@
 #include "base/each.h"
 #include "base/text.h"
 
-enum { SUMMARY_WIDTH = 300, LESSON_ID_DIGITS = 16 };
+enum { SUMMARY_WIDTH = 400, LESSON_ID_DIGITS = 16 };
 
 const char *const verdict_names[] = {"new", "same", "drift", "unsure", NULL};
-const char *const kind_names[] = {"status", "output", "result", "launch", "build", "timing", NULL};
+const char *const kind_names[] = {"status", "output", "result", "launch",
+                                  "build",  "timing", "file",   NULL};
 const char *const level_names[] = {"note", "unsure", "drift", NULL};
 
 static void inspection_free(void *data) {
@@ -18,16 +19,19 @@ static void inspection_free(void *data) {
 
 Result *result_new(Run *run, const char *lesson) {
     Result *result = g_new(Result, 1);
-    *result = (Result){.run = run_ref(run),
-                       .lesson = g_strdup(lesson),
-                       .lesson_id = lesson ? lesson_id_for(lesson) : NULL,
-                       .rules = rules_new(),
-                       .samples = samples_new(),
-                       .inspections = g_ptr_array_new_with_free_func(inspection_free),
-                       .duel_old = samples_new(),
-                       .duel_new = samples_new(),
-                       .findings = findings_new(),
-                       .timings = timings_new()};
+    *result =
+        (Result){.run = run_ref(run),
+                 .lesson = g_strdup(lesson),
+                 .lesson_id = lesson ? lesson_id_for(lesson) : NULL,
+                 .rules = rules_new(),
+                 .samples = samples_new(),
+                 .inspections = g_ptr_array_new_with_free_func(inspection_free),
+                 .duel_old = samples_new(),
+                 .duel_new = samples_new(),
+                 .kept = g_ptr_array_new_with_free_func((GDestroyNotify)kept_values_free),
+                 .differences = g_ptr_array_new_with_free_func((GDestroyNotify)difference_free),
+                 .findings = findings_new(),
+                 .timings = timings_new()};
     return result;
 }
 
@@ -50,6 +54,10 @@ void result_free(Result *result) {
     g_free(result->duel_key);
     g_ptr_array_unref(result->duel_old);
     g_ptr_array_unref(result->duel_new);
+    g_ptr_array_unref(result->kept);
+    g_ptr_array_unref(result->differences);
+    g_free(result->unpinned);
+    g_free(result->repeats_run);
     g_free(result->baseline_run);
     g_ptr_array_unref(result->findings);
     g_ptr_array_unref(result->timings);
@@ -87,6 +95,8 @@ GPtrArray *result_content_hashes(const Result *result) {
     EACH (Sample, sample, all)
         if (sample->output_sha256)
             g_ptr_array_add(hashes, sample->output_sha256);
+    EACH (KeptValues, kept, result->kept)
+        g_ptr_array_add(hashes, kept->sha256);
     return hashes;
 }
 
@@ -169,11 +179,25 @@ static void finding_free(void *data) {
     Finding *finding = data;
     g_free(finding->summary);
     g_free(finding->subject);
+    g_free(finding->kernel);
+    g_clear_pointer(&finding->values, figures_free);
     g_free(finding);
 }
 
 GPtrArray *findings_new(void) {
     return g_ptr_array_new_with_free_func(finding_free);
+}
+
+bool kind_has_size(Kind kind) {
+    return kind == KIND_OUTPUT || kind == KIND_RESULT || kind == KIND_FILE;
+}
+
+Size result_size(const Result *result) {
+    Size size = result->verdict == VERDICT_DRIFT ? SIZE_ROUNDING : SIZE_UNKNOWN;
+    EACH (const Finding, finding, result->findings)
+        if (finding->level == LEVEL_DRIFT && finding->kind != KIND_BUILD)
+            size = size_worse(size, finding->kind == KIND_STATUS ? SIZE_LARGE : finding->size);
+    return status_is_failure(result->status) && !result->known ? SIZE_LARGE : size;
 }
 
 Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *format, ...) {
@@ -182,7 +206,8 @@ Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *f
     g_autofree char *summary = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){kind, level, text_excerpt(summary, SUMMARY_WIDTH), NULL};
+    *finding =
+        (Finding){.kind = kind, .level = level, .summary = text_excerpt(summary, SUMMARY_WIDTH)};
     g_ptr_array_add(findings, finding);
     return finding;
 }

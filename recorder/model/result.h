@@ -22,6 +22,7 @@ typedef enum {
     KIND_LAUNCH = 3,
     KIND_BUILD = 4,
     KIND_TIMING = 5,
+    KIND_FILE = 6,
 } Kind;
 extern const char *const kind_names[];
 
@@ -34,6 +35,10 @@ typedef struct {
     Level level;
     char *summary; /* one printable line */
     char *subject; /* the key of the series that a timing finding is about, or NULL */
+    /* For the kinds output, result and file. */
+    Size size;
+    char *kernel;    /* the first after which memory differs, as its source spells it; or NULL */
+    Figures *values; /* or NULL */
 } Finding;
 
 /* Something beside the lesson's behaviour that differs between two results. */
@@ -99,6 +104,11 @@ typedef struct {
     char *duel_key;                 /* the baseline's build_key; NULL where there was no duel */
     GPtrArray *duel_old, *duel_new; /* Sample */
 
+    GPtrArray *kept;        /* KeptValues: what a later night needs to measure a change from it */
+    GPtrArray *differences; /* Difference: from the baseline, and between its own samples */
+    char *unpinned;         /* why its seeds could not be pinned, or NULL */
+    char *repeats_run;      /* for a failure that was run once: the run that holds its repeats */
+
     /* The verdict, which is derived from the facts above. */
     char *edition; /* of the rules that gave it; NULL for those of format 1 */
     Status status;
@@ -151,6 +161,10 @@ Build *build_new(void);
 void build_free(Build *build);
 
 GPtrArray *findings_new(void);
+/* Whether findings of this kind have a size. */
+bool kind_has_size(Kind kind);
+/* The size of its drift: rounding only where all of it is rounding, or of the kind `build`. */
+Size result_size(const Result *result);
 /* The summary is made printable and cut to one line. Returns the new finding, borrowed. */
 Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

@@ -20,12 +20,14 @@ bool status_is_failure(Status status) {
 Sample *sample_new(void) {
     Sample *sample = g_new0(Sample, 1);
     sample->before = sample->after = CARD_STATE_UNKNOWN;
+    sample->files = copies_new();
     return sample;
 }
 
 void sample_free(Sample *sample) {
     outcome_clear(&sample->outcome);
     g_free(sample->output_sha256);
+    g_ptr_array_unref(sample->files);
     g_free(sample->reason);
     g_clear_pointer(&sample->trace, trace_free);
     g_free(sample);
@@ -50,12 +52,21 @@ static void kernel_free(void *data) {
     g_free(kernel);
 }
 
-static void copy_free(void *data) {
-    Copy *copy = data;
+void copy_free(Copy *copy) {
+    g_free(copy->path);
     g_free(copy->digest);
     g_free(copy->legacy_digest);
     g_free(copy->after);
     g_free(copy);
+}
+
+GPtrArray *copies_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)copy_free);
+}
+
+static void step_free(void *step) {
+    copy_free(((Step *)step)->data);
+    g_free(step);
 }
 
 static void call_error_free(void *data) {
@@ -68,7 +79,9 @@ Trace *trace_new(void) {
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){.state = TRACE_COMPLETE,
                      .kernels = g_ptr_array_new_with_free_func(kernel_free),
-                     .copies = g_ptr_array_new_with_free_func(copy_free),
+                     .copies = copies_new(),
+                     .memory = copies_new(),
+                     .steps = g_ptr_array_new_with_free_func(step_free),
                      .errors = g_ptr_array_new_with_free_func(call_error_free)};
     return trace;
 }
@@ -78,6 +91,8 @@ void trace_free(Trace *trace) {
     g_ptr_array_unref(trace->kernels);
     g_ptr_array_unref(trace->copies);
     g_ptr_array_unref(trace->errors);
+    g_ptr_array_unref(trace->memory);
+    g_ptr_array_unref(trace->steps);
     g_free(trace);
 }
 

@@ -3,8 +3,7 @@
 #define GPUREC_MODEL_SAMPLE_H
 
 #include "base/process.h"
-
-enum { UNKNOWN = -1 }; /* for a count or a time that could not be had; null in JSON */
+#include "model/values.h"
 
 /* The values of this file's enums are stored, and never change. */
 typedef enum {
@@ -31,14 +30,36 @@ typedef struct {
     gint64 median_ns; /* or UNKNOWN */
 } Kernel;
 
-/* Data copied back from the device. */
+/* Data that a run produced: a copy back from the device, memory that nobody copied, or a file. */
 typedef struct {
     gint64 bytes;
-    /* "xxh3:9f2c41d07ab35e10". One that names no algorithm is from format 1, or a program's own. */
+    /* "xxh3:9f2c41d07ab35e10". One that names no algorithm is from format 1, or a program's own.
+     * It is empty where the data was too large to read. */
     char *digest;
-    char *legacy_digest; /* beside an XXH3 digest, that of format 1; else NULL */
+    char *legacy_digest; /* of a copy with an XXH3 digest: that of format 1; else NULL */
     char *after;         /* the kernel launched before it, or NULL */
+    ValueType type;
+    int parameter; /* of memory: which of that kernel's it was, from 0; else UNKNOWN */
+    char *path;    /* of a file: from the folder in which the lesson runs; else NULL */
+
+    /* Not stored: which allocation it is from, and how many launches came before. 0 if unknown. */
+    gint64 buffer, launches;
 } Copy;
+
+GPtrArray *copies_new(void);
+void copy_free(Copy *copy);
+
+/* One buffer around one launch, in a run that looks at every launch. */
+typedef enum {
+    STEP_UPLOAD, /* before the launch, where the host may have written it */
+    STEP_INPUT,  /* the kernel can only read it, so it has no digest */
+    STEP_OUTPUT, /* after the launch */
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    Copy *data; /* `after` is the kernel, and `launches` its number */
+} Step;
 
 typedef struct {
     char *call;
@@ -57,6 +78,10 @@ typedef struct {
     GPtrArray *kernels; /* Kernel, in order of first launch */
     GPtrArray *copies;  /* Copy, in order */
     GPtrArray *errors;  /* CallError, each pair of call and code once */
+    bool watched;       /* its buffers were followed, so that `memory` is known */
+    GPtrArray *memory;  /* Copy: results that nobody copied, in the order of allocation */
+    bool heavy;         /* it held more GPU memory than lessons that run side by side may */
+    GPtrArray *steps;   /* Step; not stored */
 } Trace;
 
 /* Each field may be UNKNOWN. */
@@ -74,6 +99,10 @@ typedef struct {
     bool output_cut; /* only its start was kept, as in a duel that prints a great deal */
     Trace *trace;    /* NULL for a plain run */
     CardState before, after;
+    bool pinned;       /* the seeds that it drew were fixed */
+    bool side_by_side; /* other lessons ran at the same time, so its times may be too long */
+    bool lists_files;  /* false in format 1 */
+    GPtrArray *files;  /* Copy: those that it wrote, sorted by path */
 
     /* What the rules make of the facts above. */
     Status status;

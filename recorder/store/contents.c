@@ -77,3 +77,7 @@ bool store_load_sources(Store *store, Recipe *recipe, GError **error) {
             return false;
     return true;
 }
+
+GBytes *store_kept_values(Store *store, const KeptValues *kept, GError **error) {
+    return kept->content ? g_bytes_ref(kept->content) : contents_get(store, kept->sha256, error);
+}

@@ -11,6 +11,10 @@ enum { SHARE_NAME = 160, SHARE_PART = 1024 };
 #define LAST_MOMENT G_GINT64_CONSTANT(253402300799999999)
 #define GREATEST_COUNT (G_GINT64_CONSTANT(1) << 53)
 
+static Copy *unknown_copy(void) {
+    return g_memdup2(&(Copy){.parameter = UNKNOWN}, sizeof(Copy));
+}
+
 // clang-format off
 #define REQUIRED(Type, member, layout) {#member, offsetof(Type, member), layout, false, 0}
 #define OPTIONAL(Type, member, layout) {#member, offsetof(Type, member), layout, true, 0}
@@ -28,6 +32,9 @@ CONSTRUCTOR(create_recipe, recipe_new)
 CONSTRUCTOR(create_build, build_new)
 CONSTRUCTOR(create_sample, sample_new)
 CONSTRUCTOR(create_trace, trace_new)
+CONSTRUCTOR(create_figures, figures_new)
+CONSTRUCTOR(create_difference, difference_new)
+CONSTRUCTOR(create_copy, unknown_copy)
 
 static const char *const ending_names[] = {
     "exited", "signaled", "timed-out", "flooded", "unstarted", NULL};
@@ -88,7 +95,9 @@ static const Layout rules = {FORM_RECORD, .allows = valid_rules,
     OPTIONAL(Rules, expect_text, &words),
     OPTIONAL(Rules, expect_findings, &words),
     REQUIRED(Rules, min_compute, &count),
-    OPTIONAL(Rules, skip, &text))};
+    OPTIONAL(Rules, skip, &text),
+    OPTIONAL(Rules, absolute_tolerance, &real),
+    OPTIONAL(Rules, unpinned, &flag))};
 
 static const Layout kernel_usage = RECORD(KernelUsage,
     REQUIRED(KernelUsage, name, &text),
@@ -110,11 +119,51 @@ static const Layout kernel = RECORD(Kernel,
     REQUIRED(Kernel, launches, &amount),
     OPTIONAL(Kernel, median_ns, &duration));
 
-static const Layout copy = RECORD(Copy,
+static const Layout copy = {FORM_RECORD, .create = create_copy, .fields = FIELDS(
     REQUIRED(Copy, bytes, &byte_count),
     REQUIRED(Copy, digest, &text),
     OPTIONAL(Copy, after, &text),
-    OPTIONAL(Copy, legacy_digest, &text));
+    OPTIONAL(Copy, legacy_digest, &text),
+    OPTIONAL(Copy, type, ONE_OF(value_type_names)),
+    OPTIONAL(Copy, parameter, &count),
+    OPTIONAL(Copy, path, &text))};
+
+static const Layout figures = {FORM_RECORD, .create = create_figures, .fields = FIELDS(
+    REQUIRED(Figures, type, ONE_OF(value_type_names)),
+    OPTIONAL(Figures, count, &amount),
+    OPTIONAL(Figures, changed, &amount),
+    OPTIONAL(Figures, nonfinite, &amount),
+    OPTIONAL(Figures, first, &amount),
+    OPTIONAL(Figures, worst, &amount),
+    OPTIONAL(Figures, first_old, &line),
+    OPTIONAL(Figures, first_new, &line),
+    OPTIONAL(Figures, worst_old, &line),
+    OPTIONAL(Figures, worst_new, &line),
+    REQUIRED(Figures, max_abs, &real),
+    REQUIRED(Figures, scaled, &real))};
+
+static const Layout difference = {FORM_RECORD, .create = create_difference, .fields = FIELDS(
+    REQUIRED(Difference, before, &text),
+    REQUIRED(Difference, after, &text),
+    REQUIRED(Difference, basis, ONE_OF(basis_names)),
+    REQUIRED(Difference, figures, &figures),
+    OPTIONAL(Difference, inferred, &flag),
+    OPTIONAL(Difference, reshaped, &flag),
+    OPTIONAL(Difference, permuted, &flag),
+    OPTIONAL(Difference, local, &real),
+    OPTIONAL(Difference, beyond_tolerance, &amount),
+    OPTIONAL(Difference, beyond_rounding, &amount),
+    REQUIRED(Difference, fields, &byte_count),
+    OPTIONAL(Difference, detail, &line),
+    OPTIONAL(Difference, text_size, ONE_OF(size_names)),
+    OPTIONAL(Difference, began_in, &text),
+    OPTIONAL(Difference, grew_in, &text),
+    OPTIONAL(Difference, inputs_differ, &flag))};
+
+static const Layout kept_values = RECORD(KeptValues,
+    REQUIRED(KeptValues, digest, &text),
+    REQUIRED(KeptValues, sha256, &hash),
+    OPTIONAL(KeptValues, is_summary, &flag));
 
 static const Layout call_error = RECORD(CallError,
     REQUIRED(CallError, call, &text),
@@ -125,7 +174,10 @@ static const Layout trace = {FORM_RECORD, .create = create_trace, .fields = FIEL
     OPTIONAL(Trace, reason, &text),
     OPTIONAL(Trace, kernels, LIST(&kernel)),
     SHARED(Trace, copies, LIST(&copy), SHARE_PART),
-    OPTIONAL(Trace, errors, LIST(&call_error)))};
+    OPTIONAL(Trace, errors, LIST(&call_error)),
+    OPTIONAL(Trace, watched, &flag),
+    SHARED(Trace, memory, LIST(&copy), SHARE_PART),
+    OPTIONAL(Trace, heavy, &flag))};
 
 static const Layout card_state = STRUCT(
     OPTIONAL(CardState, sm_mhz, &count),
@@ -148,7 +200,11 @@ static const Layout sample = {FORM_RECORD, .create = create_sample, .fields = FI
     {"output", offsetof(Sample, outcome.output), &bytes, false, 0},
     OPTIONAL(Sample, output_sha256, &hash),
     OPTIONAL(Sample, output_cut, &flag),
-    OPTIONAL(Sample, trace, &trace))};
+    OPTIONAL(Sample, trace, &trace),
+    OPTIONAL(Sample, pinned, &flag),
+    OPTIONAL(Sample, side_by_side, &flag),
+    OPTIONAL(Sample, lists_files, &flag),
+    SHARED(Sample, files, LIST(&copy), SHARE_PART))};
 
 static const Layout sample_status = RECORD(Sample, STATUS_FIELDS(Sample));
 static const Layout halt = RECORD(Halt, STATUS_FIELDS(Halt));
@@ -162,7 +218,10 @@ static const Layout finding = RECORD(Finding,
     REQUIRED(Finding, kind, ONE_OF(kind_names)),
     REQUIRED(Finding, level, ONE_OF(level_names)),
     REQUIRED(Finding, summary, &line),
-    OPTIONAL(Finding, subject, &text));
+    OPTIONAL(Finding, subject, &text),
+    OPTIONAL(Finding, size, ONE_OF(size_names)),
+    OPTIONAL(Finding, kernel, &line),
+    OPTIONAL(Finding, values, &figures));
 
 #define SERIES_FIELDS                                                                              \
     REQUIRED(Timing, key, &text), REQUIRED(Timing, label, &text), REQUIRED(Timing, unit, &text),   \
@@ -185,7 +244,11 @@ const Layout result_layout = STRUCT(
     OPTIONAL(Result, inspections, LIST(&inspection)),
     OPTIONAL(Result, duel_key, &line),
     OPTIONAL(Result, duel_old, LIST(&sample)),
-    OPTIONAL(Result, duel_new, LIST(&sample)));
+    OPTIONAL(Result, duel_new, LIST(&sample)),
+    SHARED(Result, kept, LIST(&kept_values), SHARE_PART),
+    SHARED(Result, differences, LIST(&difference), SHARE_PART),
+    OPTIONAL(Result, unpinned, &line),
+    OPTIONAL(Result, repeats_run, &run_id));
 
 const Layout verdict_layout = STRUCT(
     OPTIONAL(Result, edition, &id),

@@ -30,7 +30,7 @@ typedef struct {
     const char *name;
     size_t offset;
     const Layout *layout;
-    bool optional;     /* JSON leaves it out where it is NULL, empty, false or UNKNOWN */
+    bool optional; /* JSON leaves it out where it is NULL, empty, false, UNKNOWN, 0.0 or enum 0 */
     size_t share_from; /* packed at this size or more, it is stored once by hash; 0: never */
 } Field;
 

@@ -43,6 +43,10 @@ static json_t *ints_to_json(const int *ints, size_t count) {
 static bool says_nothing(const Layout *layout, json_t *json) {
     if (layout->form == FORM_WORDS || layout->form == FORM_RECORD)
         return json_is_null(json);
+    if (layout->form == FORM_REAL)
+        return json_number_value(json) == 0;
+    if (layout->form == FORM_ENUM)
+        return g_str_equal(json_string_value(json), layout->names[0]);
     return json_is_null(json) || json_is_false(json) || json_integer_value(json) == UNKNOWN ||
            (json_is_array(json) && !json_array_size(json)) ||
            (json_is_object(json) && !json_object_size(json));

@@ -53,6 +53,9 @@ static bool add_contents(Store *store, const Result *result, GError **error) {
         if (sample->output_sha256 && g_bytes_get_size(sample->outcome.output) &&
             !contents_add_hashed(store, sample->output_sha256, sample->outcome.output, error))
             return false;
+    EACH (const KeptValues, kept, result->kept)
+        if (kept->content && !contents_add_hashed(store, kept->sha256, kept->content, error))
+            return false;
     return true;
 }
 

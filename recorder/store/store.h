@@ -67,6 +67,7 @@ bool store_earlier(Store *store, const Result *later, unsigned coverage, Result 
 bool store_duel(Store *store, const char *lesson, const char *model, const char *build_key,
                 const char *duel_key, Result **result, GError **error);
 bool store_load_sources(Store *store, Recipe *recipe, GError **error);
+GBytes *store_kept_values(Store *store, const KeptValues *kept, GError **error);
 bool store_load_outputs(Store *store, Result *result, GError **error);
 
 /* The decision that names the baseline: the latest acceptance, or else the earliest adoption. */

@@ -94,7 +94,7 @@ bool valid_orders(const void *object) {
 
 bool valid_rules(const void *value) {
     const Rules *rules = value;
-    return rules->timeout_seconds >= 0 && rules->tolerance >= 0;
+    return rules->timeout_seconds >= 0 && rules->tolerance >= 0 && rules->absolute_tolerance >= 0;
 }
 
 const char *run_fault(const Run *run) {

@@ -2,6 +2,7 @@
 
 #include "driver.h"
 #include "failures.h"
+#include "memory.h"
 #include "output.h"
 #include "results.h"
 
@@ -44,6 +45,13 @@ static void *synchronize(void *context) {
     return (void *)(intptr_t)driver.cuCtxSynchronize();
 }
 
+static void *read_last_results(void *context) {
+    inside_tracer = true;
+    if (driver.cuCtxSetCurrent(context) == CUDA_SUCCESS)
+        memory_finish();
+    return NULL;
+}
+
 /* On another thread, because a program may leave behind a kernel that never ends. */
 void contexts_await(CUcontext context, const char *call) {
     struct timespec deadline;
@@ -55,6 +63,8 @@ void contexts_await(CUcontext context, const char *call) {
         output_incomplete("could not wait for the GPU's last work");
     } else if (pthread_timedjoin_np(thread, &code, &deadline) == 0) {
         failures_report_unseen(call, (int)(intptr_t)code);
+        if (!code && driver_start_thread(&thread, read_last_results, context))
+            pthread_join(thread, NULL);
     } else {
         pthread_detach(thread);
         output_incomplete("the program left the GPU running");

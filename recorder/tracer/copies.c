@@ -20,14 +20,21 @@ static Place place_of(CUdeviceptr address) {
     return type == CU_MEMORYTYPE_HOST ? PINNED : PAGEABLE;
 }
 
+CUdeviceptr copies_source(const CUDA_MEMCPY3D *copy) {
+    if (copy->srcMemoryType == CU_MEMORYTYPE_ARRAY)
+        return 0;
+    return copy->srcMemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)copy->srcHost : copy->srcDevice;
+}
+
+static CUdeviceptr target_of(const CUDA_MEMCPY3D *copy) {
+    return copy->dstMemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)copy->dstHost : copy->dstDevice;
+}
+
 Region copies_region(const CUDA_MEMCPY3D *copy) {
     if (copy->dstMemoryType == CU_MEMORYTYPE_ARRAY)
         return (Region){0};
     /* The direction that a call states may be wrong and still work, so the addresses decide. */
-    CUdeviceptr from =
-        copy->srcMemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)copy->srcHost : copy->srcDevice;
-    CUdeviceptr to =
-        copy->dstMemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)copy->dstHost : copy->dstDevice;
+    CUdeviceptr from = copies_source(copy), to = target_of(copy);
     bool from_device = copy->srcMemoryType == CU_MEMORYTYPE_ARRAY ||
                        copy->srcMemoryType == CU_MEMORYTYPE_DEVICE || place_of(from) == ON_DEVICE;
     if (!from_device || place_of(to) == ON_DEVICE ||
@@ -51,8 +58,9 @@ static void CUDA_CB on_arrival(CUstream stream, CUresult status, void *result) {
 /* Whatever tells the program that the copy is done (a synchronization, a query, an event, a host
  * function) comes later in the stream than this callback, and so does the buffer's next copy.
  * Unlike a host function, a stream callback also runs after a fault. */
-void copies_digest_in_stream(const Region *region, const char *after, CUstream stream) {
-    Result *result = results_issue(region, after);
+void copies_digest_in_stream(const Region *region, CUdeviceptr from, CUstream stream) {
+    Result *result =
+        results_issue(region, kernels_last(), buffers_copied(from, region_bytes(region)));
     if (driver.cuStreamAddCallback(stream, on_arrival, result, 0) != CUDA_SUCCESS)
         results_settle(result, false);
 }
@@ -60,16 +68,24 @@ void copies_digest_in_stream(const Region *region, const char *after, CUstream s
 /* `stream` is NULL for a synchronous copy. */
 static void observe(CUDA_MEMCPY3D copy, CUstream stream) {
     Region region = copies_region(&copy);
+    if (region_bytes(&region) == 0 && copy.dstMemoryType != CU_MEMORYTYPE_ARRAY) {
+        bool in_one_piece = copy.Height == 1 && copy.Depth == 1 && !copy.srcXInBytes &&
+                            !copy.srcY && copy.srcMemoryType != CU_MEMORYTYPE_ARRAY &&
+                            place_of(copies_source(&copy)) != ON_DEVICE;
+        buffers_uploaded(target_of(&copy), in_one_piece ? (const void *)copies_source(&copy) : NULL,
+                         copy.WidthInBytes);
+    }
     if (region_bytes(&region) == 0 || (stream && driver_is_capturing(stream)))
         return;
     if (stream && place_of((CUdeviceptr)region.start) == PINNED) {
-        copies_digest_in_stream(&region, kernels_last(), stream);
+        copies_digest_in_stream(&region, copies_source(&copy), stream);
         return;
     }
     /* A copy to pageable memory blocks even if "asynchronous", and programs rely on that: they may
      * free the buffer at once. The synchronization makes sure, and normally has nothing to wait
      * for. */
-    Result *result = results_issue(&region, kernels_last());
+    Result *result = results_issue(&region, kernels_last(),
+                                   buffers_copied(copies_source(&copy), region_bytes(&region)));
     results_settle(result, !stream || driver.cuStreamSynchronize(stream) == CUDA_SUCCESS);
 }
 
@@ -83,8 +99,8 @@ static CUDA_MEMCPY3D linear(CUdeviceptr to, CUmemorytype from_type, CUdeviceptr 
                            .Depth = 1};
 }
 
-static CUDA_MEMCPY3D to_host(void *to, size_t size) {
-    return linear((CUdeviceptr)to, CU_MEMORYTYPE_DEVICE, 0, size);
+static CUDA_MEMCPY3D to_host(void *to, CUdeviceptr from, size_t size) {
+    return linear((CUdeviceptr)to, CU_MEMORYTYPE_DEVICE, from, size);
 }
 
 static CUDA_MEMCPY3D unified(CUdeviceptr to, CUdeviceptr from, size_t size) {
@@ -131,17 +147,24 @@ static void observe_3d_batch(const CUDA_MEMCPY3D_BATCH_OP *copies, size_t count)
 
 void copies_observe(CUpti_CallbackId id, const void *params, CUstream default_stream) {
     switch (id) {
-        ON_PTDS(cuMemcpyDtoH_v2, observe(to_host(call->dstHost, call->ByteCount), NULL))
-        ON_PTDS(cuMemcpyAtoH_v2, observe(to_host(call->dstHost, call->ByteCount), NULL))
+        ON_PTDS(cuMemcpyDtoH_v2,
+                observe(to_host(call->dstHost, call->srcDevice, call->ByteCount), NULL))
+        ON_PTDS(cuMemcpyAtoH_v2, observe(to_host(call->dstHost, 0, call->ByteCount), NULL))
+        ON_PTDS(cuMemcpyHtoD_v2, buffers_uploaded(call->dstDevice, call->srcHost, call->ByteCount))
+        ON_PTSZ(cuMemcpyHtoDAsync_v2,
+                buffers_uploaded(call->dstDevice, call->srcHost, call->ByteCount))
+        ON_PTDS(cuMemcpyDtoD_v2, buffers_uploaded(call->dstDevice, NULL, call->ByteCount))
+        ON_PTSZ(cuMemcpyDtoDAsync_v2, buffers_uploaded(call->dstDevice, NULL, call->ByteCount))
         ON_PTDS(cuMemcpy, observe(unified(call->dst, call->src, call->ByteCount), NULL))
         ON_PTDS(cuMemcpy2D_v2, observe(from_2d(call->pCopy), NULL))
         ON_PTDS(cuMemcpy2DUnaligned_v2, observe(from_2d(call->pCopy), NULL))
         ON_PTDS(cuMemcpy3D_v2, observe(*call->pCopy, NULL))
         ON_PTDS(cuMemcpy3DPeer, observe(from_peer(call->pCopy), NULL))
         ON_PTSZ(cuMemcpyDtoHAsync_v2,
-                observe(to_host(call->dstHost, call->ByteCount), STREAM(call->hStream)))
+                observe(to_host(call->dstHost, call->srcDevice, call->ByteCount),
+                        STREAM(call->hStream)))
         ON_PTSZ(cuMemcpyAtoHAsync_v2,
-                observe(to_host(call->dstHost, call->ByteCount), STREAM(call->hStream)))
+                observe(to_host(call->dstHost, 0, call->ByteCount), STREAM(call->hStream)))
         ON_PTSZ(cuMemcpyAsync,
                 observe(unified(call->dst, call->src, call->ByteCount), STREAM(call->hStream)))
         ON_PTSZ(cuMemcpy2DAsync_v2, observe(from_2d(call->pCopy), STREAM(call->hStream)))

@@ -10,8 +10,11 @@
 /* The host memory that `copy` fills from the device; of no bytes if it is another kind of copy. */
 Region copies_region(const CUDA_MEMCPY3D *copy);
 
+/* The address that `copy` reads; 0 for an array. */
+CUdeviceptr copies_source(const CUDA_MEMCPY3D *copy);
+
 /* Digests `region` once the work now in `stream` is done, and before any later work starts. */
-void copies_digest_in_stream(const Region *region, const char *after, CUstream stream);
+void copies_digest_in_stream(const Region *region, CUdeviceptr from, CUstream stream);
 
 /* Call after every successful driver call. `default_stream` is what its stream 0 means. */
 void copies_observe(CUpti_CallbackId id, const void *params, CUstream default_stream);

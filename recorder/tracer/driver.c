@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #define QUOTE(name) #name
 
@@ -26,6 +27,8 @@ bool driver_load(void) {
 #undef LOAD
     driver.cuFuncGetName = dlsym(library, "cuFuncGetName");
     driver.cuKernelGetName = dlsym(library, "cuKernelGetName");
+    driver.cuFuncGetParamInfo = dlsym(library, "cuFuncGetParamInfo");
+    driver.cuKernelGetParamInfo = dlsym(library, "cuKernelGetParamInfo");
     return found;
 }
 
@@ -35,23 +38,36 @@ bool driver_is_capturing(CUstream stream) {
            status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-bool driver_called_by_library(void) {
+/* The first object on the stack beyond the driver whose name does not match `passed_over`. */
+static bool find_caller(const char *passed_over, Dl_info *object) {
     void *frames[MAX_FRAMES];
     int count = backtrace(frames, MAX_FRAMES);
     bool reached_driver = false;
     for (int i = 0; i < count; i++) {
-        Dl_info object;
-        if (!dladdr(frames[i], &object) || !object.dli_fname)
+        if (!dladdr(frames[i], object) || !object->dli_fname)
             continue;
-        const char *file = basename(object.dli_fname);
+        const char *file = basename(object->dli_fname);
         if (fnmatch("libcuda.so*", file, 0) == 0)
             reached_driver = true;
-        else if (reached_driver)
-            return fnmatch("lib@(cudart|cublas|cudnn|cufft|cufile|cupti|curand|cusolver|cusparse|"
-                           "cutensor|nccl|npp|nv)*.so*",
-                           file, FNM_EXTMATCH) == 0;
+        else if (reached_driver && fnmatch(passed_over, file, 0) != 0)
+            return true;
     }
     return false;
+}
+
+bool driver_called_by_library(void) {
+    Dl_info caller;
+    return find_caller("libcuda.so*", &caller) &&
+           fnmatch("lib@(cudart|cublas|cudnn|cufft|cufile|cupti|curand|cusolver|cusparse|"
+                   "cutensor|nccl|npp|nv)*.so*",
+                   basename(caller.dli_fname), FNM_EXTMATCH) == 0;
+}
+
+bool driver_called_by_executable(void) {
+    Dl_info caller, executable;
+    return find_caller("libcudart.so*", &caller) &&
+           dladdr((void *)getauxval(AT_PHDR), &executable) &&
+           caller.dli_fbase == executable.dli_fbase;
 }
 
 bool driver_start_thread(pthread_t *thread, void *(*body)(void *), void *argument) {

@@ -15,6 +15,7 @@
     X(cuGraphKernelNodeGetParams)                                                                  \
     X(cuGraphMemcpyNodeGetParams)                                                                  \
     X(cuGraphNodeGetType)                                                                          \
+    X(cuMemcpyDtoHAsync)                                                                           \
     X(cuPointerGetAttributes)                                                                      \
     X(cuStreamAddCallback)                                                                         \
     X(cuStreamIsCapturing)                                                                         \
@@ -27,6 +28,9 @@ typedef struct {
     /* NULL before the driver of CUDA 12.3. */
     CUresult (*cuFuncGetName)(const char **name, CUfunction function);
     CUresult (*cuKernelGetName)(const char **name, CUkernel kernel);
+    /* NULL before that of CUDA 12.4. */
+    CUresult (*cuFuncGetParamInfo)(CUfunction function, size_t index, size_t *offset, size_t *size);
+    CUresult (*cuKernelGetParamInfo)(CUkernel kernel, size_t index, size_t *offset, size_t *size);
 } Driver;
 
 extern Driver driver;
@@ -43,6 +47,9 @@ bool driver_is_capturing(CUstream stream);
 /* In a callback: whether the driver's caller is one of NVIDIA's shared libraries. Slow. */
 bool driver_called_by_library(void);
 
+/* In a callback: whether the call comes from the executable, through CUDA's runtime or not. Slow.
+ */
+bool driver_called_by_executable(void);
 /* pthread_create, for a thread that takes none of the program's signals. True on success. */
 bool driver_start_thread(pthread_t *thread, void *(*body)(void *), void *argument);
 

@@ -15,6 +15,7 @@ typedef struct {
     bool is_kernel, disabled;
     const char *name;
     Region region;
+    CUdeviceptr source;
 } Step;
 
 /* An executable graph's steps, in the order in which their nodes were made. */
@@ -66,7 +67,9 @@ static bool add_node(Plan *plan, CUgraphNode node) {
     case CU_GRAPH_NODE_TYPE_MEMCPY: {
         CUDA_MEMCPY3D copy;
         return driver.cuGraphMemcpyNodeGetParams(node, &copy) == CUDA_SUCCESS &&
-               add_step(plan, (Step){.node = node, .region = copies_region(&copy)});
+               add_step(plan, (Step){.node = node,
+                                     .region = copies_region(&copy),
+                                     .source = copies_source(&copy)});
     }
     case CU_GRAPH_NODE_TYPE_GRAPH: {
         CUgraph child;
@@ -189,6 +192,7 @@ static void edit_node(CUgraphExec graph, CUgraphNode node, Edit edit) {
         step->name = edit.name;
     if (step && edit.copy) {
         step->region = copies_region(edit.copy);
+        step->source = copies_source(edit.copy);
         plan->overwrites = copies_overlap(plan);
     }
     keep_plan(plan);
@@ -217,7 +221,7 @@ static void run_steps(const Plan *plan, CUstream stream) {
         else if (plan->signals_midway)
             output_incomplete("copies in a graph that records events are not digested");
         else
-            copies_digest_in_stream(&step->region, kernels_last(), stream);
+            copies_digest_in_stream(&step->region, step->source, stream);
     }
     if (plan->overwrites)
         output_incomplete("a graph overwrites one copy to the host with another");

@@ -6,6 +6,7 @@
 #include "failures.h"
 #include "graphs.h"
 #include "kernels.h"
+#include "memory.h"
 #include "names.h"
 #include "output.h"
 
@@ -94,10 +95,14 @@ static void launched(const char *name, CUstream stream) {
         collect_last_work();
 }
 
+static CUstream default_stream_of(const CUpti_CallbackData *data) {
+    return strstr(data->functionName, "_ptsz") ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
+}
+
 static void after_driver_call(CUpti_CallbackId id, const CUpti_CallbackData *data) {
     const void *params = data->functionParams;
-    CUstream default_stream =
-        strstr(data->functionName, "_ptsz") ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
+    CUstream default_stream = default_stream_of(data);
+    memory_after(id, params, default_stream);
     switch (id) {
         ON_PTSZ(cuLaunchKernel, launched(data->symbolName, STREAM(call->hStream)))
         ON_PTSZ(cuLaunchKernelEx, launched(data->symbolName, STREAM(call->config->hStream)))
@@ -118,6 +123,7 @@ static bool is_probe(const char *function, CUresult code) {
 static void on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData *call) {
     if (call->callbackSite == CUPTI_API_ENTER) {
         before_driver_call(id, call->functionParams);
+        memory_before(id, call, default_stream_of(call));
         return;
     }
     CUresult code = call->functionReturnValue ? *(const CUresult *)call->functionReturnValue : 0;
@@ -207,6 +213,7 @@ static void start(void) {
     status = kernels_start();
     if (status != CUPTI_SUCCESS)
         report_refusal("kernels", status);
+    memory_start();
     pthread_atfork(NULL, NULL, stop_collecting);
     collecting = true;
 }

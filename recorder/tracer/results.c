@@ -1,6 +1,5 @@
 #include "results.h"
 
-#include "digest.h"
 #include "output.h"
 
 #include <inttypes.h>
@@ -15,6 +14,7 @@ struct Result {
     State state;
     Region region;
     const char *after;
+    CopySource source;
     int thread;
     uint64_t xxh3, legacy_digest;
 };
@@ -26,10 +26,6 @@ static Result *first;
 static Result **last_link = &first;
 static int thread_count;
 static _Thread_local int this_thread = -1;
-
-size_t region_bytes(const Region *region) {
-    return region->width * region->rows * region->layers;
-}
 
 static uintptr_t region_end(const Region *region) {
     return (uintptr_t)region->start + (region->layers - 1) * region->layer_pitch +
@@ -49,17 +45,12 @@ bool regions_overlap(const Region *a, const Region *b) {
     return column < a->width || column + b->width > pitch;
 }
 
-static void digest_region(Result *result) {
-    const Region *region = &result->region;
-    Digests digests;
-    digests_begin(&digests);
-    for (size_t layer = 0; layer < region->layers; layer++)
-        for (size_t row = 0; row < region->rows; row++)
-            digests_add_row(&digests,
-                            region->start + layer * region->layer_pitch + row * region->row_pitch,
-                            region->width);
-    result->xxh3 = digests_xxh3(&digests);
-    result->legacy_digest = digests.legacy;
+static bool digest_region(Result *result) {
+    const char *type = result->source.type;
+    if (!values_digest(&result->region, NULL, type, &result->xxh3, &result->legacy_digest))
+        return false;
+    values_keep(&result->region, NULL, type, result->xxh3);
+    return true;
 }
 
 static void write_event(const Result *result) {
@@ -71,6 +62,9 @@ static void write_event(const Result *result) {
             "\",\"xxh3\":\"%016" PRIx64 "\",\"after\":",
             region_bytes(&result->region), result->legacy_digest, result->xxh3);
     lines_string(&lines, result->after);
+    fprintf(lines.stream, ",\"type\":\"%s\",\"buffer\":%zu,\"launches\":%zu",
+            result->source.type ? result->source.type : "bytes", result->source.buffer,
+            result->source.launches);
     if (result->thread > 0)
         fprintf(lines.stream, ",\"thread\":%d", result->thread);
     fprintf(lines.stream, ",\"pid\":%d}\n", (int)getpid());
@@ -97,7 +91,7 @@ static void drain(bool abandon) {
     last_link = &first;
 }
 
-Result *results_issue(const Region *region, const char *after) {
+Result *results_issue(const Region *region, const char *after, CopySource source) {
     Result *result = malloc(sizeof *result);
     if (!result) {
         output_incomplete("out of memory");
@@ -106,7 +100,11 @@ Result *results_issue(const Region *region, const char *after) {
     pthread_mutex_lock(&lock);
     if (this_thread < 0)
         this_thread = thread_count++;
-    *result = (Result){.state = WAITING, .region = *region, .after = after, .thread = this_thread};
+    *result = (Result){.state = WAITING,
+                       .region = *region,
+                       .after = after,
+                       .source = source,
+                       .thread = this_thread};
     *last_link = result;
     last_link = &result->next;
     pthread_mutex_unlock(&lock);
@@ -120,7 +118,7 @@ void results_settle(Result *result, bool arrived) {
     if (result->state == WAITING && arrived) {
         result->state = DIGESTING;
         pthread_mutex_unlock(&lock); /* a large digest must not hold up other threads' copies */
-        digest_region(result);
+        arrived = digest_region(result);
         pthread_mutex_lock(&lock);
     }
     if (result->state == ABANDONED) {

@@ -3,26 +3,19 @@
 #ifndef GPUREC_TRACER_RESULTS_H
 #define GPUREC_TRACER_RESULTS_H
 
+#include "capture/buffers.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The host memory that a copy fills: `layers` of `rows` of `width` bytes. */
-typedef struct {
-    const char *start;
-    size_t width, rows, layers;
-    size_t row_pitch, layer_pitch;
-} Region;
-
 typedef struct Result Result;
-
-size_t region_bytes(const Region *region);
 
 /* Whether two regions may share a byte. Regions with unlike pitches are judged by their spans. */
 bool regions_overlap(const Region *a, const Region *b);
 
 /* Takes the next place in the order for a copy that this thread has issued. `after` is NULL or
  * lasts until exit. Pass what this returns to results_settle exactly once. */
-Result *results_issue(const Region *region, const char *after);
+Result *results_issue(const Region *region, const char *after, CopySource source);
 
 /* Digests the region if the copy `arrived`, else marks the trace incomplete. Frees `result`. */
 void results_settle(Result *result, bool arrived);

@@ -6,7 +6,8 @@ setup_file() {
     export ROOT=$BATS_TEST_DIRNAME/../..
     cc -std=c11 -D_GNU_SOURCE -Wall -Wextra -Werror -g -fsanitize=address,undefined \
         -fno-sanitize-recover=all -I "$ROOT/recorder" "$ROOT/tests/tracer/bookkeeping.c" \
-        "$ROOT"/recorder/tracer/{failures,names,output,results,series}.c -pthread \
+        "$ROOT"/recorder/tracer/{failures,names,output,results,series}.c \
+        "$ROOT"/recorder/tracer/capture/{allocations,values}.c -pthread \
         -o "$BATS_FILE_TMPDIR/bookkeeping"
 }
 

@@ -26,7 +26,7 @@ static Region row(const void *start, size_t size) {
 
 static Result *issue(const void *start, size_t size, const char *after) {
     Region region = row(start, size);
-    return results_issue(&region, after);
+    return results_issue(&region, after, (CopySource){0});
 }
 
 static void print_digest(uint64_t digest) {
@@ -72,7 +72,7 @@ static void out_of_order(void) {
 
 static void pitched(void) {
     Region region = {"ab.cd...ef.gh", 2, 2, 2, 3, 8};
-    results_settle(results_issue(&region, NULL), true);
+    results_settle(results_issue(&region, NULL, (CopySource){0}), true);
     uint64_t digest = 0;
     for (const char *at = "abcdefgh"; *at; at += 2)
         digest = legacy_digest(digest, at, 2);

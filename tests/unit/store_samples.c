@@ -45,8 +45,15 @@ static Sample *made_up_sample(bool traced) {
             2048);
         ADD(trace->kernels, Kernel, g_strdup("k"), {1, 1, 1}, {1, 1, 1}, UNKNOWN, 1, UNKNOWN);
         for (int i = 0; i < 100; i++)
-            ADD(trace->copies, Copy, i, g_strdup_printf("xxh3:%016x", i),
-                i ? g_strdup_printf("%016x", i) : NULL, i ? g_strdup("k") : NULL);
+            ADD(trace->copies, Copy, .bytes = i, .digest = g_strdup_printf("xxh3:%016x", i),
+                .legacy_digest = i ? g_strdup_printf("%016x", i) : NULL,
+                .after = i ? g_strdup("k") : NULL, .type = i % 13, .parameter = UNKNOWN);
+        ADD(trace->memory, Copy, .bytes = 8, .digest = g_strdup(""), .after = g_strdup("k"),
+            .parameter = 2);
+        ADD(sample->files, Copy, .bytes = 9, .digest = g_strdup("xxh3:1"), .parameter = UNKNOWN,
+            .path = g_strdup("out/a.png"));
+        trace->watched = trace->heavy = sample->pinned = sample->side_by_side =
+            sample->lists_files = true;
         ADD(trace->errors, CallError, g_strdup("cudaMemcpy"), 700);
         sample->output_cut = true;
         sample->status = STATUS_CRASHED;
@@ -83,6 +90,8 @@ Result *made_up_result(Run *run, const char *lesson) {
     result->recipe = made_up_recipe(lesson);
     *result->rules = (Rules){0.1,
                              1e-7,
+                             1e-9,
+                             true,
                              WORDS("seed .*"),
                              true,
                              result->rules->expect_errors,
@@ -191,6 +200,9 @@ static void same_kernel(const Kernel *a, const Kernel *b) {
 static void same_copy(const Copy *a, const Copy *b) {
     g_assert_cmpstr(a->legacy_digest, ==, b->legacy_digest);
     SAME(bytes);
+    SAME(type);
+    SAME(parameter);
+    SAME_TEXT(path);
     SAME_TEXT(digest);
     SAME_TEXT(after);
 }
@@ -205,6 +217,9 @@ static void same_trace(const Trace *a, const Trace *b) {
     SAME_TEXT(reason);
     SAME_LIST(kernels, same_kernel);
     SAME_LIST(copies, same_copy);
+    SAME_LIST(memory, same_copy);
+    SAME(watched);
+    SAME(heavy);
     SAME_LIST(errors, same_call_error);
 }
 
@@ -213,6 +228,10 @@ static void same_sample(const Sample *a, const Sample *b) {
     SAME(outcome.code);
     SAME(outcome.wall_ns);
     SAME(output_cut);
+    SAME(pinned);
+    SAME(side_by_side);
+    SAME(lists_files);
+    SAME_LIST(files, same_copy);
     g_assert_true(g_bytes_equal(a->outcome.output, b->outcome.output));
     g_assert_cmpint(outcome_text(&b->outcome)[g_bytes_get_size(b->outcome.output)], ==, 0);
     SAME(status);
@@ -241,6 +260,8 @@ static void same_recipe(const Recipe *a, const Recipe *b) {
 static void same_rules(const Rules *a, const Rules *b) {
     SAME(timeout_seconds);
     SAME(tolerance);
+    SAME(absolute_tolerance);
+    SAME(unpinned);
     SAME_WORDS(ignore);
     SAME(expect_failure);
     g_assert_cmpmem(a->expect_errors->data, a->expect_errors->len * sizeof(int),

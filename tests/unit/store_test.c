@@ -178,6 +178,7 @@ TEST(stored_values_never_change) {
     }
     g_autoptr(Run) run = made_up_run("H100", 1);
     g_autoptr(Result) result = made_up_result(run, "add");
+    result->rules->absolute_tolerance = 0;
     g_autofree char *revision = result_revision(result);
     g_autofree char *id = store_lesson_id(fixture->store, "add", NULL);
     g_assert_cmpstr(id, ==, "7e9e5ac30f2216fd");

@@ -88,7 +88,7 @@ void launch(const Kernel &kernel) {
     gridDim = launch.grid;
     blockDim = launch.block;
     lasting<DeviceOutput>().capture();
-    set_crash(run_grid(kernel, launch.site));
+    set_crash(capture_launch(kernel, launch.site));
     lasting<DeviceOutput>().release();
 }
 

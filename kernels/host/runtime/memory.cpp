@@ -64,6 +64,7 @@ cudaError_t release(const char *name, void *pointer, bool pinned) {
     if (found == all.end() || found->second.is_symbol ||
         (found->second.kind == Memory::pinned) != pinned)
         return call.fail(cudaErrorInvalidValue);
+    capture_release(pointer);
     give_back(pointer, found->second.bytes);
     all.erase(found);
     return cudaSuccess;
@@ -101,7 +102,9 @@ cudaError_t copy(const char *name, void *to, size_t to_pitch, const void *from, 
         memmove(static_cast<char *>(to) + row * to_pitch,
                 static_cast<const char *>(from) + row * from_pitch, width);
     if (kind == cudaMemcpyDeviceToHost || (source.on_device && !target.on_device))
-        trace_result(to, to_pitch, width, height);
+        capture_copy(from, to, to_pitch, width, height);
+    else
+        capture_upload(to, height == 1 && !source.on_device ? from : nullptr, width);
     return cudaSuccess;
 }
 
@@ -122,17 +125,23 @@ cudaError_t allocate(const char *name, Memory kind, void **pointer, size_t bytes
     if (!pointer)
         return call.fail(cudaErrorInvalidValue);
     *pointer = bytes ? take_zeroed(bytes) : nullptr;
-    if (*pointer)
+    if (*pointer) {
         lasting<Allocations>()[uintptr_t(*pointer)] = {bytes, kind, false};
+        capture_allocation(*pointer, bytes, 1, bytes, kind);
+    }
     return *pointer || bytes == 0 ? cudaSuccess : call.fail(cudaErrorMemoryAllocation);
 }
 
 cudaError_t allocate_rows(void **pointer, size_t *pitch, size_t width, size_t height) {
     *pitch = (width + alignment - 1) / alignment * alignment;
-    return allocate("cudaMallocPitch", Memory::device, pointer, *pitch * height);
+    cudaError_t status = allocate("cudaMallocPitch", Memory::device, pointer, *pitch * height);
+    if (!status)
+        capture_allocation(*pointer, width, height, *pitch, Memory::device); // without its padding
+    return status;
 }
 
 void free_all_memory() {
+    capture_release_all();
     for (const auto &[start, allocation] : lasting<Allocations>())
         if (!allocation.is_symbol)
             give_back(reinterpret_cast<void *>(start), allocation.bytes);

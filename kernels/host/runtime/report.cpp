@@ -1,10 +1,8 @@
 // Messages on stderr and events in the trace file.
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdarg.h>
 #include <unistd.h>
 
-#include "../../../recorder/tracer/digest.h"
 #include "runtime.h"
 
 namespace gpurec_host {
@@ -27,15 +25,6 @@ struct Trace {
     }
 };
 
-// The tag is "Z", the kernel's own mangled name, "E" and the local type's name.
-std::string mangled_name(const Kernel &kernel) {
-    std::string name = kernel.tag;
-    name = name.substr(0, name.rfind("E13gpurec_kernel"));
-    if (name == format("Z%zu%s", strlen(kernel.name), kernel.name))
-        return kernel.name;                            // extern "C"
-    return "_Z" + name.substr(name[1] == 'L' ? 2 : 1); // nvcc does not mark a static kernel
-}
-
 void say(const char *kind, const std::string &text) {
     fflush(stdout);
     fprintf(stderr, "gpurec host: %s: %s\n", kind, text.c_str());
@@ -49,6 +38,15 @@ void say(const char *kind, const std::string &text) {
 }
 
 } // namespace
+
+// The tag is "Z", the kernel's own mangled name, "E" and the local type's name.
+std::string mangled_name(const Kernel &kernel) {
+    std::string name = kernel.tag;
+    name = name.substr(0, name.rfind("E13gpurec_kernel"));
+    if (name == format("Z%zu%s", strlen(kernel.name), kernel.name))
+        return kernel.name;                            // extern "C"
+    return "_Z" + name.substr(name[1] == 'L' ? 2 : 1); // nvcc does not mark a static kernel
+}
 
 std::string format(const char *pattern, ...) {
     va_list arguments;
@@ -96,19 +94,16 @@ void trace_kernel(const Kernel &kernel, dim3 grid, dim3 block) {
                         block.z));
 }
 
-void trace_result(const void *rows, size_t pitch, size_t width, size_t height) {
-    Trace &trace = lasting<Trace>();
-    if (!trace.wanted())
-        return;
-    Digests digests;
-    digests_begin(&digests);
-    for (size_t row = 0; row < height; row++)
-        digests_add_row(&digests, static_cast<const char *>(rows) + row * pitch, width);
-    trace.append(format(R"({"event":"result","bytes":%zu,"digest":"%016)" PRIx64
-                        R"(","xxh3":"%016)" PRIx64 R"(","after":%s})"
-                        "\n",
-                        width * height, digests.legacy, digests_xxh3(&digests),
-                        trace.last_kernel.c_str()));
+bool is_traced() {
+    return lasting<Trace>().wanted();
+}
+
+void trace_line(const char *line) {
+    lasting<Trace>().append(line);
+}
+
+const std::string &last_kernel_json() {
+    return lasting<Trace>().last_kernel;
 }
 
 void trace_error(const char *call, cudaError_t code) {

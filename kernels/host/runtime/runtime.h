@@ -33,8 +33,11 @@ std::string describe(dim3 size);
 void report(const std::string &fault);
 [[noreturn]] void die(const std::string &fault);
 [[noreturn]] void unsupported(const std::string &reason);
+std::string mangled_name(const Kernel &kernel);
+bool is_traced();
+void trace_line(const char *line);
+const std::string &last_kernel_json();
 void trace_kernel(const Kernel &kernel, dim3 grid, dim3 block);
-void trace_result(const void *rows, size_t pitch, size_t width, size_t height);
 void trace_error(const char *call, cudaError_t code);
 
 // errors.cpp. A Call lives for the length of an API call, and keeps other host threads out.
@@ -52,6 +55,15 @@ class Call {
     std::lock_guard<std::recursive_mutex> lock;
 };
 void set_crash(cudaError_t code);
+
+// capture.cpp: what a traced run learns of the program's buffers.
+void capture_allocation(void *start, size_t width, size_t rows, size_t pitch, Memory kind);
+void capture_upload(void *to, const void *from, size_t bytes); // `from` may be null
+void capture_copy(const void *from, const void *rows, size_t pitch, size_t width, size_t height);
+cudaError_t capture_launch(const Kernel &kernel, Site site); // runs the grid
+void capture_synchronization();
+void capture_release(void *start);
+void capture_release_all();
 
 // launch.cpp
 void flush_device_output();

@@ -22,6 +22,7 @@ static cudaError_t synchronize(const char *name, cudaEvent_t event) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
+    capture_synchronization();
     return synchronize(__func__);
 }
 

@@ -2,6 +2,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "drift/rules.h"
+#include "drift/values/slots.h"
 
 enum { QUOTE_WIDTH = 80 };
 

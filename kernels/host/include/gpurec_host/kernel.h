@@ -5,12 +5,14 @@
 // into
 //
 //   void k(int *p) { struct gpurec_kernel {}; gpurec_host::run<gpurec_kernel>(__func__,
-//                    [=]() mutable { BODY }); }
+//                    {gpurec_host::pointer(p)}, [=]() mutable { BODY }); }
 //   (gpurec_host::configure(grid, block), k(p));
 //
 // so overloads, templates and argument conversions remain the compiler's business.
 #pragma once
 
+#include <initializer_list>
+#include <type_traits>
 #include <typeinfo>
 
 #include "api.h"
@@ -30,22 +32,36 @@ struct Site {
     int line;
 };
 
+// For each parameter, the data that it points to, or null.
+using Pointers = std::initializer_list<const volatile void *>;
+inline const volatile void *pointer(const volatile void *data) {
+    return data;
+}
+template <class Other,
+          class = std::enable_if_t<!std::is_convertible<Other, const volatile void *>::value>>
+const volatile void *pointer(const Other &) {
+    return nullptr;
+}
+
 struct Kernel {
     const char *name;
     const char *tag; // the mangled name of a type local to the kernel
     int warp_size;
+    Pointers pointers;
     const void *closure;
+    size_t closure_bytes;
     void (*run_thread)(const void *closure);
 };
 
 void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t = {}, GPUREC_SITE);
 void launch(const Kernel &kernel);
 
-template <class Tag, class Body> void run(const char *name, const Body &body) {
-    launch({name, typeid(Tag).name(), warpSize, &body, [](const void *closure) {
-                Body own_arguments = *static_cast<const Body *>(closure);
-                own_arguments();
-            }});
+template <class Tag, class Body> void run(const char *name, Pointers pointers, const Body &body) {
+    launch(
+        {name, typeid(Tag).name(), warpSize, pointers, &body, sizeof body, [](const void *closure) {
+             Body own_arguments = *static_cast<const Body *>(closure);
+             own_arguments();
+         }});
 }
 
 // `extern __shared__ T name[]` becomes `static T (&name)[] = DynamicShared()`.

@@ -1,10 +1,7 @@
-/* Drift in what traces show: the data copied back, and the kernels launched. */
+/* Drift in the kernels that were launched: their shapes and their counts. */
 #include "base/each.h"
 #include "base/text.h"
 #include "drift/rules.h"
-
-#include <string.h>
-#include <xxhash.h>
 
 /* The complete Traces among samples; the array is the caller's. */
 static GPtrArray *complete_traces(const GPtrArray *samples) {
@@ -79,113 +76,6 @@ static void tell_rest(const Traces *traces, Kind kind) {
     if (traces->untold)
         findings_add(traces->pair->findings, kind, traces->untold_level, "and %u more",
                      traces->untold);
-}
-
-static const Copy *copy_at(const Trace *trace, const void *index) {
-    guint at = GPOINTER_TO_UINT(index);
-    return at < trace->copies->len ? trace->copies->pdata[at] : NULL;
-}
-
-static guint64 copy_count(const Trace *trace, G_GNUC_UNUSED const void *about) {
-    return trace->copies->len;
-}
-
-static guint64 copy_size(const Trace *trace, const void *index) {
-    return (guint64)copy_at(trace, index)->bytes;
-}
-
-static guint64 copy_digest(const Trace *trace, const void *index) {
-    const char *digest = copy_at(trace, index)->digest;
-    return XXH3_64bits(digest, strlen(digest));
-}
-
-static guint64 copy_legacy_digest(const Trace *trace, const void *index) {
-    const char *digest = copy_at(trace, index)->legacy_digest;
-    return digest ? XXH3_64bits(digest, strlen(digest)) : copy_digest(trace, index);
-}
-
-/* The best digest that both sides have of a copy. */
-static Fact shared_digest(const Traces *traces, const void *index) {
-    bool both = copy_at(traces->before->pdata[0], index)->legacy_digest &&
-                copy_at(traces->after->pdata[0], index)->legacy_digest;
-    return both ? copy_digest : copy_legacy_digest;
-}
-
-static guint fewest_copies(const GPtrArray *traces, guint fewest) {
-    EACH (const Trace, trace, traces)
-        fewest = MIN(fewest, trace->copies->len);
-    return fewest;
-}
-
-bool results_vary(const Result *result) {
-    g_autoptr(GPtrArray) traces = complete_traces(result->samples);
-    guint shared = traces->len ? fewest_copies(traces, G_MAXUINT) : 0;
-    for (guint i = 0; i < shared; i++)
-        if (varies(traces, copy_digest, GUINT_TO_POINTER(i)))
-            return true;
-    return false;
-}
-
-static char *describe_copy(const Trace *trace, guint index) {
-    const Copy *copy = trace->copies->pdata[index];
-    g_autofree char *name = copy->after ? text_kernel_name(copy->after) : NULL;
-    g_autofree char *kernel = name ? text_excerpt(name, 70) : NULL;
-    return g_strdup_printf("copy %u of %u (%" G_GINT64_FORMAT " bytes%s%s)", index + 1,
-                           trace->copies->len, copy->bytes, kernel ? ", after " : "",
-                           kernel ? kernel : "");
-}
-
-static void judge_copy(Traces *traces, guint index) {
-    const ResultPair *pair = traces->pair;
-    const void *about = GUINT_TO_POINTER(index);
-    Level level = LEVEL_NOTE;
-    const Trace *resized = find_change(traces, copy_size, about, &level);
-    const Trace *changed =
-        resized ? resized : find_change(traces, shared_digest(traces, about), about, &level);
-    /* A digest can't say by how much. */
-    bool tolerated = !resized && pair->tonight->rules->tolerance > 0;
-    if (tolerated)
-        level = MIN(level, LEVEL_UNSURE);
-    if (!changed || !has_room(traces, level))
-        return;
-    g_autofree char *copy = describe_copy(changed, index);
-    if (resized)
-        findings_add(pair->findings, KIND_RESULT, level, "%s had %" G_GINT64_FORMAT " bytes", copy,
-                     copy_at(traces->before->pdata[0], about)->bytes);
-    else
-        findings_add(pair->findings, KIND_RESULT, level, "%s %s%s", copy,
-                     varies(traces->after, copy_digest, about) ? "now varies from run to run"
-                                                               : "holds other data",
-                     tolerated ? ", perhaps within the tolerance" : "");
-}
-
-void judge_copies(const ResultPair *pair) {
-    g_auto(Traces) traces = traces_of(pair);
-    if (!traces.before->len || !traces.after->len)
-        return;
-    const Trace *first = traces.before->pdata[0];
-    Level level = LEVEL_NOTE;
-    const Trace *recounted = find_change(&traces, copy_count, NULL, &level);
-    if (recounted)
-        findings_add(pair->findings, KIND_RESULT, level, "copies back to the host: %u -> %u",
-                     first->copies->len, recounted->copies->len);
-    guint shared = fewest_copies(traces.before, fewest_copies(traces.after, G_MAXUINT));
-    if (fewest_copies(traces.old_build, shared) < shared)
-        g_ptr_array_set_size(traces.old_build, 0);
-    guint natural = 0, first_natural = 0;
-    for (guint i = 0; i < shared; i++) {
-        judge_copy(&traces, i);
-        if (varies(traces.before, copy_digest, GUINT_TO_POINTER(i)) && !natural++)
-            first_natural = i;
-    }
-    tell_rest(&traces, KIND_RESULT);
-    if (natural) {
-        g_autofree char *copy = describe_copy(first, first_natural);
-        g_autofree char *more =
-            natural > 1 ? g_strdup_printf(" and %u more vary", natural - 1) : g_strdup(" varies");
-        findings_add(pair->findings, KIND_RESULT, LEVEL_NOTE, "%s%s by nature: not compared", copy,
-                     more);
-    }
 }
 
 /* One kernel in one shape, as each trace has it. */

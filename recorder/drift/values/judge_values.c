@@ -1,0 +1,365 @@
+/* Drift in data: copies back to the host, memory that nobody copied, and files. It rests on
+ * digests, and on the Differences that were measured where digests differ. */
+#include "base/each.h"
+#include "base/text.h"
+#include "drift/rules.h"
+#include "drift/values/compare.h"
+#include "drift/values/describe.h"
+
+#include <math.h>
+
+/* A few repeats show only part of a wobble, so tonight's may be this many times as wide. */
+enum { WOBBLE_ROOM = 8 };
+/* From this error on, over the largest magnitude, a bound on the wobble would hold nothing. */
+static const double widest_wobble = 0.01;
+
+/* How a slot's versions differ among the baseline's own runs. */
+typedef struct {
+    bool varies, measured;
+    bool comes_and_goes, reshaped, nonfinite, permuted, is_text;
+    double scaled, local;
+    gint64 beyond_rounding, fields;
+    ValueType type;
+} Wobble;
+
+typedef enum { FITS, TOLERATED, UNMEASURED, DEPARTS } Fit;
+
+typedef struct {
+    const ResultPair *pair;
+    GHashTable *own, *tonight; /* "before after" -> the baseline's and tonight's Differences */
+    GPtrArray *found;          /* Finding */
+    guint uncompared, tolerated, summarized;
+    char *first_uncompared;
+} Judging;
+
+static GHashTable *index_differences(const Result *result) {
+    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (Difference, difference, result->differences)
+        g_hash_table_insert(index, g_strconcat(difference->before, " ", difference->after, NULL),
+                            difference);
+    return index;
+}
+
+static const Difference *look_up(GHashTable *index, const Copy *before, const Copy *after) {
+    g_autofree char *key =
+        before && after ? g_strconcat(before->digest, " ", after->digest, NULL) : NULL;
+    return key ? g_hash_table_lookup(index, key) : NULL;
+}
+
+static Wobble learn_wobble(const Judging *judging, const Slot *slot) {
+    const Copy *first = versions_first(slot->before);
+    Wobble wobble = {.measured = true, .permuted = true};
+    for (guint run = 0; first && run < slot->before->len; run++) {
+        const Copy *copy = slot->before->pdata[run];
+        wobble.comes_and_goes |= !copy;
+        if (!copy || copies_equal(first, copy))
+            continue;
+        const Difference *difference = look_up(judging->own, first, copy);
+        wobble.varies = true;
+        wobble.measured &= difference != NULL;
+        wobble.reshaped |= copy->bytes != first->bytes;
+        if (!difference)
+            continue;
+        const Figures *figures = difference->figures;
+        wobble.type = figures->type;
+        wobble.is_text |= difference->basis == BASIS_TEXT;
+        wobble.nonfinite |= figures->nonfinite > 0;
+        wobble.permuted &= difference->permuted;
+        wobble.scaled = fmax(wobble.scaled, figures->scaled < 0 ? 1 : figures->scaled);
+        wobble.local = fmax(wobble.local, difference->local);
+        wobble.beyond_rounding = MAX(wobble.beyond_rounding, difference->beyond_rounding);
+        wobble.fields |= difference->fields;
+    }
+    return wobble;
+}
+
+static bool is_narrow(const Wobble *wobble) {
+    return !wobble->reshaped && !wobble->nonfinite && wobble->scaled < widest_wobble;
+}
+
+/* Whether the wobble leaves something that a wrong result would fail. */
+static bool is_bounded(const Wobble *wobble) {
+    return !wobble->varies ||
+           (wobble->measured && (wobble->is_text || wobble->permuted || is_narrow(wobble)));
+}
+
+static bool is_within(const Wobble *wobble, const Difference *difference) {
+    const Figures *figures = difference->figures;
+    if (difference->basis == BASIS_TEXT || (figures->nonfinite > 0 && !wobble->nonfinite))
+        return false;
+    if (wobble->reshaped || difference->reshaped)
+        return wobble->reshaped;
+    if (wobble->permuted && difference->basis != BASIS_SUMMARY)
+        return difference->permuted;
+    /* The padding of a struct may vary, and its fields not. */
+    if (wobble->type == TYPE_BYTES)
+        return !(difference->fields & ~wobble->fields);
+    if (!is_narrow(wobble))
+        return difference->beyond_rounding <= WOBBLE_ROOM * (wobble->beyond_rounding + 1);
+    return difference_size(difference) == SIZE_ROUNDING ||
+           (figures->scaled <= fmax(WOBBLE_ROOM * wobble->scaled, rounding_limit(figures->type)) &&
+            difference->local <= fmax(WOBBLE_ROOM * wobble->local, rounding_limit(figures->type)));
+}
+
+static Fit fit_of(const Judging *judging, const Slot *slot, const Wobble *wobble,
+                  const Copy *copy) {
+    const Copy *first = versions_first(slot->before);
+    if (versions_hold(slot->before, copy))
+        return FITS;
+    const Difference *difference = look_up(judging->tonight, first, copy);
+    if (difference && difference_is_tolerated(difference))
+        return difference->figures->changed > 0 ? TOLERATED : FITS;
+    if (!wobble->varies || !copy)
+        return DEPARTS;
+    if (difference && wobble->measured)
+        return is_within(wobble, difference) ? FITS : DEPARTS;
+    return copy->bytes == first->bytes || wobble->reshaped || slot->kind == SLOT_FILE ? UNMEASURED
+                                                                                      : DEPARTS;
+}
+
+static Size size_of(const Judging *judging, const Slot *slot, const Copy *copy) {
+    const Copy *first = versions_first(slot->before);
+    const Difference *difference = look_up(judging->tonight, first, copy);
+    if (difference)
+        return difference_size(difference);
+    return !first || !copy || (first->bytes != copy->bytes && slot->kind != SLOT_FILE)
+               ? SIZE_LARGE
+               : SIZE_UNKNOWN;
+}
+
+/* Tonight's versions that depart, and the worst of them. */
+typedef struct {
+    guint count;
+    const Copy *worst;
+    Size size;
+    bool nonfinite;
+} Departures;
+
+static Departures find_departures(const Judging *judging, const Slot *slot, const Wobble *wobble,
+                                  const GPtrArray *versions) {
+    Departures found = {.size = SIZE_ROUNDING};
+    for (guint run = 0; run < versions->len; run++) {
+        const Copy *copy = versions->pdata[run];
+        if (fit_of(judging, slot, wobble, copy) != DEPARTS)
+            continue;
+        const Difference *difference =
+            look_up(judging->tonight, versions_first(slot->before), copy);
+        Size size = size_of(judging, slot, copy);
+        if (!found.count++ || size_weight(size) > size_weight(found.size))
+            found.worst = copy;
+        found.size = size_worse(found.size, size);
+        found.nonfinite |= difference && difference->figures->nonfinite > 0;
+    }
+    return found;
+}
+
+/* With the same build and driver, only another card can reorder a sum for a whole night. */
+static bool only_the_card_differs(const ResultPair *pair) {
+    const Environment *then = &pair->baseline->run->environment,
+                      *now = &pair->tonight->run->environment;
+    return !pair->rebuilt && !g_strcmp0(then->driver, now->driver) &&
+           !g_strcmp0(then->model, now->model) && g_strcmp0(then->card, now->card);
+}
+
+static Level level_of(const Judging *judging, const Slot *slot, const Wobble *wobble,
+                      const Departures *found) {
+    const ResultPair *pair = judging->pair;
+    bool always = found->count == slot->after->len, steady = !versions_vary(slot->after);
+    bool old_build_departs = find_departures(judging, slot, wobble, slot->old_build).count;
+    if (!is_bounded(wobble) && wobble->measured)
+        return !always ? LEVEL_NOTE : level_of_wavering(pair, old_build_departs);
+    if (found->nonfinite)
+        return LEVEL_DRIFT;
+    if (found->size == SIZE_ROUNDING && always && steady)
+        return only_the_card_differs(pair) ? LEVEL_UNSURE : LEVEL_DRIFT;
+    /* Atomics may give one sum many times over, and then another. */
+    if (found->size == SIZE_ROUNDING)
+        return pair->rebuilt && !old_build_departs ? LEVEL_DRIFT : LEVEL_NOTE;
+    if (always && (steady || (wobble->varies && wobble->measured) || slot->kind == SLOT_FILE))
+        return LEVEL_DRIFT;
+    return level_of_wavering(pair, old_build_departs);
+}
+
+static char *describe_departure(const Slot *slot, const Wobble *wobble, const Copy *copy,
+                                const Difference *difference) {
+    const Copy *first = versions_first(slot->before);
+    if (!first || !copy)
+        return g_strdup(copy                      ? " is new"
+                        : slot->kind == SLOT_FILE ? " is no longer written"
+                                                  : " is no longer written by a kernel");
+    g_autofree char *change = difference ? difference_text(difference) : NULL;
+    g_autofree char *length =
+        first->bytes != copy->bytes &&
+                (slot->kind != SLOT_FILE || !difference || difference->basis <= BASIS_SUMMARY)
+            ? g_strdup_printf(" had %" G_GINT64_FORMAT " bytes", first->bytes)
+            : NULL;
+    const char *state = length                               ? length
+                        : wobble->varies && !wobble->is_text ? " is beyond its usual wobble"
+                        : versions_vary(slot->after) && !wobble->is_text
+                            ? " now varies from run to run"
+                        : change ? ""
+                                 : " holds other data";
+    return g_strconcat(state, change ? ": " : NULL, change, NULL);
+}
+
+static void report(Judging *judging, const Slot *slot, const Wobble *wobble,
+                   const Departures *found) {
+    const Copy *first = versions_first(slot->before), *copy = found->worst;
+    const Difference *difference = look_up(judging->tonight, first, copy);
+    const Rules *rules = judging->pair->tonight->rules;
+    /* With no values, nothing says whether it is within the tolerance. */
+    bool may_be_tolerated =
+        found->size == SIZE_UNKNOWN && (rules->tolerance > 0 || rules->absolute_tolerance > 0) &&
+        !difference && first && !first->legacy_digest && !g_str_has_prefix(first->digest, "xxh3");
+    g_autofree char *name = slot_name(slot, copy ? copy : first);
+    g_autofree char *text = describe_departure(slot, wobble, copy, difference);
+    g_autofree char *runs =
+        found->count < slot->after->len
+            ? g_strdup_printf(" (in %u of %u runs)", found->count, slot->after->len)
+            : g_strdup("");
+    Level level = level_of(judging, slot, wobble, found);
+    if (may_be_tolerated && copy && !copy->legacy_digest)
+        level = MIN(level, LEVEL_UNSURE);
+    if (!first && slot->kind == SLOT_MEMORY)
+        level = MIN(level, LEVEL_UNSURE);
+    Finding *finding = findings_add(
+        judging->found, slot->kind == SLOT_FILE ? KIND_FILE : KIND_RESULT, level, "%s%s%s%s", name,
+        text, runs, may_be_tolerated ? ", perhaps within the tolerance" : "");
+    finding->size = found->size;
+    if (!difference || difference->basis == BASIS_TEXT)
+        return;
+    finding->values = figures_copy(difference->figures);
+    if (difference->basis == BASIS_SUMMARY)
+        finding->values->max_abs = finding->values->scaled = finding->values->nonfinite = UNKNOWN;
+    g_autofree char *kernel = difference->began_in ? text_kernel_name(difference->began_in) : NULL;
+    finding->kernel = kernel && *kernel ? text_line(kernel) : NULL;
+}
+
+static void note_uncompared(Judging *judging, const Slot *slot, const char *why) {
+    g_autofree char *name = slot_name(slot, versions_first(slot->before));
+    if (!judging->uncompared++)
+        judging->first_uncompared = g_strconcat(name, " ", why, NULL);
+}
+
+static void judge_slot(Judging *judging, const Slot *slot) {
+    const Copy *first = versions_first(slot->before), *tonight = versions_first(slot->after);
+    /* The count of copies is judged as a whole. */
+    if ((!first && !tonight) ||
+        (slot->kind == SLOT_COPY && (!first || versions_hold(slot->after, NULL))))
+        return;
+    if (first && (!*first->digest || (tonight && !*tonight->digest))) {
+        note_uncompared(judging, slot, "could not be read");
+        return;
+    }
+    Wobble wobble = learn_wobble(judging, slot);
+    Departures found = find_departures(judging, slot, &wobble, slot->after);
+    if (found.count) {
+        report(judging, slot, &wobble, &found);
+        return;
+    }
+    Fit loosest = FITS;
+    for (guint run = 0; run < slot->after->len; run++)
+        loosest = MAX(loosest, fit_of(judging, slot, &wobble, slot->after->pdata[run]));
+    const Difference *difference = look_up(judging->tonight, first, tonight);
+    if (loosest == UNMEASURED || (wobble.varies && !wobble.measured))
+        note_uncompared(judging, slot, "varies by nature");
+    else if (!is_bounded(&wobble))
+        note_uncompared(judging, slot, "varies widely from run to run");
+    else
+        judging->summarized += difference && difference->basis == BASIS_SUMMARY;
+    judging->tolerated += loosest == TOLERATED;
+}
+
+static guint copy_count(const Sample *sample) {
+    return sample->trace && sample->trace->state == TRACE_COMPLETE ? sample->trace->copies->len
+                                                                   : G_MAXUINT;
+}
+
+/* How many of the complete traces have another count of copies than `expected`, out of `*total`. */
+static guint count_recounts(const GPtrArray *samples, guint expected, guint *total,
+                            guint *example) {
+    guint count = 0;
+    EACH (const Sample, sample, samples) {
+        *total += copy_count(sample) != G_MAXUINT;
+        if (copy_count(sample) != G_MAXUINT && copy_count(sample) != expected && !count++)
+            *example = copy_count(sample);
+    }
+    return count;
+}
+
+static void judge_copy_count(const Judging *judging) {
+    const ResultPair *pair = judging->pair;
+    guint before = G_MAXUINT, after = 0, total = 0, unused = 0;
+    count_recounts(pair->baseline->samples, G_MAXUINT, &unused, &before);
+    guint count = count_recounts(pair->tonight->samples, before, &total, &after);
+    if (before == G_MAXUINT || !count ||
+        count_recounts(pair->baseline->samples, before, &unused, &unused))
+        return;
+    bool steady =
+        count == total && !count_recounts(pair->tonight->samples, after, &unused, &unused);
+    bool old_build_departs =
+        pair->duel && count_recounts(pair->duel->duel_old, before, &unused, &unused);
+    findings_add(judging->found, KIND_RESULT,
+                 steady ? LEVEL_DRIFT : level_of_wavering(pair, old_build_departs),
+                 "copies back to the host: %u -> %u", before, after)
+        ->size = SIZE_LARGE;
+}
+
+static int by_gravity(const void *left, const void *right) {
+    const Finding *a = *(Finding *const *)left, *b = *(Finding *const *)right;
+    return a->level != b->level ? (int)b->level - (int)a->level
+                                : size_weight(b->size) - size_weight(a->size);
+}
+
+/* The gravest few of this kind, and one finding that weighs as much as the gravest of the rest. */
+static void tell(Judging *judging, Kind kind) {
+    const Finding *untold = NULL;
+    guint count = 0;
+    for (guint i = 0; i < judging->found->len; i++) {
+        Finding *finding = judging->found->pdata[i];
+        if (finding->kind == kind && count++ < MOST_FINDINGS_OF_A_KIND)
+            g_ptr_array_add(judging->pair->findings, g_ptr_array_steal_index(judging->found, i--));
+        else if (finding->kind == kind && !untold)
+            untold = finding;
+    }
+    if (untold)
+        findings_add(judging->pair->findings, kind, untold->level, "and %u more",
+                     count - MOST_FINDINGS_OF_A_KIND)
+            ->size = untold->size;
+}
+
+static void tell_notes(const Judging *judging) {
+    GPtrArray *findings = judging->pair->findings;
+    g_autofree char *more = judging->uncompared > 1
+                                ? g_strdup_printf(", like %u more", judging->uncompared - 1)
+                                : g_strdup("");
+    if (judging->uncompared)
+        findings_add(findings, KIND_RESULT, LEVEL_NOTE, "%s%s: not compared",
+                     judging->first_uncompared, more);
+    if (judging->summarized)
+        findings_add(
+            findings, KIND_RESULT, LEVEL_NOTE,
+            "only a summary of the old values was compared for %u large result%s that wobble%s",
+            judging->summarized, text_plural(judging->summarized),
+            judging->summarized == 1 ? "s" : "");
+    if (judging->tolerated)
+        findings_add(findings, KIND_RESULT, LEVEL_NOTE, "%u result%s moved within the tolerance",
+                     judging->tolerated, text_plural(judging->tolerated));
+}
+
+void judge_values(const ResultPair *pair) {
+    g_autoptr(GPtrArray) slots =
+        slots_line_up(pair->baseline, pair->tonight, pair->duel ? pair->duel->duel_old : NULL);
+    g_autoptr(GHashTable) own = index_differences(pair->baseline),
+                          tonight = index_differences(pair->tonight);
+    g_autoptr(GPtrArray) found = findings_new();
+    Judging judging = {.pair = pair, .own = own, .tonight = tonight, .found = found};
+    judge_copy_count(&judging);
+    EACH (const Slot, slot, slots)
+        judge_slot(&judging, slot);
+    g_ptr_array_sort(found, by_gravity);
+    tell(&judging, KIND_RESULT);
+    tell(&judging, KIND_FILE);
+    tell_notes(&judging);
+    g_free(judging.first_uncompared);
+}

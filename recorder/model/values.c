@@ -1,0 +1,89 @@
+#include "model/values.h"
+
+#include "base/each.h"
+
+#include <float.h>
+
+const char *const value_type_names[] = {"bytes", "f16", "bf16", "f32", "f64", "i8",  "i16",
+                                        "i32",   "i64", "u8",   "u16", "u32", "u64", NULL};
+const char *const size_names[] = {"unknown", "rounding", "large", NULL};
+const char *const basis_names[] = {"values", "summary", "pixels", "text", NULL};
+
+size_t value_type_bytes(ValueType type) {
+    static const guint8 bytes[] = {1, 2, 2, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8};
+    return bytes[type];
+}
+
+double value_type_epsilon(ValueType type) {
+    static const double epsilons[TYPE_U64 + 1] = {[TYPE_F16] = 0x1p-10,
+                                                  [TYPE_BF16] = 0x1p-7,
+                                                  [TYPE_F32] = FLT_EPSILON,
+                                                  [TYPE_F64] = DBL_EPSILON};
+    return epsilons[type];
+}
+
+int size_weight(Size size) {
+    return size == SIZE_LARGE ? 2 : size == SIZE_UNKNOWN;
+}
+
+Size size_worse(Size a, Size b) {
+    return size_weight(a) > size_weight(b) ? a : b;
+}
+
+Figures *figures_new(void) {
+    Figures figures = {.count = UNKNOWN,
+                       .changed = UNKNOWN,
+                       .nonfinite = UNKNOWN,
+                       .first = UNKNOWN,
+                       .worst = UNKNOWN,
+                       .max_abs = UNKNOWN,
+                       .scaled = UNKNOWN};
+    return g_memdup2(&figures, sizeof figures);
+}
+
+Figures *figures_copy(const Figures *figures) {
+    Figures *copy = g_memdup2(figures, sizeof *figures);
+    copy->first_old = g_strdup(figures->first_old);
+    copy->first_new = g_strdup(figures->first_new);
+    copy->worst_old = g_strdup(figures->worst_old);
+    copy->worst_new = g_strdup(figures->worst_new);
+    return copy;
+}
+
+void figures_free(Figures *figures) {
+    g_free(figures->first_old);
+    g_free(figures->first_new);
+    g_free(figures->worst_old);
+    g_free(figures->worst_new);
+    g_free(figures);
+}
+
+Difference *difference_new(void) {
+    Difference difference = {
+        .figures = figures_new(), .beyond_tolerance = UNKNOWN, .beyond_rounding = UNKNOWN};
+    return g_memdup2(&difference, sizeof difference);
+}
+
+void difference_free(Difference *difference) {
+    g_free(difference->before);
+    g_free(difference->after);
+    figures_free(difference->figures);
+    g_free(difference->detail);
+    g_free(difference->began_in);
+    g_free(difference->grew_in);
+    g_free(difference);
+}
+
+Difference *differences_find(const GPtrArray *differences, const char *before, const char *after) {
+    EACH (Difference, difference, differences)
+        if (g_str_equal(difference->after, after) && g_str_equal(difference->before, before))
+            return difference;
+    return NULL;
+}
+
+void kept_values_free(KeptValues *kept) {
+    g_free(kept->digest);
+    g_free(kept->sha256);
+    g_clear_pointer(&kept->content, g_bytes_unref);
+    g_free(kept);
+}
