@@ -1,5 +1,3 @@
-#include "base/each.h"
-#include "base/text.h"
 #include "cli/reading.h"
 #include "flows/review/compare.h"
 #include "render/overview_json.h"
@@ -11,14 +9,7 @@ static int diff_across(const Call *call, const Workspace *workspace, const GPtrA
     g_autoptr(GPtrArray) comparisons = compare_across(workspace, cells, &error);
     if (!comparisons)
         return cli_fail(error);
-    if (call->json) {
-        json_t *lessons = json_array();
-        EACH (const Comparison, comparison, comparisons)
-            json_array_append_new(lessons, comparison_json(comparison, full));
-        cli_print_json(json_pack("{so}", "lessons", lessons));
-    } else {
-        print_comparisons(comparisons, full);
-    }
+    (call->json ? print_comparisons_json : print_comparisons)(comparisons, full);
     return EXIT_QUIET;
 }
 
@@ -40,23 +31,6 @@ static GPtrArray *load(const Workspace *workspace, const GPtrArray *cells, char 
         return compare_run(workspace, cells, first, depth, error);
     g_autoptr(Run) second = store_find_run(workspace->store, ids[1], error);
     return second ? compare_runs(workspace, cells, first, second, unpaired, error) : NULL;
-}
-
-static void print_text(const GPtrArray *standings, const GPtrArray *unpaired, Depth depth,
-                       bool full) {
-    EACH (const Standing, standing, standings) {
-        if (depth == LOAD_OPEN && standing->state > STATE_UNSURE)
-            continue;
-        print_standing(standing, full);
-        if (standing->command)
-            say("  $ %s\n", standing->command);
-        say("\n");
-    }
-    EACH (const char, lesson, unpaired) {
-        g_autofree char *name = text_line(lesson);
-        say("%s is in only one of the two runs.\n", name);
-    }
-    print_tally(standings);
 }
 
 int cmd_diff(int argc, char **argv) {
@@ -92,13 +66,9 @@ int cmd_diff(int argc, char **argv) {
         load(&workspace, cells, call.operands, depth, unpaired, &error);
     if (!standings)
         return cli_fail(error);
-    if (call.json) {
-        json_t *array = json_array();
-        EACH (const Standing, standing, standings)
-            json_array_append_new(array, standing_json(standing, full));
-        cli_print_json(json_pack("{so so}", "lessons", array, "unpaired", names_json(unpaired)));
-    } else {
-        print_text(standings, unpaired, depth, full);
-    }
+    if (call.json)
+        print_standings_json(standings, unpaired, full);
+    else
+        print_standings(standings, unpaired, depth == LOAD_EVERY, full);
     return standings_exit_code(standings);
 }

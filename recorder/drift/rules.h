@@ -3,7 +3,6 @@
 #define GPUREC_DRIFT_RULES_H
 
 #include "drift/drift.h"
-#include "drift/text/template.h"
 
 enum { MOST_FINDINGS_OF_A_KIND = 3 };
 
@@ -31,8 +30,5 @@ void note_nonfinite(Result *result);
 static inline Level level_of_wavering(const ResultPair *pair, bool old_build_wavers) {
     return pair->rebuilt && !old_build_wavers ? LEVEL_DRIFT : LEVEL_UNSURE;
 }
-
-/* For each token before, its partner after, or -1. The caller frees it. */
-int *pair_tokens(const Pairing *pairing, const Leeway *leeway);
 
 #endif

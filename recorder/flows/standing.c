@@ -1,7 +1,11 @@
 #include "flows/standing.h"
 
 #include "base/each.h"
+#include "base/text.h"
 #include "drift/drift.h"
+#include "drift/text/output_diff.h"
+
+#include <stdlib.h>
 
 char *lesson_revision(const Lesson *lesson, const char *model) {
     if (!lesson)
@@ -20,6 +24,23 @@ void standing_drop_outputs(Standing *standing) {
     result_drop_outputs(standing->result);
     if (standing->baseline)
         result_drop_outputs(standing->baseline);
+}
+
+/* A diff is made while it is printed, when it is too late to hand an error back. */
+static Diff *diff_from_store(void *store, Result *before, Result *after) {
+    g_autoptr(GError) error = NULL;
+    if (!store_load_outputs(store, before, &error) || !store_load_outputs(store, after, &error)) {
+        say_aside("gpurec: %s\n", error->message);
+        exit(error_exit_code(error));
+    }
+    Diff *diff = output_diff(before, after);
+    result_drop_outputs(before);
+    result_drop_outputs(after);
+    return diff;
+}
+
+Standing *standing_from_store(Store *store, Result *result) {
+    return standing_new(result, (DiffMaker){diff_from_store, store});
 }
 
 static void set_baseline(Standing *standing, Result *baseline) {
@@ -73,7 +94,7 @@ static bool stored_verdict_holds(const Cell *cell, const Standing *standing) {
 /* Takes `result`. */
 static Standing *standing_of(Store *store, const Cell *cell, Result *result, Depth depth,
                              GError **error) {
-    g_autoptr(Standing) standing = standing_new(result);
+    g_autoptr(Standing) standing = standing_from_store(store, result);
     standing->has_baseline = cell->baseline_run;
     standing->is_baseline = !g_strcmp0(result->run->id, cell->baseline_run);
     if (!stored_verdict_holds(cell, standing) && !judge_again(store, cell, standing, error))

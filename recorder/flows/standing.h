@@ -1,7 +1,7 @@
 /* Where a cell stands today: its results, judged against today's baseline by today's rules.
  *
  *     standing_at(store, cell, revision, ...)     the result that decides, by model/heads.h
- *     standing_load_outputs(store, standing, ...) only to show its output
+ *     standing_load_outputs(store, standing, ...) only to read its output; a diff loads its own
  *     standing_drop_outputs(standing)
  *
  * Whatever a function returns belongs to the caller. */
@@ -32,6 +32,8 @@ bool standing_among(Store *store, const Cell *cell, GPtrArray *heads, const char
 /* A Standing for the cell's result in `run`, which must exist. */
 Standing *standing_in_run(Store *store, const Cell *cell, const char *run, Depth depth,
                           GError **error);
+/* Takes `result`, which is not judged yet. The store must outlive the Standing. */
+Standing *standing_from_store(Store *store, Result *result);
 /* Judges the standing's reopened result against `precedents`, whose baseline it takes. */
 void standing_judge(Standing *standing, Precedents *precedents);
 

@@ -53,22 +53,22 @@ static void print_side(const DiffSide *side, const SideStyle *style) {
     printf("  %c %4u | %s\n", style->sign, side->number, text->str);
 }
 
+static void print_row(const DiffRow *row, guint skipped, G_GNUC_UNUSED void *out) {
+    if (skipped)
+        line(faint, "     ... |");
+    if (row->kind == ROW_SAME) {
+        print_side(row->after.number ? &row->after : &row->before, &unchanged);
+    } else {
+        print_side(&row->before, &removed);
+        print_side(&row->after, &added);
+    }
+}
+
 static void print_output(const Standing *standing, bool whole) {
     /* With no baseline nothing has changed, and the output is all that there is to decide on. */
     bool alone = !standing->baseline && state_is_open(standing->state);
-    g_autoptr(DiffView) view =
-        diff_view_new(standing, whole || alone, whole ? G_MAXUINT : ROWS_SHOWN);
-    EACH_VALUE (const ShownRow, shown, view->shown) {
-        const DiffRow *row = shown->row;
-        if (shown->skipped)
-            line(faint, "     ... |");
-        if (row->kind == ROW_SAME) {
-            print_side(row->after.number ? &row->after : &row->before, &unchanged);
-        } else {
-            print_side(&row->before, &removed);
-            print_side(&row->after, &added);
-        }
-    }
+    g_autoptr(DiffView) view = diff_view_new(standing);
+    diff_view_show(view, whole || alone, whole ? G_MAXUINT : ROWS_SHOWN, print_row, NULL);
     if (view->left_out)
         line(NULL, "     ... | %u more line%s; `diff --full` shows all", view->left_out,
              text_plural(view->left_out));
@@ -146,6 +146,23 @@ static char *joined(const GPtrArray *names) {
     EACH (const char, name, names)
         g_string_append_printf(text, "%s%s", text->len ? ", " : "", name);
     return g_string_free(text, FALSE);
+}
+
+void print_standings(const GPtrArray *standings, const GPtrArray *unpaired, bool quiet_too,
+                     bool whole) {
+    EACH (const Standing, standing, standings) {
+        if (!quiet_too && standing->state > STATE_UNSURE)
+            continue;
+        print_standing(standing, whole);
+        if (standing->command)
+            say("  $ %s\n", standing->command);
+        say("\n");
+    }
+    EACH (const char, lesson, unpaired) {
+        g_autofree char *name = text_line(lesson);
+        say("%s is in only one of the two runs.\n", name);
+    }
+    print_tally(standings);
 }
 
 void print_comparisons(const GPtrArray *comparisons, bool whole) {

@@ -10,6 +10,10 @@ void print_standing(const Standing *standing, bool whole);
 /* "12 results: 1 drift, 11 same" */
 void print_tally(const GPtrArray *standings);
 
+/* Each open one, or with `quiet_too` every one, and a tally. `unpaired` (char *) are the lessons
+ * that only one of two runs has. */
+void print_standings(const GPtrArray *standings, const GPtrArray *unpaired, bool quiet_too,
+                     bool whole);
 void print_comparisons(const GPtrArray *comparisons, bool whole);
 /* One line, which points to the report. */
 void print_overview(const Overview *overview, const char *index_path);

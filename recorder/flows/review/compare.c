@@ -59,7 +59,7 @@ static Standing *compare_pair(Store *store, Loader load, const char *lesson, con
     Result *result = load(store, after, lesson, error);
     if (!result)
         return NULL;
-    g_autoptr(Standing) standing = standing_new(result);
+    g_autoptr(Standing) standing = standing_from_store(store, result);
     g_auto(Precedents) precedents = {.baseline = load(store, before, lesson, error)};
     if (!precedents.baseline || !judge_reopen(store, precedents.baseline, error) ||
         !judge_reopen(store, result, error) ||
