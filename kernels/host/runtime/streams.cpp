@@ -87,7 +87,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t) {
     Call call(__func__);
     if (!event)
         return call.fail(cudaErrorInvalidResourceHandle);
-    clock_gettime(CLOCK_MONOTONIC, &event->time);
+    clock_gettime(CLOCK_MONOTONIC_RAW, &event->time); // stays real while seeds are pinned
     event->recorded = true;
     return call.status();
 }
