@@ -84,6 +84,14 @@ check() {
     check 0
 }
 
+@test "the library that pins seeds shares no symbols with the recorder or the tracer" {
+    put pin/clocks.c 'long time(void *result) { return 0; }'
+    put base/now.c 'long now(void) { return time(0); }'
+    put tracer/now.c 'long now(void) { return time(0); }'
+    compile
+    check 0
+}
+
 @test "the object of a deleted source is ignored, and a missing object is an error" {
     put plan/a.c 'void a(void) { b(); }'
     put plan/b.c 'void b(void) { a(); }'
