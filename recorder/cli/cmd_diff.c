@@ -1,5 +1,3 @@
-#include "base/each.h"
-#include "base/text.h"
 #include "cli/reading.h"
 #include "flows/review/compare.h"
 #include "render/overview_json.h"
@@ -18,7 +16,7 @@ static int diff_across(const Call *call, const Workspace *workspace, const GPtrA
 static GPtrArray *load(const Workspace *workspace, const GPtrArray *cells, char **ids, Depth depth,
                        GPtrArray *unpaired, GError **error) {
     if (!ids[0])
-        return standings_load(workspace, cells, depth, error);
+        return standings_load(workspace, cells, NULL, depth, error);
     g_autoptr(Run) first = store_find_run(workspace->store, ids[0], error);
     if (!first) {
         g_autoptr(GPtrArray) named =
@@ -33,23 +31,6 @@ static GPtrArray *load(const Workspace *workspace, const GPtrArray *cells, char 
         return compare_run(workspace, cells, first, depth, error);
     g_autoptr(Run) second = store_find_run(workspace->store, ids[1], error);
     return second ? compare_runs(workspace, cells, first, second, unpaired, error) : NULL;
-}
-
-static void print_text(const GPtrArray *standings, const GPtrArray *unpaired, Depth depth,
-                       bool full) {
-    EACH (const Standing, standing, standings) {
-        if (depth == LOAD_OPEN && standing->state > STATE_UNSURE)
-            continue;
-        print_standing(standing, full);
-        if (standing->command)
-            say("  $ %s\n", standing->command);
-        say("\n");
-    }
-    EACH (const char, lesson, unpaired) {
-        g_autofree char *name = text_line(lesson);
-        say("%s is in only one of the two runs.\n", name);
-    }
-    print_tally(standings);
 }
 
 int cmd_diff(int argc, char **argv) {
@@ -88,6 +69,6 @@ int cmd_diff(int argc, char **argv) {
     if (call.json)
         print_standings_json(standings, unpaired, full);
     else
-        print_text(standings, unpaired, depth, full);
+        print_standings(standings, unpaired, depth == LOAD_EVERY, full);
     return standings_exit_code(standings);
 }

@@ -9,15 +9,15 @@ enum { MOST_FINDINGS_OF_A_KIND = 3 };
 /* All borrowed. */
 typedef struct {
     const Result *baseline, *tonight;
-    const Result *previous; /* or NULL */
-    const Result *duel;     /* tonight, an earlier result, or NULL */
-    bool rebuilt;           /* sources, flags or compilers differ from the baseline's */
+    const Result *previous, *traced; /* as in Precedent */
+    const Result *duel;              /* tonight, an earlier result, or NULL */
+    bool rebuilt;                    /* sources, flags or compilers differ from the baseline's */
     GPtrArray *findings;
 } ResultPair;
 
 /* Each adds its findings to the case. */
 void judge_output(const ResultPair *pair);
-void judge_copies(const ResultPair *pair);
+void judge_values(const ResultPair *pair);
 void judge_launches(const ResultPair *pair);
 void judge_build(const ResultPair *pair);
 void judge_timing(const ResultPair *pair);
@@ -27,9 +27,8 @@ void note_nonfinite(Result *result);
 
 /* How much a difference weighs that only some of tonight's repeats show. After a rebuild it is
  * drift, unless the old build, run tonight, shows one too. */
-Level level_of_wavering(const ResultPair *pair, bool old_build_wavers);
-
-/* Whether the data that it copied back differed between its runs. */
-bool results_vary(const Result *result);
+static inline Level level_of_wavering(const ResultPair *pair, bool old_build_wavers) {
+    return pair->rebuilt && !old_build_wavers ? LEVEL_DRIFT : LEVEL_UNSURE;
+}
 
 #endif

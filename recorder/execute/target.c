@@ -1,6 +1,7 @@
 #include "execute/target.h"
 
 #include "base/each.h"
+#include "model/recipe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,6 @@ typedef struct {
     int first, unsupported; /* 0 for none */
     bool runs, runs_natively;
 } Request;
-
-bool is_nvcc(const char *program) {
-    return g_str_equal(program, "nvcc") || g_str_has_suffix(program, "/nvcc");
-}
 
 static bool is_supported(const Targeting *targeting, int target) {
     EACH_VALUE (int, known, targeting->supported)
@@ -85,7 +82,7 @@ static int best_target(const Targeting *targeting) {
     return best;
 }
 
-static char *objection(const Request *request, const Targeting *targeting) {
+static char *reason_to_retarget(const Request *request, const Targeting *targeting) {
     int best = best_target(targeting);
     if (request->unsupported)
         return g_strdup_printf("this toolkit can't build for sm_%d; built for sm_%d",
@@ -102,7 +99,7 @@ GStrv retarget(char **command, const Targeting *targeting, char **reason) {
     if (!is_nvcc(command[0]))
         return g_strdupv(command);
     Request request = read_request(command, targeting);
-    g_autofree char *why = objection(&request, targeting);
+    g_autofree char *why = reason_to_retarget(&request, targeting);
     bool needs_own_code = targeting->forced || (targeting->has_card && !targeting->compiles_ptx);
     if (!why && !request.native && (request.pinned || !needs_own_code))
         return g_strdupv(command);

@@ -1,4 +1,4 @@
-/* Fitting an nvcc command's GPU targets to the card and the toolkit. */
+/* Fits an nvcc command's GPU targets to the card and the toolkit. A Targeting borrows its array. */
 #ifndef GPUREC_EXECUTE_TARGET_H
 #define GPUREC_EXECUTE_TARGET_H
 
@@ -13,8 +13,6 @@ typedef struct {
     bool forced;             /* no other target will do, as under --arch */
     bool compiles_ptx;       /* the driver can compile this toolkit's PTX */
 } Targeting;
-
-bool is_nvcc(const char *program);
 
 /* The command to run. Where a pinned target had to go, `*reason` is set, unless it is already.
  * The caller frees both. */

@@ -3,9 +3,10 @@
 #include "base/each.h"
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/host_compiler.h"
 #include "base/process.h"
-#include "hostcc/lacking.h"
 #include "hostcc/rewrite.h"
+#include "hostcc/unsupported.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,32 +30,13 @@ static void add_all(GStrvBuilder *command, const GPtrArray *words) {
         ADD(command, word);
 }
 
-/* $CXX may hold several words, as in "ccache g++". */
-static GStrvBuilder *new_command(void) {
-    const char *chosen = g_getenv("CXX");
-    g_auto(GStrv) words = NULL;
-    GStrvBuilder *command = g_strv_builder_new();
-    if (chosen && g_shell_parse_argv(chosen, NULL, &words, NULL))
-        g_strv_builder_addv(command, (const char **)words);
-    else
-        ADD(command, "c++");
-    return command;
-}
-
-char *host_compiler_version(void) {
-    g_autoptr(GStrvBuilder) command = new_command();
-    ADD(command, "--version");
-    g_auto(GStrv) argv = g_strv_builder_end(command);
-    return process_ask((const char *const *)argv, NULL);
-}
-
 /* What every step shares: the headers, the sanitizers, and no absolute path in the program. */
 static GStrvBuilder *new_step(const Build *build) {
     g_autofree char *here = g_get_current_dir();
     g_autofree char *headers = g_strdup_printf("-I%s/kernels/host/include", build->support);
     g_autofree char *hide_here = g_strdup_printf("-ffile-prefix-map=%s=.", here);
     g_autofree char *hide_support = g_strdup_printf("-ffile-prefix-map=%s=gpurec", build->support);
-    GStrvBuilder *command = new_command();
+    GStrvBuilder *command = host_compiler_command();
     /* Warnings are off because nvcc never shows device code to the host compiler. */
     ADD(command, "-DGPUREC_HOST", headers, hide_here, hide_support, "-w", "-pthread",
         "-fno-omit-frame-pointer");
@@ -72,7 +54,7 @@ static bool run_step(const Build *build, GStrvBuilder *command, GError **error) 
     if (!process_run(&process, &outcome, error))
         return false;
     bool succeeded = outcome_succeeded(&outcome);
-    g_autofree char *feature = succeeded ? NULL : lacking_feature(outcome_text(&outcome));
+    g_autofree char *feature = succeeded ? NULL : unsupported_feature(outcome_text(&outcome));
     if (feature)
         return fail_unsupported(error, "%s", feature);
     g_autoptr(GString) messages = g_string_new(outcome_text(&outcome));
@@ -93,10 +75,10 @@ static char *runtime_object(const Build *build, const char *compiler, GError **e
     g_autofree char *object = g_build_filename(folder, "runtime.o", NULL);
     if (g_file_test(object, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&object);
-    g_autoptr(TempFolder) draft = temp_folder_new(build->support, error);
-    if (!draft)
+    g_autoptr(TempFolder) staging = temp_folder_new(build->support, error);
+    if (!staging)
         return NULL;
-    g_autofree char *draft_object = g_build_filename(draft, "runtime.o", NULL);
+    g_autofree char *staged_object = g_build_filename(staging, "runtime.o", NULL);
     g_autoptr(GStrvBuilder) command = new_step(build);
     /* A fortified longjmp refuses to change stacks. */
     ADD(command, "-std=c++17", "-O2", "-fPIE", "-U_FORTIFY_SOURCE", "-fno-sanitize=all", "-I",
@@ -106,8 +88,8 @@ static char *runtime_object(const Build *build, const char *compiler, GError **e
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (g_str_has_prefix(file->path, "kernels/host/") && g_str_has_suffix(file->path, ".cpp"))
             ADD(command, "-include", file->path);
-    ADD(command, "-c", "-x", "c++", "/dev/null", "-o", draft_object);
-    if (!run_step(build, command, error) || !files_publish_folder(draft, folder, error))
+    ADD(command, "-c", "-x", "c++", "/dev/null", "-o", staged_object);
+    if (!run_step(build, command, error) || !files_publish_folder(staging, folder, error))
         return NULL;
     return g_steal_pointer(&object);
 }

@@ -1,6 +1,6 @@
 #include "lesson/course.h"
 
-#include "lesson/draft.h"
+#include "lesson/settings.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -59,6 +59,7 @@ static Course *course_new(const char *root, const json_t *settings) {
         .folder = g_canonicalize_filename(text_or(settings, "lessons", "."), root),
         .database =
             g_canonicalize_filename(text_or(settings, "database", ".gpurec/evidence.db"), root),
+        .settings = json_deep_copy(settings),
         .build_flags = settings_strings(json_object_get(settings, "build_flags")),
         .release_models = settings_strings(json_object_get(release, "models")),
         .max_age_days = count_or(release, "max_age_days", 0),
@@ -83,6 +84,7 @@ void course_free(Course *course) {
     g_free(course->folder);
     g_free(course->scope);
     g_free(course->database);
+    json_decref(course->settings);
     g_strfreev(course->build_flags);
     g_strfreev(course->release_models);
     g_ptr_array_unref(course->fleet);
@@ -152,27 +154,4 @@ bool course_covers(const Course *course, const char *only, const char *name) {
     /* A shell completes a folder's name with a slash. */
     g_autofree char *glob = g_strndup(only, strlen(only) - g_str_has_suffix(only, "/"));
     return path_below(name, glob) || fnmatch(glob, name, FNM_LEADING_DIR) == 0;
-}
-
-Recipe *lesson_recipe_for(const Lesson *lesson, const char *model) {
-    if (!lesson->recipe)
-        return NULL;
-    Recipe *recipe = recipe_copy(lesson->recipe);
-    g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
-    if (json_object_get(settings, "run")) {
-        g_strfreev(recipe->run);
-        recipe->run = settings_strings(json_object_get(settings, "run"));
-    }
-    return recipe;
-}
-
-Rules *lesson_rules_for(const Lesson *lesson, const char *model) {
-    g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
-    Rules *rules = rules_new();
-    rules->min_compute = lesson->settings->min_compute;
-    /* What a program needs in order to run is no reason not to build it. */
-    if (!(model && g_str_has_prefix(model, "build-only")) && !json_object_get(settings, "run"))
-        rules->skip = g_strdup(lesson->settings->needs);
-    settings_apply(settings, rules);
-    return rules;
 }

@@ -1,10 +1,15 @@
-/* A course: its settings, and its lessons with the plan for each. Reading it needs no nvcc, runs
- * nothing and writes nothing. Structs own their fields. */
+/* A course, its settings and its lessons.
+ *
+ * course_open reads gpurec.json, and flows/lessons.h then finds and plans the Lessons. Neither
+ * needs nvcc, runs anything or writes anything. Structs own their fields. */
 #ifndef GPUREC_LESSON_COURSE_H
 #define GPUREC_LESSON_COURSE_H
 
 #include "base/error.h"
+#include "model/plan.h"
 #include "model/recipe.h"
+
+#include <jansson.h>
 
 /* One Slurm job of a night. */
 typedef struct {
@@ -18,6 +23,7 @@ typedef struct {
     char *folder;           /* absolute: the lessons folder */
     char *scope;            /* PATH from `folder` where it lies below it, else NULL */
     char *database;         /* absolute: from gpurec.json, else ROOT/.gpurec/evidence.db */
+    json_t *settings;       /* gpurec.json, or NULL */
     GStrv build_flags;      /* never NULL */
     GStrv release_models;   /* globs; never NULL */
     int max_age_days;       /* 0: no limit */
@@ -37,27 +43,13 @@ typedef struct Lesson {
     struct LessonSettings *settings;
 } Lesson;
 
-/* A source or a folder that is part of no lesson. */
-typedef struct {
-    char *path; /* from the lessons folder */
-    char *reason;
-} Leftover;
-
 /* Reads the settings only. A bad path or settings file is an input error. A NULL path is the
  * current folder, as part of the course that has been recorded above it, if there is one. */
 Course *course_open(const char *path, GError **error);
 void course_free(Course *course);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
 
-/* The Lessons in scope whose names match `only` (a glob, or NULL), sorted by name; maybe none.
- * A bad lesson.json is an input error. A build with no pinned target says -arch=native. */
-GPtrArray *course_lessons(const Course *course, const char *only, GError **error);
-
-/* The same, and where `leftovers` is not NULL, every Leftover in scope. The caller frees both. */
-GPtrArray *course_survey(const Course *course, const char *only, GPtrArray **leftovers,
-                         GError **error);
-
-/* Whether course_lessons would list a lesson of this name, if it existed. */
+/* Whether a lesson of this name is in scope and matches `only` (a glob, or NULL). */
 bool course_covers(const Course *course, const char *only, const char *name);
 
 /* The lesson as it is to be run and judged on one GPU model. The caller frees them. */

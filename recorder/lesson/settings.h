@@ -1,4 +1,7 @@
-/* gpurec.json and lesson.json: checking them, and what a lesson's file means for one model. */
+/* gpurec.json and lesson.json: checking them, and what a lesson's file means for one model.
+ *
+ * settings_read checks a whole document, so that its readers need no checks of their own. For a
+ * lesson's Rules, pass it through settings_for_model and then to settings_apply. */
 #ifndef GPUREC_LESSON_SETTINGS_H
 #define GPUREC_LESSON_SETTINGS_H
 
@@ -24,5 +27,8 @@ json_t *settings_for_model(const json_t *lesson, const char *model);
 
 /* Sets the rules that the document names. */
 void settings_apply(const json_t *lesson, Rules *rules);
+
+/* Only the tolerance, if it is set. gpurec.json may hold one too. */
+void settings_apply_tolerance(const json_t *settings, Rules *rules);
 
 #endif

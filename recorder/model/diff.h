@@ -3,7 +3,7 @@
  * An output may have millions of lines, so a diff is no list of rows but a source of them. The
  * rules make it (a DiffMaker), and a renderer reads it:
  *
- *     g_autoptr(Diff) diff = make_diff(before, after);
+ *     g_autoptr(Diff) diff = maker.make(maker.source, before, after);
  *     diff->visit_rows(diff, write_row, stream);
  */
 #ifndef GPUREC_MODEL_DIFF_H
@@ -67,6 +67,10 @@ struct Diff {
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 
-typedef Diff *DiffMaker(const Result *before, const Result *after);
+/* `source` is where the maker finds the outputs that are stored apart from the results. */
+typedef struct {
+    Diff *(*make)(void *source, Result *before, Result *after);
+    void *source;
+} DiffMaker;
 
 #endif

@@ -25,10 +25,10 @@ bool state_is_open(State state) {
     return state <= STATE_DRIFT;
 }
 
-Standing *standing_new(Result *result, DiffMaker *make_diff) {
+Standing *standing_new(Result *result, DiffMaker diff_maker) {
     Standing *standing = g_new(Standing, 1);
     *standing = (Standing){.result = result,
-                           .make_diff = make_diff,
+                           .diff_maker = diff_maker,
                            .acceptable = result_can_be_baseline(result),
                            .state = state_of(result->status, result->verdict, result->known),
                            .causes = g_ptr_array_new()};
@@ -39,6 +39,9 @@ void standing_free(Standing *standing) {
     result_free(standing->result);
     g_clear_pointer(&standing->baseline, result_free);
     g_ptr_array_unref(standing->causes);
+    g_free(standing->revision);
+    g_clear_pointer(&standing->unfinished, run_unref);
+    g_strfreev(standing->obsoletes);
     g_free(standing->since);
     g_free(standing->trigger);
     g_free(standing->command);

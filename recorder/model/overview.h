@@ -34,7 +34,12 @@ typedef struct {
     bool acceptable;   /* `result` holds the repeats that a baseline needs */
     State state;
     GPtrArray *causes; /* Cause: what else differs from the baseline */
-    DiffMaker *make_diff;
+    DiffMaker diff_maker;
+
+    /* NULL unless it stands for its cell. */
+    char *revision;
+    Run *unfinished; /* a night that has not reached the lesson at this revision, if any */
+    GStrv obsoletes; /* the runs whose results would count no longer if this one were accepted */
 
     /* NULL unless the state is open. */
     char *since;   /* the night on which it opened: "2026-12-25", "2026-10-27 or earlier" */
@@ -45,7 +50,7 @@ typedef struct {
 } Standing;
 
 /* Takes `result`. */
-Standing *standing_new(Result *result, DiffMaker *make_diff);
+Standing *standing_new(Result *result, DiffMaker diff_maker);
 void standing_free(Standing *standing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standing, standing_free)
 GPtrArray *standings_new(void);
@@ -78,6 +83,7 @@ typedef struct {
     GPtrArray *models;    /* char *: those that count */
     GPtrArray *obstacles; /* Obstacle; none means ready */
     GPtrArray *remarks;   /* Standing, borrowed: unsure, known or skipped, and no obstacle */
+    GPtrArray *earlier;   /* Standing: of the checkout, where a cell's latest is of other sources */
 } Gate;
 
 /* Open cells with one cause. */
@@ -118,7 +124,7 @@ typedef struct {
 } HistoryEntry;
 
 typedef struct {
-    char *model;
+    char *lesson, *model;
     GPtrArray *entries;   /* HistoryEntry, oldest first */
     GPtrArray *decisions; /* Decision, oldest first */
     GPtrArray *summaries;

@@ -3,10 +3,11 @@
 #include "base/each.h"
 #include "base/text.h"
 
-enum { SUMMARY_WIDTH = 300 };
+enum { SUMMARY_WIDTH = 400, LESSON_ID_DIGITS = 16 };
 
 const char *const verdict_names[] = {"new", "same", "drift", "unsure", NULL};
-const char *const kind_names[] = {"status", "output", "result", "launch", "build", "timing", NULL};
+const char *const kind_names[] = {"status", "output", "result", "launch",
+                                  "build",  "timing", "file",   NULL};
 const char *const level_names[] = {"note", "unsure", "drift", NULL};
 
 static void inspection_free(void *data) {
@@ -18,22 +19,31 @@ static void inspection_free(void *data) {
 
 Result *result_new(Run *run, const char *lesson) {
     Result *result = g_new(Result, 1);
-    *result = (Result){.run = run_ref(run),
-                       .lesson = g_strdup(lesson),
-                       .rules = rules_new(),
-                       .samples = samples_new(),
-                       .inspections = g_ptr_array_new_with_free_func(inspection_free),
-                       .duel_old = samples_new(),
-                       .duel_new = samples_new(),
-                       .findings = findings_new(),
-                       .timings = timings_new()};
+    *result =
+        (Result){.run = run_ref(run),
+                 .lesson = g_strdup(lesson),
+                 .lesson_id = lesson ? lesson_id_for(lesson) : NULL,
+                 .rules = rules_new(),
+                 .samples = samples_new(),
+                 .inspections = g_ptr_array_new_with_free_func(inspection_free),
+                 .duel_old = samples_new(),
+                 .duel_new = samples_new(),
+                 .kept = g_ptr_array_new_with_free_func((GDestroyNotify)kept_values_free),
+                 .differences = g_ptr_array_new_with_free_func((GDestroyNotify)difference_free),
+                 .findings = findings_new(),
+                 .timings = timings_new()};
     return result;
 }
 
 void result_free(Result *result) {
     run_unref(result->run);
     g_free(result->lesson);
+    g_free(result->lesson_id);
     g_free(result->transcript);
+    if (result->halt)
+        g_free(result->halt->reason);
+    g_free(result->halt);
+    g_free(result->edition);
     g_free(result->reason);
     g_clear_pointer(&result->recipe, recipe_free);
     rules_free(result->rules);
@@ -44,10 +54,67 @@ void result_free(Result *result) {
     g_free(result->duel_key);
     g_ptr_array_unref(result->duel_old);
     g_ptr_array_unref(result->duel_new);
+    g_ptr_array_unref(result->kept);
+    g_ptr_array_unref(result->differences);
+    g_free(result->unpinned);
+    g_free(result->repeats_run);
     g_free(result->baseline_run);
     g_ptr_array_unref(result->findings);
     g_ptr_array_unref(result->timings);
     g_free(result);
+}
+
+char *lesson_id_for(const char *name) {
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+    return g_strndup(hash, LESSON_ID_DIGITS);
+}
+
+void result_set_lesson_id(Result *result, const char *id) {
+    g_free(result->lesson_id);
+    result->lesson_id = g_strdup(id);
+}
+
+void result_halt(Result *result, Status status, char *reason) {
+    result->halt = g_memdup2(&(Halt){status, reason}, sizeof(Halt));
+}
+
+GPtrArray *result_all_samples(const Result *result) {
+    GPtrArray *all = g_ptr_array_new();
+    g_ptr_array_extend(all, result->samples, NULL, NULL);
+    g_ptr_array_extend(all, result->duel_old, NULL, NULL);
+    g_ptr_array_extend(all, result->duel_new, NULL, NULL);
+    return all;
+}
+
+GPtrArray *result_content_hashes(const Result *result) {
+    GPtrArray *hashes = g_ptr_array_new();
+    if (result->recipe)
+        EACH (SourceFile, file, result->recipe->files)
+            g_ptr_array_add(hashes, file->hash);
+    g_autoptr(GPtrArray) all = result_all_samples(result);
+    EACH (Sample, sample, all)
+        if (sample->output_sha256)
+            g_ptr_array_add(hashes, sample->output_sha256);
+    EACH (KeptValues, kept, result->kept)
+        g_ptr_array_add(hashes, kept->sha256);
+    return hashes;
+}
+
+void result_drop_outputs(Result *result) {
+    g_autoptr(GPtrArray) all = result_all_samples(result);
+    EACH (Sample, sample, all) {
+        if (!sample->output_sha256)
+            continue;
+        g_bytes_unref(sample->outcome.output);
+        sample->outcome.output = g_bytes_new_static("", 0);
+    }
+}
+
+bool result_has_complete_trace(const Result *result) {
+    EACH (const Sample, sample, result->samples)
+        if (sample->trace && sample->trace->state == TRACE_COMPLETE)
+            return true;
+    return false;
 }
 
 const Sample *result_shown_sample(const Result *result) {
@@ -62,6 +129,10 @@ const Trace *result_trace(const Result *result) {
         if (sample->trace)
             return sample->trace;
     return NULL;
+}
+
+bool result_is_rebuilt(const Result *result, const Result *baseline) {
+    return g_strcmp0(result->build_key, baseline->build_key) != 0;
 }
 
 bool result_is_emulated(const Result *result) {
@@ -108,11 +179,25 @@ static void finding_free(void *data) {
     Finding *finding = data;
     g_free(finding->summary);
     g_free(finding->subject);
+    g_free(finding->kernel);
+    g_clear_pointer(&finding->values, figures_free);
     g_free(finding);
 }
 
 GPtrArray *findings_new(void) {
     return g_ptr_array_new_with_free_func(finding_free);
+}
+
+bool kind_has_size(Kind kind) {
+    return kind == KIND_OUTPUT || kind == KIND_RESULT || kind == KIND_FILE;
+}
+
+Size result_size(const Result *result) {
+    Size size = result->verdict == VERDICT_DRIFT ? SIZE_ROUNDING : SIZE_UNKNOWN;
+    EACH (const Finding, finding, result->findings)
+        if (finding->level == LEVEL_DRIFT && finding->kind != KIND_BUILD)
+            size = size_worse(size, finding->kind == KIND_STATUS ? SIZE_LARGE : finding->size);
+    return status_is_failure(result->status) && !result->known ? SIZE_LARGE : size;
 }
 
 Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *format, ...) {
@@ -121,7 +206,8 @@ Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *f
     g_autofree char *summary = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){kind, level, text_excerpt(summary, SUMMARY_WIDTH), NULL};
+    *finding =
+        (Finding){.kind = kind, .level = level, .summary = text_excerpt(summary, SUMMARY_WIDTH)};
     g_ptr_array_add(findings, finding);
     return finding;
 }

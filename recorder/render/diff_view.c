@@ -100,9 +100,10 @@ void diff_view_show(DiffView *view, bool whole, guint limit, RowWriter *write, v
 }
 
 DiffView *diff_view_new(const Standing *standing) {
-    const Result *before = standing->baseline ? standing->baseline : standing->result;
+    Result *before = standing->baseline ? standing->baseline : standing->result;
+    const DiffMaker *maker = &standing->diff_maker;
     DiffView *view = g_new(DiffView, 1);
-    *view = (DiffView){.diff = standing->make_diff(before, standing->result),
+    *view = (DiffView){.diff = maker->make(maker->source, before, standing->result),
                        .maskings = g_array_new(FALSE, FALSE, sizeof(Masking))};
     g_array_set_clear_func(view->maskings, masking_clear);
     return view;

@@ -4,17 +4,14 @@
 #ifndef GPUREC_STORE_BUNDLE_H
 #define GPUREC_STORE_BUNDLE_H
 
+#include "model/merge.h"
 #include "store/store.h"
-
-typedef struct {
-    gint64 runs, results, decisions;
-} BundleCounts;
 
 /* The results that any of the first four fields choose, or all where none is set. Each comes with
  * its run, its sources and the decisions that name it. */
 typedef struct {
     bool baselines;          /* all that an empty database needs to reach the same verdicts */
-    bool latest;             /* the latest result of each cell */
+    bool latest;             /* the latest result of each cell, and others that still count */
     const char *const *runs; /* ids, as store_find_run takes them */
     const char *since;       /* a date: the nights from then on, and what was decided since */
     const char *model;       /* keeps only the models that `matches` this glob; NULL keeps all */

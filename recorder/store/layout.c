@@ -1,14 +1,19 @@
 #include "store/layout.h"
 
+#include "store/store.h"
 #include "store/validity.h"
 
 /* Sizes from which a field is stored by hash. What stays in a result's body is deflated against an
  * earlier one, which works only while a body fits into deflate's window of 32 KiB. */
-enum { SHARE_NAME = 160, SHARE_PART = 1024, SHARE_OUTPUT = 12 * 1024 };
+enum { SHARE_NAME = 160, SHARE_PART = 1024 };
 
 /* The last microsecond of the year 9999, and the greatest integer that any JSON reader keeps. */
 #define LAST_MOMENT G_GINT64_CONSTANT(253402300799999999)
 #define GREATEST_COUNT (G_GINT64_CONSTANT(1) << 53)
+
+static Copy *unknown_copy(void) {
+    return g_memdup2(&(Copy){.parameter = UNKNOWN}, sizeof(Copy));
+}
 
 // clang-format off
 #define REQUIRED(Type, member, layout) {#member, offsetof(Type, member), layout, false, 0}
@@ -18,6 +23,7 @@ enum { SHARE_NAME = 160, SHARE_PART = 1024, SHARE_OUTPUT = 12 * 1024 };
 #define STRUCT(...) {FORM_STRUCT, .fields = FIELDS(__VA_ARGS__)}
 #define RECORD(Type, ...) {FORM_RECORD, .size = sizeof(Type), .fields = FIELDS(__VA_ARGS__)}
 #define LIST(layout) &(const Layout){FORM_LIST, .item = (layout)}
+#define EACH_OF(layout) &(const Layout){FORM_LIST, .item = (layout), .fills_items = true}
 #define ONE_OF(table) &(const Layout){FORM_ENUM, .names = (table)}
 #define TEXT_THAT(test, what) {FORM_TEXT, .allows = (test), .expected = (what)}
 #define CONSTRUCTOR(name, make) static void *name(void) { return make(); }
@@ -26,9 +32,14 @@ CONSTRUCTOR(create_recipe, recipe_new)
 CONSTRUCTOR(create_build, build_new)
 CONSTRUCTOR(create_sample, sample_new)
 CONSTRUCTOR(create_trace, trace_new)
+CONSTRUCTOR(create_figures, figures_new)
+CONSTRUCTOR(create_difference, difference_new)
+CONSTRUCTOR(create_copy, unknown_copy)
 
 static const char *const ending_names[] = {
     "exited", "signaled", "timed-out", "flooded", "unstarted", NULL};
+_Static_assert(ENDING_EXITED == 0 && ENDING_SIGNALED == 1 && ENDING_TIMED_OUT == 2 &&
+               ENDING_FLOODED == 3 && ENDING_UNSTARTED == 4, "these values are stored");
 
 static const Layout
     text = {.form = FORM_TEXT},
@@ -40,6 +51,7 @@ static const Layout
     words = {.form = FORM_WORDS},
     command = {FORM_WORDS, .allows = valid_command, .expected = "a command"},
     facts = {FORM_FACTS, .allows = valid_facts, .expected = "an object of plain values"},
+    orders = {FORM_FACTS, .allows = valid_orders, .expected = "an object of times"},
     notes = {FORM_FACTS, .allows = valid_notes, .expected = "an object of texts"},
     code = {FORM_INT, .least = G_MININT, .most = G_MAXINT},
     count = {FORM_INT, .least = UNKNOWN, .most = G_MAXINT},
@@ -49,6 +61,7 @@ static const Layout
     moment = {FORM_INT64, .least = 0, .most = LAST_MOMENT},
     hash = TEXT_THAT(valid_hash, "a SHA-256 in hexadecimal"),
     line = TEXT_THAT(valid_line, "one line of text"),
+    id = TEXT_THAT(valid_id, "an id in hexadecimal"),
     run_id = TEXT_THAT(valid_run_id, "a run's id"),
     night = TEXT_THAT(valid_night, "a date (YYYY-MM-DD)"),
     path = TEXT_THAT(valid_path, "a path inside the course"),
@@ -82,7 +95,9 @@ static const Layout rules = {FORM_RECORD, .allows = valid_rules,
     OPTIONAL(Rules, expect_text, &words),
     OPTIONAL(Rules, expect_findings, &words),
     REQUIRED(Rules, min_compute, &count),
-    OPTIONAL(Rules, skip, &text))};
+    OPTIONAL(Rules, skip, &text),
+    OPTIONAL(Rules, absolute_tolerance, &real),
+    OPTIONAL(Rules, unpinned, &flag))};
 
 static const Layout kernel_usage = RECORD(KernelUsage,
     REQUIRED(KernelUsage, name, &text),
@@ -104,11 +119,51 @@ static const Layout kernel = RECORD(Kernel,
     REQUIRED(Kernel, launches, &amount),
     OPTIONAL(Kernel, median_ns, &duration));
 
-static const Layout copy = RECORD(Copy,
+static const Layout copy = {FORM_RECORD, .create = create_copy, .fields = FIELDS(
     REQUIRED(Copy, bytes, &byte_count),
     REQUIRED(Copy, digest, &text),
     OPTIONAL(Copy, after, &text),
-    OPTIONAL(Copy, legacy_digest, &text));
+    OPTIONAL(Copy, legacy_digest, &text),
+    OPTIONAL(Copy, type, ONE_OF(value_type_names)),
+    OPTIONAL(Copy, parameter, &count),
+    OPTIONAL(Copy, path, &text))};
+
+static const Layout figures = {FORM_RECORD, .create = create_figures, .fields = FIELDS(
+    REQUIRED(Figures, type, ONE_OF(value_type_names)),
+    OPTIONAL(Figures, count, &amount),
+    OPTIONAL(Figures, changed, &amount),
+    OPTIONAL(Figures, nonfinite, &amount),
+    OPTIONAL(Figures, first, &amount),
+    OPTIONAL(Figures, worst, &amount),
+    OPTIONAL(Figures, first_old, &line),
+    OPTIONAL(Figures, first_new, &line),
+    OPTIONAL(Figures, worst_old, &line),
+    OPTIONAL(Figures, worst_new, &line),
+    REQUIRED(Figures, max_abs, &real),
+    REQUIRED(Figures, scaled, &real))};
+
+static const Layout difference = {FORM_RECORD, .create = create_difference, .fields = FIELDS(
+    REQUIRED(Difference, before, &text),
+    REQUIRED(Difference, after, &text),
+    REQUIRED(Difference, basis, ONE_OF(basis_names)),
+    REQUIRED(Difference, figures, &figures),
+    OPTIONAL(Difference, inferred, &flag),
+    OPTIONAL(Difference, reshaped, &flag),
+    OPTIONAL(Difference, permuted, &flag),
+    OPTIONAL(Difference, local, &real),
+    OPTIONAL(Difference, beyond_tolerance, &amount),
+    OPTIONAL(Difference, beyond_rounding, &amount),
+    REQUIRED(Difference, fields, &byte_count),
+    OPTIONAL(Difference, detail, &line),
+    OPTIONAL(Difference, text_size, ONE_OF(size_names)),
+    OPTIONAL(Difference, began_in, &text),
+    OPTIONAL(Difference, grew_in, &text),
+    OPTIONAL(Difference, inputs_differ, &flag))};
+
+static const Layout kept_values = RECORD(KeptValues,
+    REQUIRED(KeptValues, digest, &text),
+    REQUIRED(KeptValues, sha256, &hash),
+    OPTIONAL(KeptValues, is_summary, &flag));
 
 static const Layout call_error = RECORD(CallError,
     REQUIRED(CallError, call, &text),
@@ -119,7 +174,10 @@ static const Layout trace = {FORM_RECORD, .create = create_trace, .fields = FIEL
     OPTIONAL(Trace, reason, &text),
     OPTIONAL(Trace, kernels, LIST(&kernel)),
     SHARED(Trace, copies, LIST(&copy), SHARE_PART),
-    OPTIONAL(Trace, errors, LIST(&call_error)))};
+    OPTIONAL(Trace, errors, LIST(&call_error)),
+    OPTIONAL(Trace, watched, &flag),
+    SHARED(Trace, memory, LIST(&copy), SHARE_PART),
+    OPTIONAL(Trace, heavy, &flag))};
 
 static const Layout card_state = STRUCT(
     OPTIONAL(CardState, sm_mhz, &count),
@@ -128,16 +186,28 @@ static const Layout card_state = STRUCT(
     OPTIONAL(CardState, throttle, &count),
     OPTIONAL(CardState, other_processes, &count));
 
+#define OUTCOME_FIELDS                                                                             \
+    {"ending", offsetof(Sample, outcome.ending), ONE_OF(ending_names), false, 0},                  \
+    {"code", offsetof(Sample, outcome.code), &code, false, 0},                                     \
+    {"wall_ns", offsetof(Sample, outcome.wall_ns), &amount, false, 0},                             \
+    OPTIONAL(Sample, before, &card_state),                                                         \
+    OPTIONAL(Sample, after, &card_state)
+#define STATUS_FIELDS(Type)                                                                        \
+    REQUIRED(Type, status, ONE_OF(status_names)), OPTIONAL(Type, reason, &text)
+
 static const Layout sample = {FORM_RECORD, .create = create_sample, .fields = FIELDS(
-    REQUIRED(Sample, status, ONE_OF(status_names)),
-    OPTIONAL(Sample, reason, &text),
-    {"ending", offsetof(Sample, outcome.ending), ONE_OF(ending_names), false, 0},
-    {"code", offsetof(Sample, outcome.code), &code, false, 0},
-    {"wall_ns", offsetof(Sample, outcome.wall_ns), &amount, false, 0},
-    OPTIONAL(Sample, before, &card_state),
-    OPTIONAL(Sample, after, &card_state),
-    {"output", offsetof(Sample, outcome.output), &bytes, false, SHARE_OUTPUT},
-    OPTIONAL(Sample, trace, &trace))};
+    OUTCOME_FIELDS,
+    {"output", offsetof(Sample, outcome.output), &bytes, false, 0},
+    OPTIONAL(Sample, output_sha256, &hash),
+    OPTIONAL(Sample, output_cut, &flag),
+    OPTIONAL(Sample, trace, &trace),
+    OPTIONAL(Sample, pinned, &flag),
+    OPTIONAL(Sample, side_by_side, &flag),
+    OPTIONAL(Sample, lists_files, &flag),
+    SHARED(Sample, files, LIST(&copy), SHARE_PART))};
+
+static const Layout sample_status = RECORD(Sample, STATUS_FIELDS(Sample));
+static const Layout halt = RECORD(Halt, STATUS_FIELDS(Halt));
 
 static const Layout inspection = RECORD(Inspection,
     REQUIRED(Inspection, tool, &line),
@@ -148,7 +218,10 @@ static const Layout finding = RECORD(Finding,
     REQUIRED(Finding, kind, ONE_OF(kind_names)),
     REQUIRED(Finding, level, ONE_OF(level_names)),
     REQUIRED(Finding, summary, &line),
-    OPTIONAL(Finding, subject, &text));
+    OPTIONAL(Finding, subject, &text),
+    OPTIONAL(Finding, size, ONE_OF(size_names)),
+    OPTIONAL(Finding, kernel, &line),
+    OPTIONAL(Finding, values, &figures));
 
 #define SERIES_FIELDS                                                                              \
     REQUIRED(Timing, key, &text), REQUIRED(Timing, label, &text), REQUIRED(Timing, unit, &text),   \
@@ -159,13 +232,9 @@ const Layout series_layout = {FORM_LIST, .item = &series};
 
 const Layout result_layout = STRUCT(
     REQUIRED(Result, lesson, &folder),
-    REQUIRED(Result, status, ONE_OF(status_names)),
-    REQUIRED(Result, verdict, ONE_OF(verdict_names)),
-    OPTIONAL(Result, known, &flag),
-    OPTIONAL(Result, reason, &text),
-    OPTIONAL(Result, baseline_run, &run_id),
-    OPTIONAL(Result, findings, LIST(&finding)),
+    REQUIRED(Result, lesson_id, &id),
     OPTIONAL(Result, transcript, &path),
+    OPTIONAL(Result, halt, &halt),
     SHARED(Result, recipe, &recipe, SHARE_PART),
     REQUIRED(Result, rules, &rules),
     OPTIONAL(Result, build_key, &line),
@@ -176,7 +245,27 @@ const Layout result_layout = STRUCT(
     OPTIONAL(Result, duel_key, &line),
     OPTIONAL(Result, duel_old, LIST(&sample)),
     OPTIONAL(Result, duel_new, LIST(&sample)),
+    SHARED(Result, kept, LIST(&kept_values), SHARE_PART),
+    SHARED(Result, differences, LIST(&difference), SHARE_PART),
+    OPTIONAL(Result, unpinned, &line),
+    OPTIONAL(Result, repeats_run, &run_id));
+
+const Layout verdict_layout = STRUCT(
+    OPTIONAL(Result, edition, &id),
+    STATUS_FIELDS(Result),
+    REQUIRED(Result, verdict, ONE_OF(verdict_names)),
+    OPTIONAL(Result, known, &flag),
+    OPTIONAL(Result, baseline_run, &run_id),
+    OPTIONAL(Result, findings, LIST(&finding)),
+    OPTIONAL(Result, samples, EACH_OF(&sample_status)),
+    OPTIONAL(Result, duel_old, EACH_OF(&sample_status)),
+    OPTIONAL(Result, duel_new, EACH_OF(&sample_status)),
     OPTIONAL(Result, timings, LIST(&timing)));
+
+const Layout unfinished_layout = STRUCT(
+    REQUIRED(PlannedLesson, lesson, &folder),
+    REQUIRED(PlannedLesson, lesson_id, &id),
+    REQUIRED(PlannedLesson, revision, &id));
 
 const Layout environment_layout = STRUCT(
     REQUIRED(Environment, model, &line),
@@ -198,17 +287,59 @@ const Layout run_layout = STRUCT(
     REQUIRED(Run, started, &moment),
     REQUIRED(Run, order, &moment),
     OPTIONAL(Run, commit, &line),
-    REQUIRED(Run, environment, &environment_layout));
+    REQUIRED(Run, environment, &environment_layout),
+    OPTIONAL(Run, origin, &id),
+    OPTIONAL(Run, seen, &orders));
+
+#define DECISION_FIELDS                                                                            \
+    REQUIRED(Decision, lesson, &folder),                                                           \
+    REQUIRED(Decision, model, &line),                                                              \
+    REQUIRED(Decision, run, &run_id),                                                              \
+    REQUIRED(Decision, at, &moment),                                                               \
+    REQUIRED(Decision, order, &moment),                                                            \
+    OPTIONAL(Decision, by, &text),                                                                 \
+    OPTIONAL(Decision, reason, &text)
 
 const Layout decision_layout = STRUCT(
-    REQUIRED(Decision, lesson, &folder),
-    REQUIRED(Decision, model, &line),
-    REQUIRED(Decision, run, &run_id),
-    OPTIONAL(Decision, accepted, &flag),
-    REQUIRED(Decision, at, &moment),
-    REQUIRED(Decision, order, &moment),
-    OPTIONAL(Decision, by, &text),
-    OPTIONAL(Decision, reason, &text));
+    REQUIRED(Decision, kind, ONE_OF(decision_kind_names)),
+    REQUIRED(Decision, lesson_id, &id),
+    DECISION_FIELDS,
+    OPTIONAL(Decision, failure, &flag),
+    OPTIONAL(Decision, settles, &words));
+
+/* Format 1, which is only read. */
+
+static const Layout format1_sample = {FORM_RECORD, .create = create_sample, .fields = FIELDS(
+    STATUS_FIELDS(Sample),
+    OUTCOME_FIELDS,
+    {"output", offsetof(Sample, outcome.output), &bytes, false, LONG_OUTPUT_BYTES},
+    OPTIONAL(Sample, trace, &trace))};
+
+const Layout format1_result_layout = STRUCT(
+    REQUIRED(Result, lesson, &folder),
+    REQUIRED(Result, status, ONE_OF(status_names)),
+    REQUIRED(Result, verdict, ONE_OF(verdict_names)),
+    OPTIONAL(Result, known, &flag),
+    OPTIONAL(Result, reason, &text),
+    OPTIONAL(Result, baseline_run, &run_id),
+    OPTIONAL(Result, findings, LIST(&finding)),
+    OPTIONAL(Result, transcript, &path),
+    SHARED(Result, recipe, &recipe, SHARE_PART),
+    REQUIRED(Result, rules, &rules),
+    OPTIONAL(Result, build_key, &line),
+    SHARED(Result, build, &build, SHARE_PART),
+    OPTIONAL(Result, samples, LIST(&format1_sample)),
+    OPTIONAL(Result, single_queue, &flag),
+    OPTIONAL(Result, inspections, LIST(&inspection)),
+    OPTIONAL(Result, duel_key, &line),
+    OPTIONAL(Result, duel_old, LIST(&format1_sample)),
+    OPTIONAL(Result, duel_new, LIST(&format1_sample)),
+    OPTIONAL(Result, timings, LIST(&timing)));
+
+/* Its flag lands in `failure`, until format1_convert_decision puts it right. */
+const Layout format1_decision_layout = STRUCT(
+    DECISION_FIELDS,
+    {"accepted", offsetof(Decision, failure), &flag, true, 0});
 // clang-format on
 
 void *layout_create(const Layout *layout) {

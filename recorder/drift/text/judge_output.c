@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "drift/rules.h"
 #include "drift/text/mismatch.h"
+#include "drift/values/slots.h"
 
 static bool all_changed(const GPtrArray *mismatches, guint value) {
     EACH (const Mismatch, mismatch, mismatches)
@@ -49,6 +50,8 @@ static bool old_build_differs(const ResultPair *pair, const Template *template) 
     if (!pair->duel)
         return false;
     EACH (const Sample, sample, pair->duel->duel_old) {
+        if (sample->output_cut)
+            continue;
         g_autoptr(Mismatch) mismatch = mismatch_find(template, sample->outcome.output, 0);
         if (mismatch)
             return true;

@@ -4,19 +4,7 @@
 
 #include "flows/fleet/slurm.h"
 #include "flows/merge/merge.h"
-
-/* Why a model's night is missing or cut short. */
-typedef enum {
-    GAP_NONE,
-    GAP_NOT_SUBMITTED,
-    GAP_NEVER_STARTED,
-    GAP_WRONG_MODEL,
-    GAP_TIMED_OUT,
-    GAP_REQUEUED,
-    GAP_CANCELLED,
-    GAP_FAILED,
-} Gap;
-extern const char *const gap_names[];
+#include "model/fleet.h"
 
 /* One model's share of the night. Owns its fields, except `job`. */
 typedef struct {
@@ -24,9 +12,10 @@ typedef struct {
     SlurmJob slurm;
     char *folder; /* which the job writes to */
     Gap gap;
-    char *reason;       /* for the gap; printable */
-    char *log;          /* the file that is kept for a gap, or NULL */
-    Run *run;           /* or NULL; beside a gap, it is the part that was done */
+    char *reason; /* for the gap; printable */
+    char *log;    /* the file that is kept for a gap, or NULL */
+    Run *run;     /* or NULL; beside a gap, it is the part that was done */
+    bool merged;
     GPtrArray *results; /* Result: those of `run`, once merged */
 } ModelJob;
 

@@ -2,7 +2,7 @@
 #ifndef GPUREC_FLOWS_RECORD_NIGHT_H
 #define GPUREC_FLOWS_RECORD_NIGHT_H
 
-#include "flows/record/machine.h"
+#include "flows/record/device.h"
 #include "flows/record/saver.h"
 
 /* All borrowed. */
@@ -18,12 +18,16 @@ typedef struct {
     double timeout_seconds; /* in place of the default */
 } Night;
 
-/* `run` is from machine_select, with its night set. After an error, what was announced is recorded.
+/* The device's run has its night set. After an error, what was announced is recorded.
  */
-bool night_record(const Night *night, Machine *machine, Run *run, GError **error);
+bool night_record(const Night *night, Device *device, GError **error);
 
-/* Its absence was accepted, and it has not been seen since: no night need record it. */
-bool lesson_is_retired(const Result *baseline, const Result *latest);
+/* A PlannedLesson for each of these Lessons, in their order. The caller frees the array. */
+GPtrArray *night_plan(Store *store, const GPtrArray *lessons, const char *model, GError **error);
+
+/* Whether a night must report the cell's lesson if it is gone: it has a baseline, and has not been
+ * accepted as gone. */
+bool cell_is_expected(Store *store, const Cell *cell, bool *expected, GError **error);
 
 /* The course's git commit, as Run has it. The caller frees it. */
 char *course_commit(const Course *course);

@@ -26,14 +26,16 @@ static void note_change(HistoryEntry *entry, const char *what, const char **last
 }
 
 Timeline *timeline_load(Store *store, const Cell *cell, int limit, GError **error) {
-    g_autoptr(GPtrArray) summaries = store_history(store, cell->lesson, cell->model, limit, error);
+    g_autoptr(GPtrArray) summaries =
+        store_history(store, cell->lesson_id, cell->model, limit, error);
     GPtrArray *decisions =
-        summaries ? store_decisions(store, cell->lesson, cell->model, error) : NULL;
+        summaries ? store_decisions(store, cell->lesson_id, cell->model, error) : NULL;
     if (!decisions)
         return NULL;
     Timeline *timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){g_strdup(cell->model), g_ptr_array_new_with_free_func(entry_free),
-                           decisions, g_steal_pointer(&summaries)};
+    *timeline = (Timeline){g_strdup(cell->lesson), g_strdup(cell->model),
+                           g_ptr_array_new_with_free_func(entry_free), decisions,
+                           g_steal_pointer(&summaries)};
 
     const char *source = NULL, *toolkit = NULL, *driver = NULL;
     EACH (const ResultSummary, summary, timeline->summaries) {
@@ -55,6 +57,7 @@ Timeline *timeline_load(Store *store, const Cell *cell, int limit, GError **erro
 }
 
 void timeline_free(Timeline *timeline) {
+    g_free(timeline->lesson);
     g_free(timeline->model);
     g_ptr_array_unref(timeline->entries);
     g_ptr_array_unref(timeline->decisions);
