@@ -32,7 +32,7 @@ bench-night: $(GPUREC) ## Time a quiet night of days 02 to 05 beside a shell loo
 bench-overhead: $(GPUREC) ## Time a quiet night of 100 trivial lessons beside cram
 	@python3 bench/night.py $(GPUREC) host
 
-bench-growth: $(GPUREC) ## Time run and diff on large outputs and traces, and on ten times that
+bench-growth: $(GPUREC) ## Measure time and memory at the limits of output and trace, under a cap
 	@python3 bench/growth.py $(GPUREC)
 
 soak: $(GPUREC) ## Kill 1,000 nights at random moments, and check that nothing is lost
