@@ -16,8 +16,7 @@ bool files_write(const char *path, GBytes *content, bool executable, GError **er
 /* Replaces a file all at once, keeping its mode. A `size` of -1 means NUL-terminated.
  *
  * The calling thread takes no signal meanwhile, so with one thread only KILL or a crash of the
- * machine can cut it short. That leaves a hidden staging file only just before the rename, or at
- * any point on a file system with no O_TMPFILE. The next call in that folder removes it. */
+ * machine can cut it short. base/draft.h says what that can leave behind. */
 bool files_replace(const char *path, const char *content, gssize size, GError **error);
 
 bool files_is_staging_name(const char *name);

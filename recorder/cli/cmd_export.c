@@ -32,7 +32,7 @@ int cmd_export(int argc, char **argv) {
     Selection selection = {baselines, latest, (const char *const *)runs,
                            since,     model,  model_matches};
     BundleCounts counts;
-    /* So that Ctrl-C leaves no half-written file beside the bundle. */
+    /* So that Ctrl-C leaves nothing behind even where the draft needs a name, as on NFS. */
     process_catch_interrupts();
     if (!cli_open(&call, call.operands[0], STORE_READ, &error) ||
         !bundle_export(call.store, &selection, out, &counts, &error))

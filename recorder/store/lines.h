@@ -11,7 +11,7 @@ enum { BUNDLE_VERSION = 2, BUNDLE_GIB_LIMIT = 2, BUNDLE_LINE_MIB_LIMIT = 512 };
 
 typedef struct LineWriter LineWriter;
 
-/* Writes beside `path`, which changes only once line_writer_finish succeeds. */
+/* `path` changes only once line_writer_finish succeeds, as base/draft.h describes. */
 LineWriter *line_writer_new(const char *path, GError **error);
 /* Adds the line {"KIND": record}, and releases `record`. */
 bool line_writer_add(LineWriter *writer, const char *kind, json_t *record, GError **error);

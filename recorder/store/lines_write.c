@@ -1,26 +1,19 @@
 #include "store/lines.h"
 
+#include "base/draft.h"
 #include "store/record_json.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 struct LineWriter {
     char *path;
-    char *draft; /* NULL once there is nothing to remove */
-    FILE *file;
+    Draft *draft;
     GChecksum *sum;
     gint64 size;
 };
-
-static bool cannot_write(const LineWriter *writer, GError **error) {
-    return fail_machine(error, "cannot write %s: %s", writer->path, g_strerror(errno));
-}
 
 static bool add_line(LineWriter *writer, json_t *json, GError **error) {
     g_autofree char *line = record_json_text(json);
@@ -36,25 +29,18 @@ static bool add_line(LineWriter *writer, json_t *json, GError **error) {
                           "with --since, --run or --model",
                           writer->path, BUNDLE_GIB_LIMIT);
     g_checksum_update(writer->sum, (const guchar *)line, (gssize)size);
-    return fwrite(line, 1, size, writer->file) == size || cannot_write(writer, error);
+    return draft_append(writer->draft, line, size, error);
 }
 
 static bool open_draft(LineWriter *writer, GError **error) {
     struct stat old;
-    bool exists = stat(writer->path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
+    if (stat(writer->path, &old) == 0 && !S_ISREG(old.st_mode))
         return fail_input(error, "%s is not a plain file, so it can't hold a bundle", writer->path);
     g_autofree char *folder = g_path_get_dirname(writer->path);
-    g_autofree char *draft = g_build_filename(folder, ".bundle-XXXXXX", NULL);
-    int descriptor = g_mkdir_with_parents(folder, 0777) != 0
-                         ? -1
-                         : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC,
-                                          exists ? (int)(old.st_mode & 0777) : 0666);
-    if (descriptor < 0)
-        return cannot_write(writer, error);
-    writer->draft = g_steal_pointer(&draft);
-    writer->file = fdopen(descriptor, "w");
-    return writer->file || cannot_write(writer, error);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail_machine(error, "cannot write %s: %s", writer->path, g_strerror(errno));
+    writer->draft = draft_new(writer->path, error);
+    return writer->draft;
 }
 
 LineWriter *line_writer_new(const char *path, GError **error) {
@@ -77,22 +63,13 @@ bool line_writer_add(LineWriter *writer, const char *kind, json_t *record, GErro
 
 bool line_writer_finish(LineWriter *writer, GError **error) {
     g_autoptr(GChecksum) sum = g_checksum_copy(writer->sum);
-    if (!add_line(writer, json_pack("{ss}", "sha256", g_checksum_get_string(sum)), error))
-        return false;
-    if (fflush(writer->file) != 0 || fsync(fileno(writer->file)) != 0 ||
-        rename(writer->draft, writer->path) != 0)
-        return cannot_write(writer, error);
-    g_clear_pointer(&writer->draft, g_free);
-    return true;
+    return add_line(writer, json_pack("{ss}", "sha256", g_checksum_get_string(sum)), error) &&
+           draft_publish(writer->draft, error);
 }
 
 void line_writer_free(LineWriter *writer) {
-    if (writer->file)
-        fclose(writer->file);
-    if (writer->draft)
-        unlink(writer->draft);
+    g_clear_pointer(&writer->draft, draft_free);
     g_checksum_free(writer->sum);
-    g_free(writer->draft);
     g_free(writer->path);
     g_free(writer);
 }

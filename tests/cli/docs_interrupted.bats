@@ -1,13 +1,9 @@
 #!/usr/bin/env bats
 # gpurec docs leaves no file in the course, wherever it is stopped. tests/fake/interrupt.c stops it.
 load helpers
+load interrupt
 load fake_driver
 load plan_helpers
-
-setup_file() {
-    cc -std=c11 -D_GNU_SOURCE -U_FORTIFY_SOURCE -Wall -Wextra -Werror -shared -fPIC \
-        -o "$BATS_FILE_TMPDIR/interrupt.so" "$BATS_TEST_DIRNAME/../fake/interrupt.c"
-}
 
 setup() {
     setup_course
@@ -33,22 +29,10 @@ disturb() {
         "${@:3}" "$GPUREC" docs
 }
 
-# interrupt SIGNAL CALL [VARIABLE=VALUE...]
-interrupt() {
-    local number
-    number=$(kill -l "$1")
-    disturb $((128 + number)) "$2" INTERRUPT_SIGNAL="$number" "${@:3}"
-}
-
 # leaves README: the lesson has that README, and no new file.
 leaves() {
     cmp a/README.md "$1"
     [ "$(ls -A a)" = "$files" ]
-}
-
-need_tmpfile() {
-    /usr/bin/python3 -c 'import os; os.open(".", os.O_TMPFILE | os.O_WRONLY)' 2>/dev/null ||
-        skip_excused "this file system has no O_TMPFILE"
 }
 
 next_call_cleans_up() {
