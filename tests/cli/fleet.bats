@@ -116,6 +116,24 @@ finish_night() {
     holds '[.jobs[0].lessons[].name] == ["a-quick"]'
 }
 
+@test "a job that is lost with its node shuts the gate, though the night before passed" {
+    with_jobs "$T4" "$H100"
+    # The lesson's parent is the run, and the run's is the job, which so exports nothing.
+    script_lesson b-dies 'if [ "$SLURMD_NODENAME" = t4 ] && [ -e "$SIGNALS/die" ]; then
+        kill -KILL $(ps -o ppid= -p $PPID) $PPID; fi'
+    fleet 0
+    run -0 "$GPUREC" gate
+    touch "$SIGNALS/die"
+    fleet 3
+    holds '[.jobs[].gap.kind] == ["failed", null] and .jobs[0].run == null'
+    run -1 --separate-stderr "$GPUREC" gate --json
+    holds '[.obstacles[] | "\(.kind) \(.lesson) \(.model)"] ==
+        ["unfinished a-quick Fake T4", "unfinished b-dies Fake T4"]'
+    rm "$SIGNALS/die"
+    fleet 0
+    run -0 "$GPUREC" gate
+}
+
 @test "a job that times out is a gap, and keeps the lessons that it had finished" {
     with_jobs "$T4" "$H100"
     start_stuck_night

@@ -116,7 +116,8 @@ merge() {
 }
 
 @test "a wrong clock, ahead or behind, lets no pass outrank another machine's failure" {
-    [[ ! ${SANITIZED-} ]] || skip "faketime can't be preloaded under ASan"
+    [[ ! ${SANITIZED-} ]] || skip_excused "the sanitizers exclude libfaketime"
+    need_program faketime
     acts a 'echo 1'
     on 1 faketime '+1 year' "$GPUREC" run
     on 3 "$GPUREC" run
