@@ -49,10 +49,22 @@ fuzz: | $(AFTER_SETUP) ## Fuzz each parser for FUZZ_SECONDS (default 60)
 $(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(UNIT_SUPPORT) $(BUILD)/librecorder.a
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
+# This build exports the seed, so it follows the format as that changes. The fuzzer adds a bundle's
+# first and last line itself.
+fuzz-bundle: $(BUILD)/seeds/bundle/every-status
+$(BUILD)/seeds/bundle/every-status: tests/fixtures/format-1/every-status/bundle.jsonl.xz \
+		$(BUILD)/gpurec
+	@rm -rf $(@D).work && mkdir -p $(@D) $(@D).work
+	@xz --decompress --stdout $< >$(@D).work/old.jsonl
+	@$(BUILD)/gpurec import $(@D).work/old.jsonl --no-transcripts --db $(@D).work/db >/dev/null
+	@$(BUILD)/gpurec export --latest --db $(@D).work/db --out $(@D).work/new.jsonl >/dev/null
+	@sed '1d;$$d' $(@D).work/new.jsonl >$@
+	@rm -r $(@D).work
+
 fuzz-%: $(BUILD)/%_fuzz
 	@mkdir -p $(BUILD)/corpus/$*
 	@$< -max_total_time=$(FUZZ_SECONDS) -seed=$(FUZZ_SEED) -timeout=25 \
 		-artifact_prefix=$(BUILD)/$*- \
-		$(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) >$<.log 2>&1 || \
-		{ tail -n 60 $<.log; exit 1; }
+		$(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) $(dir $(filter-out $<,$^)) \
+		>$<.log 2>&1 || { tail -n 60 $<.log; exit 1; }
 	@echo "  FUZZ $*: $$(grep -a '^Done' $<.log)"
