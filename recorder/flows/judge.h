@@ -1,39 +1,50 @@
-/* The one place where a result gets its verdict: on its night, and whenever it is read again.
+/* Gives a result its status, verdict and findings. `run`, `diff`, `gate` and `docs` all judge
+ * through here, so they can't disagree. The rules are in assess/ and drift/; this file loads from
+ * the store what they need, and calls them.
+ *
+ * To judge a result:
  *
  *     g_auto(Precedents) precedents = {0};
- *     baseline_load(store, lesson_id, model, &precedents.baseline, ...);
- *     precedents_load(store, result, &precedents, ...);
- *     judge(result, &precedents);             again after each new sample
+ *     judge_reopen(store, result, error);          only for a result that was read from the store
+ *     baseline_load(store, lesson_id, model, &precedents.baseline, error);
+ *     precedents_load(store, result, &precedents, error);
+ *     judge(result, &precedents);                  call it again after adding a sample
  *
- * A stored result goes through judge_reopen first. Its stored verdict is only a cache, which holds
- * while the rules and the baseline are those that gave it. So a change of either reaches old
- * nights. */
+ * The caller owns the result and the Precedents. Nothing here writes to the store.
+ *
+ * A stored verdict may be reused only while the baseline is the same and judged_by_these_rules is
+ * true. Otherwise judge the result again, as flows/standing.h does. That is how a new baseline or a
+ * better rule reaches old nights. */
 #ifndef GPUREC_FLOWS_JUDGE_H
 #define GPUREC_FLOWS_JUDGE_H
 
 #include "store/store.h"
 
-/* The results that a verdict rests on, as in drift/drift.h. Owns them; each may be NULL. */
+/* The other results that one is compared with. It owns them, and each may be NULL. */
 typedef struct {
-    Result *baseline, *previous, *traced, *duel;
+    Result *baseline;
+    Result *previous; /* the result before it, on the same model */
+    Result *traced;   /* the latest earlier one with a complete trace, where `previous` has none */
+    Result *duel;     /* one that has timed the same two builds against each other already */
 } Precedents;
 
 void precedents_clear(Precedents *precedents);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Precedents, precedents_clear)
 
-/* The baseline, ready to be judged against; NULL where there is none. The caller frees it. */
+/* Loads the lesson's baseline on this model, with its outputs. `*baseline` must be NULL, and stays
+ * so where there is none. The caller frees it, even after a failure. */
 bool baseline_load(Store *store, const char *lesson_id, const char *model, Result **baseline,
                    GError **error);
-/* Loads all but the baseline, which must be set already. */
+/* Loads the other three precedents. Set `precedents->baseline` first. */
 bool precedents_load(Store *store, const Result *result, Precedents *precedents, GError **error);
-/* Loads only the duel, for comparing two results of which neither is a baseline. */
+/* Loads only the duel. For `diff RUN RUN`, which puts the first result in place of the baseline. */
 bool precedents_load_duel(Store *store, const Result *result, Precedents *precedents,
                           GError **error);
 
 /* Replaces the result's status, verdict and findings. */
 void judge(Result *result, const Precedents *precedents);
 
-/* Whether the rules of this very program gave the result its verdict. */
+/* Whether the result's verdict came from the edition of the rules that this program has. */
 bool judged_by_these_rules(const Result *result);
 /* Loads a stored result's outputs, and gives it the status that today's rules find. */
 bool judge_reopen(Store *store, Result *result, GError **error);

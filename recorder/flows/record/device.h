@@ -1,36 +1,46 @@
-/* One GPU, or the host, taken for this recorder alone and ready to build and run lessons.
+/* What lessons are built for and run on during a night: one GPU, or the host. Opening a Device
+ * locks the card against other recorders, chooses the target to compile for, and describes the
+ * card and the compilers in a new Run. Start with a Machine from machine.h, then for each index
+ * below machine_device_count:
  *
- *     device = device_open(machine, index, ...);     begins device->run
- *     builder_build(&device->builder, ...); device_sample(device, ...)
- *     device_close(device); */
+ *     g_autoptr(Device) device = device_open(machine, index, error);
+ *     builder_build(&device->builder, recipe, &product, error);           for each lesson
+ *     device_sample(device, &(Program){recipe, &product, rules}, ...);    for each execution
+ *     device_inspect(device, recipe, rules, ...);                         for --sanitize
+ *
+ * The Machine must outlive the Device. Nothing here touches the database: the caller stores the
+ * Run and the samples. */
 #ifndef GPUREC_FLOWS_RECORD_DEVICE_H
 #define GPUREC_FLOWS_RECORD_DEVICE_H
 
 #include "execute/runner.h"
 #include "flows/record/machine.h"
 
-/* Owns its fields, except `machine`. */
+/* Owns its fields, except `machine`. Take a reference to keep `run` after closing the device. */
 typedef struct {
     const Machine *machine;
-    Run *run; /* with its kind, environment, id and start */
-    int gpu;  /* the probe's index */
-    Lock *card_lock;
-    char *compilers;
+    Run *run;        /* has its kind, environment, id and start; the caller adds the rest */
+    int gpu;         /* the card's index in the probe */
+    Lock *card_lock; /* NULL on the host and for --build-only */
+    char *compilers; /* their versions and build variables, as part of the build cache's key */
     Builder builder;
     Runner runner;
-    CardState state;
-    gint64 state_time;
+    CardState state;   /* the card's latest reading, reused while it is fresh */
+    gint64 state_time; /* of that reading, by the monotonic clock */
 } Device;
 
-/* `index` is below machine_device_count. It waits while another recorder has the card. */
+/* Waits while another recorder has the card. Fails if the toolkit can't build for it. */
 Device *device_open(const Machine *machine, guint index, GError **error);
+/* Unlocks the card, and frees the device. */
 void device_close(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_close)
 
-/* Runs a program once and assesses it. Fails where the machine, not the lesson, is at fault. */
+/* Runs a built program once, and returns the Sample with its status. The caller frees it. A lesson
+ * that fails still gives a Sample; NULL means that the machine is at fault, or an interrupt. */
 Sample *device_sample(Device *device, const Program *program, bool traced, GError **error);
 
-/* Builds the recipe for inspection, and adds the Inspections. */
+/* Builds the recipe again for the sanitizers, and runs it under each. Adds an Inspection for each
+ * tool to `inspections`, which then owns it. */
 bool device_inspect(Device *device, const Recipe *recipe, const Rules *rules,
                     GPtrArray *inspections, GError **error);
 
