@@ -212,7 +212,8 @@ static bool array_from_json(const Layout *layout, json_t *array, void *slot, GEr
         return refuse(array, "a list", error);
     if (layout->form == FORM_SHAPE && json_array_size(array) != 3)
         return refuse(array, "three numbers", error);
-    if (layout->fills_items && json_array_size(array) != (*(GPtrArray **)slot)->len)
+    const GPtrArray *items = layout->fills_items ? *(GPtrArray **)slot : NULL;
+    if (layout->fills_items && (!items || json_array_size(array) != items->len))
         return refuse(array, "a list with an entry for each sample", error);
     if (layout->form == FORM_WORDS)
         *(GStrv *)slot = g_new0(char *, json_array_size(array) + 1);
