@@ -2,8 +2,9 @@
 
 usage: growth.py GPUREC [WORD...]
 
-Each case records a baseline and then a night that drifts, and reads that night with each command,
-all under a cap on the address space. With WORDs, only the cases whose names hold one are run.
+Each case records a baseline and then a night that drifts after an edit, with a duel where anything
+is timed. It then reads that night with each command, all under a cap on the address space. With
+WORDs, only the cases whose names hold one are run.
 """
 
 import os
@@ -21,9 +22,10 @@ CAP_BYTES = 512 << 20
 OUTPUT_BYTES = (8 << 20) - 64  # leaves room for the last line
 RUNS = 8
 KERNEL = '{"event":"kernel","name":"%s","grid":[1,1,1],"block":[32,1,1]}\n'
+TIMED_KERNEL = '{"event":"kernel","name":"k","grid":[1],"block":[32],"ns":50000}\n'
 COPY = '{"event":"result","thread":%d,"bytes":4,"digest":"%016x","xxh3":"%016x"}\n'
 PLAYER = """read -r run < {0}/next; echo $(((run + 1) % {1})) > {0}/next
-cat {0}/output-$run; cat {0}/events >> "${{GPUREC_TRACE:-/dev/null}}"
+cat {0}/output-{2}-$run; cat {0}/events >> "${{GPUREC_TRACE:-/dev/null}}"
 """
 COMMANDS = [
     "diff",
@@ -113,7 +115,8 @@ def launches(count: int) -> Iterable[str]:
 
 
 def copies(count: int) -> Iterable[str]:
-    return (COPY % (n // 2000, n, n) for n in range(count))
+    yield TIMED_KERNEL
+    yield from (COPY % (n // 2000, n, n) for n in range(count))
 
 
 def long_names(count: int) -> Iterable[str]:
@@ -166,16 +169,16 @@ def measure(gpurec: str, printer: Printer, size: int, events: Iterable[str]) -> 
         lesson = course / "lesson"
         lesson.mkdir(parents=True)
         (lesson / "lesson.json").write_text('{"run": ["sh", "play.sh"]}')
-        (lesson / "play.sh").write_text(PLAYER.format(tape, RUNS))
         with (tape / "events").open("w") as file:
             file.writelines(events)
         for edit in (0, 1):
+            (lesson / "play.sh").write_text(PLAYER.format(tape, RUNS, edit))
             (tape / "next").write_text("0\n")
             for run in range(RUNS):
                 output = printer(size, edit, random.Random(edit * RUNS + run))
                 # Every run differs, and one value is wrong after the change.
                 last = f"\nrun {edit * RUNS + run}, total {edit}\n"
-                (tape / f"output-{run}").write_bytes(output + last.encode())
+                (tape / f"output-{edit}-{run}").write_bytes(output + last.encode())
             night = cost(gpurec, "run --device host", course, (edit,))
         return " | ".join([night, *(cost(gpurec, text, course, (0, 1)) for text in COMMANDS)])
 

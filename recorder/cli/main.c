@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -47,6 +48,8 @@ static int dispatch(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     address_space_conserve();
+    /* Out of memory, jansson would leave fields out and go on. */
+    json_set_alloc_funcs(g_malloc, g_free);
     setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, exit codes would be lost */
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error, like a full disk */

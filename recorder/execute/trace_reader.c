@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { MOST_ERRORS = 64, NAME_WIDTH = 100, REASON_WIDTH = 200 };
-enum { ENTRY_BYTES = 256 }; /* what a kernel or a copy takes, less its kernel's name */
+enum { ENTRY_BYTES = 384 }; /* charged for a kernel or a copy, besides its kernel's name */
 
 typedef struct {
     gint64 ns, launches;

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { EXCERPT_WIDTH = 60 };
+enum { EXCERPT_WIDTH = 60, LONG_TEXT_BYTES = 64 << 20 };
+enum { EXACT_AND_COMPACT = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(17) };
 
 static json_t *text_to_json(const char *text) {
     json_t *json = json_string(text);
@@ -17,10 +18,22 @@ static json_t *text_to_json(const char *text) {
     return json_string(valid);
 }
 
+/* JSON spends up to six bytes on one, and a line must fit in memory several times over. */
+static bool swells_as_text(const char *data, size_t size) {
+    size_t escaped = size;
+    for (size_t i = 0; size > LONG_TEXT_BYTES / 6 && i < size; i++) {
+        if (data[i] == '"' || data[i] == '\\')
+            escaped += 1;
+        else if ((guchar)data[i] < ' ')
+            escaped += strchr("\b\f\n\r\t", data[i]) ? 1 : 5;
+    }
+    return escaped > LONG_TEXT_BYTES && escaped > size / 3 * 4;
+}
+
 static json_t *bytes_to_json(GBytes *bytes) {
     gsize size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
-    if (!size || g_utf8_validate_len(data, size, NULL))
+    if (!size || (g_utf8_validate_len(data, size, NULL) && !swells_as_text(data, size)))
         return json_stringn_nocheck(size ? data : "", size);
     g_autofree char *encoded = g_base64_encode((const guchar *)data, size);
     return json_pack("{ss}", "base64", encoded);
@@ -121,16 +134,28 @@ static int append_text(const char *buffer, size_t size, void *text) {
 
 char *record_json_text(json_t *json) {
     GString *text = g_string_new(NULL);
-    json_dump_callback(json, append_text, text,
-                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(17));
+    json_dump_callback(json, append_text, text, EXACT_AND_COMPACT);
     json_decref(json);
     return g_string_free(text, FALSE);
 }
 
+static int add_to_sum(const char *buffer, size_t size, void *sum) {
+    g_checksum_update(sum, (const guchar *)buffer, (gssize)size);
+    return 0;
+}
+
+static char *record_hash(const Layout *layout, const void *value) {
+    json_auto_t *json = record_to_json(layout, value);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    json_dump_callback(json, add_to_sum, sum, EXACT_AND_COMPACT | JSON_SORT_KEYS);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+/* By their hashes, since the JSON of one large result can take half of the memory. */
 bool records_equal(const Layout *layout, const void *a, const void *b) {
-    json_auto_t *first = record_to_json(layout, a);
-    json_auto_t *second = record_to_json(layout, b);
-    return json_equal(first, second);
+    g_autofree char *first = record_hash(layout, a);
+    g_autofree char *second = record_hash(layout, b);
+    return g_str_equal(first, second);
 }
 
 static bool refuse(json_t *json, const char *expected, GError **error) {

@@ -1,5 +1,5 @@
 /* The JSON form of a struct, as layout.h describes it. Bytes that are not UTF-8 text become
- * {"base64": "..."}. */
+ * {"base64": "..."}, and so does very long text that is mostly escapes. */
 #ifndef GPUREC_STORE_RECORD_JSON_H
 #define GPUREC_STORE_RECORD_JSON_H
 

@@ -50,3 +50,30 @@ drifts_within_cap() {
     record 0
     grep -q 'its kernels and copies take more than 16 MiB' names/evidence/*
 }
+
+@test "a duel keeps the times of all its runs, and the copies of only the first few" {
+    {
+        echo '{"event":"kernel","name":"k","grid":[1],"block":[1],"ns":50000}'
+        for thread in 1 2 3 4 5; do
+            seq -f '{"event":"result","thread":'$thread',"bytes":4,"digest":"%g"}' 2000
+        done
+    } >"$TMPDIR/events"
+    acts many "cat '$TMPDIR/events'"' >>"${GPUREC_TRACE:-/dev/null}"'
+    record 0
+    echo '# edited' >>many/play.sh
+    ask 0 run --device 0
+    holds '.lessons[0].verdict == "same"'
+    "$GPUREC" export --latest --out "$TMPDIR/night.jsonl"
+    output=$(jq -c '.result | select(.duel_old) | [(.duel_old + .duel_new)[].trace |
+        {copies: (.copies | length), kernels: (.kernels | length)}]' "$TMPDIR/night.jsonl")
+    holds 'length == 20 and all(.kernels == 1) and (map(.copies) | add) == 40000'
+}
+
+@test "a large file of control characters is not exported at six bytes each" {
+    acts data 'echo 1'
+    head -c 12000000 /dev/zero | tr '\0' '\1' >data/ones
+    record 0
+    "$GPUREC" export --out "$TMPDIR/night.jsonl"
+    (($(stat -c %s "$TMPDIR/night.jsonl") < 17000000))
+    "$GPUREC" import "$TMPDIR/night.jsonl" --db "$TMPDIR/other.db"
+}

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "drift/drift.h"
 #include "execute/diagnosis.h"
+#include "flows/record/duel_copies.h"
 
 enum { FULL_ROUNDS = 4, DUEL_PAIRS = 10 };
 enum { DUEL_OUTPUT_BYTES = 24 << 20, CUT_OUTPUT_BYTES = 256 << 10 };
@@ -143,6 +144,7 @@ static bool revive_build(const Device *device, Store *store, const Result *basel
 /* A duel has up to forty runs, so past a budget it keeps only the start of each new output. */
 static void add_duel_sample(Result *result, GPtrArray *side, Sample *sample) {
     add_sample(side, sample);
+    duel_limit_copies(result, sample);
     g_autoptr(GHashTable) outputs = g_hash_table_new(NULL, NULL);
     gsize kept = 0;
     for (int own = 0; own < 2; own++)
