@@ -68,6 +68,7 @@ CREATE TABLE results ( -- One lesson in one run
     outline   INTEGER NOT NULL REFERENCES outlines,
     verdict   INTEGER NOT NULL REFERENCES verdicts,
     duel_key  TEXT,             -- the build_key that it was timed against, if any
+    repeats   TEXT,             -- for a failure that was run once: the id of the run that repeats it
     words     TEXT,             -- that fill the outline's output, with commas between them
     kernel_ns TEXT,             -- JSON: the median of each of the outline's kernels
     times     BLOB NOT NULL,    -- for `gpurec history`: a value for each of the outline's series

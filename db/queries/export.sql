@@ -36,8 +36,14 @@ WITH held AS (
     CROSS JOIN runs r ON r.id = d.run
     CROSS JOIN results x ON x.run = r.key AND x.cell = d.cell
     WHERE json_extract(d.facts, '$.at') >= strftime('%s', ?5) * 1000000
+), with_repeats AS (
+    SELECT result FROM chosen
+    UNION SELECT y.key FROM chosen
+    CROSS JOIN results x ON x.key = result
+    CROSS JOIN runs r ON r.id = x.repeats
+    CROSS JOIN results y ON y.run = r.key AND y.cell = x.cell
 ), lines AS (
-    SELECT result, x.run, x.cell, NULL AS revision FROM chosen
+    SELECT result, x.run, x.cell, NULL AS revision FROM with_repeats
     CROSS JOIN results x ON x.key = result
     UNION ALL
     SELECT NULL, run, cell, revision FROM heads WHERE coverage IS NULL AND (?2 OR run IN named_runs)

@@ -38,8 +38,8 @@ VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7);
 
 -- name: add_result
 INSERT INTO results
-    (run, cell, position, outline, verdict, duel_key, words, kernel_ns, times, size, body)
-SELECT key, ?2, position, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10 FROM runs WHERE key = ?1;
+    (run, cell, position, outline, verdict, duel_key, words, kernel_ns, times, size, body, repeats)
+SELECT key, ?2, position, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11 FROM runs WHERE key = ?1;
 
 -- name: result_at
 SELECT x.run, o.series, x.times, o.dictionary, x.size, x.body,

@@ -133,6 +133,16 @@ static void judge_behaviour(const ResultPair *pair) {
                      tonight->reason ? tonight->reason : "unknown");
 }
 
+static void note_conditions(Result *tonight, bool has_baseline) {
+    if (tonight->unpinned)
+        findings_add(tonight->findings, KIND_RESULT, LEVEL_NOTE, "its seeds are not pinned: %s",
+                     tonight->unpinned);
+    if (tonight->unconfirmed && tonight->status == STATUS_PASSED)
+        findings_add(tonight->findings, KIND_STATUS, has_baseline ? LEVEL_UNSURE : LEVEL_NOTE,
+                     "one run went wrong beside other lessons, and was made again alone: %s",
+                     tonight->unconfirmed);
+}
+
 void drift_judge(Result *tonight, const Precedent *precedent) {
     const Result *baseline = precedent->baseline;
     g_ptr_array_set_size(tonight->findings, 0);
@@ -141,6 +151,7 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
     tonight->known = false;
     if (!baseline) {
         note_nonfinite(tonight);
+        note_conditions(tonight, false);
         return;
     }
     tonight->baseline_run = g_strdup(baseline->run->id);
@@ -157,6 +168,8 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
         judge_behaviour(&pair);
     else if (status_is_failure(tonight->status) && !status_is_failure(baseline->status))
         judge_status(&pair); /* the rules have come to fail a baseline that passed */
+
+    note_conditions(tonight, !g_str_equal(baseline->run->id, tonight->run->id));
 
     Level level = LEVEL_NOTE;
     EACH (const Finding, finding, tonight->findings)

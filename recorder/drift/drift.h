@@ -19,13 +19,13 @@ void drift_judge(Result *tonight, const Precedent *precedent);
 /* Fills in the result's timings from its samples. */
 void drift_summarize_times(Result *result);
 
-enum { LEAST_DUEL_VALUES = 8 }; /* undisturbed, from each build */
-
 /* The kinds of samples that a duel must have to settle this result's times. */
 typedef struct {
     bool traced, plain;
 } DuelNeed;
 DuelNeed drift_duel_need(const Result *tonight, const Result *baseline);
+/* Whether the traced, or else the plain, samples of a result's duel settle all their times. */
+bool drift_duel_is_decided(const Result *duel, bool traced);
 
 /* The Causes, likeliest first. The caller frees the array. */
 GPtrArray *drift_causes(const Result *before, const Result *after);

@@ -4,7 +4,9 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "execute/trace_reader.h"
+#include "execute/written_files.h"
 
+#include <elf.h>
 #include <string.h>
 #include <sys/statvfs.h>
 
@@ -35,46 +37,112 @@ bool runner_uses_single_queue(const Runner *runner, const Recipe *recipe) {
     return true;
 }
 
+bool runner_pins(const Runner *runner, const Program *program) {
+    return runner->pin && program->product->tree && !program->rules->unpinned && !program->unpinned;
+}
+
+static bool is_dynamic_program(const char *path) {
+    FILE *file = fopen(path, "re");
+    Elf64_Ehdr header;
+    Elf64_Phdr segment = {0};
+    if (file && fread(&header, sizeof header, 1, file) == 1 &&
+        !memcmp(header.e_ident, ELFMAG, SELFMAG) &&
+        fseek(file, (long)header.e_phoff, SEEK_SET) == 0)
+        for (int i = 0; i < header.e_phnum && segment.p_type != PT_INTERP &&
+                        fread(&segment, sizeof segment, 1, file) == 1;)
+            i++;
+    if (file)
+        fclose(file);
+    return segment.p_type == PT_INTERP;
+}
+
+bool runner_moves_clock(const Runner *runner, const Program *program) {
+    const Recipe *recipe = program->recipe;
+    if (!runner_pins(runner, program) || !strchr(recipe->run[0], '/'))
+        return false;
+    g_autofree char *path =
+        g_build_filename(program->product->tree, recipe->folder, recipe->run[0], NULL);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && is_dynamic_program(path);
+}
+
 static GStrv set_variable(GStrv environment, const char *name, const char *value) {
     return value ? g_environ_setenv(environment, name, value, TRUE)
                  : g_environ_unsetenv(environment, name);
 }
 
-static GStrv run_environment(const Runner *runner, const Recipe *recipe, const char *folder,
-                             const char *trace) {
+/* To a list that is separated by colons. */
+static GStrv append_to_variable(GStrv environment, const char *name, const char *value) {
+    const char *inherited = g_getenv(name);
+    g_autofree char *list =
+        inherited && *inherited ? g_strconcat(inherited, ":", value, NULL) : g_strdup(value);
+    return set_variable(environment, name, list);
+}
+
+/* One run. All borrowed. */
+typedef struct {
+    const Runner *runner;
+    const Program *program;
+    RunMode mode;
+    const char *trace; /* the file for its events, or NULL */
+} Job;
+
+static GStrv add_pinning(GStrv environment, const Job *job, const char *root) {
+    if (!runner_pins(job->runner, job->program) || (!job->mode.traced && !job->mode.repeat))
+        return environment;
+    g_autofree char *how =
+        job->mode.traced ? g_strdup("fixed") : g_strdup_printf("shift:%d", job->mode.repeat);
+    environment = set_variable(environment, "GPUREC_PIN", how);
+    environment = set_variable(environment, "GPUREC_PIN_ROOT", root);
+    environment = append_to_variable(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    return append_to_variable(environment, "LD_PRELOAD", job->runner->pin);
+}
+
+static GStrv run_environment(const Job *job, const char *root, const char *folder) {
+    const Runner *runner = job->runner;
+    const Recipe *recipe = job->program->recipe;
+    const char *trace = job->trace, *steps = job->mode.steps;
     GStrv environment = set_variable(g_get_environ(), "GPUREC_TRACE", trace);
     environment = set_variable(environment, "CUDA_INJECTION64_PATH", trace ? runner->tracer : NULL);
+    environment = set_variable(environment, "GPUREC_STEPS", steps ? "1" : NULL);
+    environment = set_variable(environment, "GPUREC_VALUES",
+                               steps   ? steps
+                               : trace ? runner->values
+                                       : NULL);
     environment = set_variable(environment, "PWD", folder);
     environment = set_variable(environment, "TERM", "dumb");
     if (runner->card)
         environment = set_variable(environment, "CUDA_VISIBLE_DEVICES", runner->card);
     if (runner_uses_single_queue(runner, recipe))
         environment = set_variable(environment, SINGLE_QUEUE_VARIABLE, "1");
-    if (runner->libraries && recipe->cuda) {
-        const char *inherited = g_getenv("LD_LIBRARY_PATH");
-        g_autofree char *path = inherited && *inherited
-                                    ? g_strconcat(inherited, ":", runner->libraries, NULL)
-                                    : g_strdup(runner->libraries);
-        environment = set_variable(environment, "LD_LIBRARY_PATH", path);
-    }
-    return environment;
+    if (runner->libraries && recipe->cuda)
+        environment = append_to_variable(environment, "LD_LIBRARY_PATH", runner->libraries);
+    return add_pinning(environment, job, root);
 }
 
-static bool run_in_scratch(const Runner *runner, const Program *program, Process process,
-                           const char *trace, Outcome *outcome, GError **error) {
+/* Unless `files` is NULL, it gets those that the run wrote. */
+static bool run_in_scratch(const Job *job, Process process, Outcome *outcome, GPtrArray *files,
+                           GError **error) {
+    const Program *program = job->program;
     const char *tree = program->product->tree;
-    g_autoptr(TempFolder) root = temp_folder_new(runner->scratch, error);
+    g_autoptr(TempFolder) root = temp_folder_new(job->runner->scratch, error);
     if (!root ||
         !(tree ? files_copy_tree(tree, root, error) : recipe_lay_out(program->recipe, root, error)))
         return false;
-    g_autofree char *folder = g_canonicalize_filename(program->recipe->folder, root);
-    g_auto(GStrv) environment = run_environment(runner, program->recipe, folder, trace);
+    g_autofree char *top = g_canonicalize_filename(root, NULL);
+    g_autofree char *folder = g_canonicalize_filename(program->recipe->folder, top);
+    g_auto(GStrv) environment = run_environment(job, top, folder);
+    g_autoptr(GHashTable) before = files ? written_files_mark(top) : NULL;
     process.folder = folder;
     process.environment = (const char *const *)environment;
     process.output_limit = OUTPUT_LIMIT_BYTES;
     process.terminal = true;
     bool ran = process_run(&process, outcome, error);
-    process_kill_orphans();
+    if (!job->mode.side_by_side)
+        process_kill_orphans();
+    /* Where there are pinned runs, only their files are compared. */
+    bool compared = job->mode.traced || !runner_pins(job->runner, program);
+    if (ran && files)
+        written_files_list(before, top, folder, compared ? job->runner->values : NULL, files);
     return ran;
 }
 
@@ -104,14 +172,22 @@ static Trace *collect_trace(const Runner *runner, const Recipe *recipe, const ch
     return trace;
 }
 
-Sample *runner_sample(const Runner *runner, const Program *program, bool traced, GError **error) {
+Sample *runner_sample(const Runner *runner, const Program *program, RunMode mode, GError **error) {
+    static int traces;
     g_autoptr(Sample) sample = sample_new();
-    g_autofree char *trace = traced ? g_build_filename(runner->scratch, "trace.jsonl", NULL) : NULL;
+    g_autofree char *trace =
+        mode.traced ? g_strdup_printf("%s/trace-%d.jsonl", runner->scratch,
+                                      mode.side_by_side ? g_atomic_int_add(&traces, 1) + 1 : 0)
+                    : NULL;
     Process process = {.argv = (const char *const *)program->recipe->run,
                        .timeout_seconds = program->rules->timeout_seconds};
-    if (!run_in_scratch(runner, program, process, trace, &sample->outcome, error))
+    sample->pinned = mode.traced && runner_pins(runner, program);
+    sample->side_by_side = mode.side_by_side;
+    sample->lists_files = true;
+    if (!run_in_scratch(&(Job){runner, program, mode, trace}, process, &sample->outcome,
+                        sample->files, error))
         return NULL;
-    if (traced)
+    if (trace)
         sample->trace = collect_trace(runner, program->recipe, trace);
     return check_room(runner, error) ? g_steal_pointer(&sample) : NULL;
 }
@@ -124,5 +200,6 @@ bool runner_wrap(const Runner *runner, const Program *program, const char *const
     g_auto(GStrv) argv = g_strv_builder_end(words);
     Process process = {.argv = (const char *const *)argv,
                        .timeout_seconds = program->rules->timeout_seconds * slowdown};
-    return run_in_scratch(runner, program, process, NULL, outcome, error);
+    return run_in_scratch(&(Job){.runner = runner, .program = program}, process, outcome, NULL,
+                          error);
 }

@@ -1,7 +1,8 @@
 /* Runs a built lesson once, in a scratch copy of its files.
  *
  * Fill in a Runner for the device and a Program for the lesson, and call runner_sample for each
- * run. Call it from one thread, with no build under way: after a run it kills every orphan. */
+ * run. After a run it kills every orphan, so nothing else may be running. Runs side by side are the
+ * exception: any number of threads may make them, and the caller kills the orphans at the end. */
 #ifndef GPUREC_EXECUTE_RUNNER_H
 #define GPUREC_EXECUTE_RUNNER_H
 
@@ -16,6 +17,8 @@ typedef struct {
     const char *libraries; /* the toolkit's */
     const char *tracer;
     const char *no_tracer_reason;
+    const char *pin;    /* the library that pins seeds */
+    const char *values; /* the value cache */
 } Runner;
 
 /* A built lesson. All borrowed. */
@@ -23,10 +26,23 @@ typedef struct {
     const Recipe *recipe;
     const Product *product;
     const Rules *rules;
+    bool unpinned; /* it fails with its seeds pinned */
 } Program;
 
+typedef struct {
+    bool traced; /* and pinned, where it can be */
+    int repeat;  /* from 1 on, a plain run's time of day is moved, so that it draws other seeds */
+    bool side_by_side;
+    const char *steps; /* to look at memory after every launch: the folder for its values */
+} RunMode;
+
 /* The caller frees the sample, which is not assessed yet. An error is the machine's. */
-Sample *runner_sample(const Runner *runner, const Program *program, bool traced, GError **error);
+Sample *runner_sample(const Runner *runner, const Program *program, RunMode mode, GError **error);
+
+/* Whether its traced runs are pinned. */
+bool runner_pins(const Runner *runner, const Program *program);
+/* Whether RunMode's `repeat` is sure to reach it. A script or a static program keeps its clock. */
+bool runner_moves_clock(const Runner *runner, const Program *program);
 
 /* Runs it untraced behind the words of `wrapper`, with `slowdown` times its time-out.
  * The caller clears the outcome. */

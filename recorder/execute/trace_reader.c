@@ -24,7 +24,7 @@ typedef struct {
     GHashTable *tallies; /* kernel_key -> Tally */
     GHashTable *threads; /* "pid thread" -> a Trace that holds its copies */
     int begins, ends;
-    size_t bytes; /* counted against MOST_TRACE_MIB */
+    size_t bytes, step_bytes; /* each counted against MOST_TRACE_MIB */
 } Reader;
 
 G_GNUC_PRINTF(2, 3) static void fall_short(Reader *reader, const char *format, ...) {
@@ -117,14 +117,30 @@ static void chain_digest(char **digest, const char *algorithm, const char *next)
     *digest = g_strconcat(algorithm, sum, NULL);
 }
 
+static bool is_xxh3(const char *text) {
+    return strlen(text) == 16 && strspn(text, "0123456789abcdef") == 16;
+}
+
+/* What all events about data have in common. A type that is not known is taken as bytes. */
+static bool read_data(const json_t *event, Copy *copy) {
+    const char *type = json_string_value(json_object_get(event, "type"));
+    *copy = (Copy){.bytes = UNKNOWN, .parameter = UNKNOWN};
+    for (ValueType each = 0; type && value_type_names[each]; each++)
+        if (g_str_equal(type, value_type_names[each]))
+            copy->type = each;
+    return read_count(json_object_get(event, "bytes"), G_MAXINT64 / MOST_TRACE_EVENTS,
+                      &copy->bytes) &&
+           copy->bytes >= 0 &&
+           read_count(json_object_get(event, "buffer"), G_MAXINT, &copy->buffer) &&
+           read_count(json_object_get(event, "launches"), G_MAXINT64 / 4, &copy->launches);
+}
+
 static bool read_copy(Reader *reader, const json_t *event) {
     const char *digest = json_string_value(json_object_get(event, "digest"));
     const char *xxh3 = json_string_value(json_object_get(event, "xxh3"));
     const char *after = json_string_value(json_object_get(event, "after"));
-    gint64 bytes = UNKNOWN;
-    if (!digest || strlen(digest) > 128 || (xxh3 && strlen(xxh3) != 16) ||
-        !read_count(json_object_get(event, "bytes"), G_MAXINT64 / MOST_TRACE_EVENTS, &bytes) ||
-        bytes < 0)
+    Copy copy;
+    if (!digest || strlen(digest) > 128 || (xxh3 && !is_xxh3(xxh3)) || !read_data(event, &copy))
         return false;
     g_autofree char *key =
         g_strdup_printf("%lld %lld", json_integer_value(json_object_get(event, "pid")),
@@ -142,7 +158,7 @@ static bool read_copy(Reader *reader, const json_t *event) {
         if (rest->legacy_digest)
             chain_digest(&rest->digest, "xxh3+sha256:", xxh3 ? xxh3 : digest);
         chain_digest(rest->legacy_digest ? &rest->legacy_digest : &rest->digest, "", digest);
-        rest->bytes += bytes;
+        rest->bytes += copy.bytes;
         return true;
     }
     /* A program that doesn't say so writes its events in order. */
@@ -150,11 +166,48 @@ static bool read_copy(Reader *reader, const json_t *event) {
         after = ((Kernel *)kernels->pdata[kernels->len - 1])->name;
     if (!take_room(reader, after))
         return true;
-    Copy copy = {.bytes = bytes,
-                 .digest = xxh3 ? g_strconcat("xxh3:", xxh3, NULL) : g_strdup(digest),
-                 .legacy_digest = xxh3 ? g_strdup(digest) : NULL,
-                 .after = after ? stable_symbol(after) : NULL};
+    copy.digest = xxh3 ? g_strconcat(XXH3_PREFIX, xxh3, NULL) : g_strdup(digest);
+    copy.legacy_digest = xxh3 ? g_strdup(digest) : NULL;
+    copy.after = after ? stable_symbol(after) : NULL;
     g_ptr_array_add(copies, g_memdup2(&copy, sizeof copy));
+    return true;
+}
+
+/* A buffer that the tracer read by itself. NULL where the event is garbled. */
+static Copy *read_buffer(const json_t *event) {
+    const char *xxh3 = json_string_value(json_object_get(event, "xxh3"));
+    const char *after = json_string_value(json_object_get(event, "after"));
+    json_int_t parameter = json_integer_value(json_object_get(event, "parameter"));
+    Copy copy;
+    if (!after || (xxh3 && !is_xxh3(xxh3)) || !read_data(event, &copy))
+        return NULL;
+    copy.parameter = (int)CLAMP(parameter, UNKNOWN, G_MAXINT16);
+    copy.digest = xxh3 ? g_strconcat(XXH3_PREFIX, xxh3, NULL) : g_strdup("");
+    copy.after = stable_symbol(after);
+    return g_memdup2(&copy, sizeof copy);
+}
+
+static bool read_memory(Reader *reader, const json_t *event) {
+    Copy *copy = read_buffer(event);
+    if (!copy)
+        return false;
+    if (take_room(reader, copy->after))
+        g_ptr_array_add(reader->trace->memory, copy);
+    else
+        copy_free(copy);
+    return true;
+}
+
+/* Past the limit, a change is followed no further. */
+static bool read_step(Reader *reader, const json_t *event, StepKind kind) {
+    Step step = {kind, read_buffer(event)};
+    if (!step.data)
+        return false;
+    reader->step_bytes += ENTRY_BYTES + strlen(step.data->after);
+    if (reader->step_bytes <= (size_t)MOST_TRACE_MIB << 20)
+        g_ptr_array_add(reader->trace->steps, g_memdup2(&step, sizeof step));
+    else
+        copy_free(step.data);
     return true;
 }
 
@@ -194,6 +247,15 @@ static bool read_event(Reader *reader, const char *line) {
         return read_kernel(reader, event);
     if (!g_strcmp0(kind, "result"))
         return read_copy(reader, event);
+    if (!g_strcmp0(kind, "memory"))
+        return read_memory(reader, event);
+    static const char *const steps[] = {
+        [STEP_UPLOAD] = "upload", [STEP_INPUT] = "input", [STEP_OUTPUT] = "output"};
+    for (StepKind step = 0; step < G_N_ELEMENTS(steps); step++)
+        if (!g_strcmp0(kind, steps[step]))
+            return read_step(reader, event, step);
+    reader->trace->watched |= !g_strcmp0(kind, "watch");
+    reader->trace->heavy |= !g_strcmp0(kind, "heavy");
     if (!g_strcmp0(kind, "error"))
         read_error(reader, event);
     else if (!g_strcmp0(kind, "trace"))
@@ -256,6 +318,12 @@ static int compare_threads(const void *a, const void *b) {
     return 0;
 }
 
+/* Moving a call of cudaFree must not reorder them. The sort is stable. */
+static int compare_buffers(const void *a, const void *b) {
+    gint64 left = (*(Copy *const *)a)->buffer, right = (*(Copy *const *)b)->buffer;
+    return (left > right) - (left < right);
+}
+
 Trace *trace_read(FILE *stream, bool *began) {
     g_autoptr(GHashTable) tallies =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, tally_free);
@@ -274,6 +342,7 @@ Trace *trace_read(FILE *stream, bool *began) {
         for (gsize i = 0; i < count; i++)
             g_ptr_array_add(reader.trace->copies, copies[i]);
     }
+    g_ptr_array_sort(reader.trace->memory, compare_buffers);
     *began = reader.begins > 0;
     return reader.trace;
 }

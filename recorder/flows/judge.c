@@ -3,12 +3,14 @@
 #include "assess/assess.h"
 #include "base/each.h"
 #include "drift/drift.h"
+#include "flows/values/measure.h"
 
 void precedents_clear(Precedents *precedents) {
     g_clear_pointer(&precedents->baseline, result_free);
     g_clear_pointer(&precedents->previous, result_free);
     g_clear_pointer(&precedents->traced, result_free);
     g_clear_pointer(&precedents->duel, result_free);
+    g_clear_pointer(&precedents->reruns, g_ptr_array_unref);
 }
 
 bool judged_by_these_rules(const Result *result) {
@@ -44,6 +46,7 @@ bool baseline_load(Store *store, const char *lesson_id, const char *model, Resul
 bool precedents_load_duel(Store *store, const Result *result, Precedents *precedents,
                           GError **error) {
     const Result *baseline = precedents->baseline;
+    precedents->store = store;
     if (!baseline || !result_is_rebuilt(result, baseline) || !result->build_key ||
         !baseline->build_key || !g_strcmp0(result->duel_key, baseline->build_key))
         return true;
@@ -65,8 +68,25 @@ bool precedents_load(Store *store, const Result *result, Precedents *precedents,
            precedents_load_duel(store, result, precedents, error);
 }
 
+bool judge_measure(Result *result, const Precedents *precedents) {
+    const Result *baseline = precedents->baseline, *previous = precedents->previous;
+    const Result *duel =
+        !g_strcmp0(result->duel_key, baseline->build_key) ? result : precedents->duel;
+    g_autoptr(GPtrArray) old_build = g_ptr_array_new();
+    if (duel)
+        g_ptr_array_extend(old_build, duel->duel_old, NULL, NULL);
+    if (precedents->reruns)
+        g_ptr_array_extend(old_build, precedents->reruns, NULL, NULL);
+    /* A later night knows the values of a format-1 baseline by their new digests. */
+    if (previous && !baseline->edition && !result_is_rebuilt(previous, baseline))
+        g_ptr_array_extend(old_build, previous->samples, NULL, NULL);
+    return measure_changes(precedents->store, result, baseline, old_build);
+}
+
 void judge(Result *result, const Precedents *precedents) {
     assess_result(result);
+    if (precedents->baseline)
+        judge_measure(result, precedents);
     drift_judge(result, &(Precedent){.baseline = precedents->baseline,
                                      .previous = precedents->previous,
                                      .duel = precedents->duel,

@@ -16,6 +16,8 @@
 /* The results that a verdict rests on, as in drift/drift.h. Owns them; each may be NULL. */
 typedef struct {
     Result *baseline, *previous, *traced, *duel;
+    Store *store;      /* borrowed: it holds the values that they kept */
+    GPtrArray *reruns; /* Sample: of the baseline's build, run only to get its values again */
 } Precedents;
 
 void precedents_clear(Precedents *precedents);
@@ -30,8 +32,11 @@ bool precedents_load(Store *store, const Result *result, Precedents *precedents,
 bool precedents_load_duel(Store *store, const Result *result, Precedents *precedents,
                           GError **error);
 
-/* Replaces the result's status, verdict and findings. */
+/* Measures how its values differ from the baseline's, and replaces its status, verdict and
+ * findings. */
 void judge(Result *result, const Precedents *precedents);
+/* Only measures. Returns false where some of the baseline's values are not at hand. */
+bool judge_measure(Result *result, const Precedents *precedents);
 
 /* Whether the rules of this very program gave the result its verdict. */
 bool judged_by_these_rules(const Result *result);

@@ -57,6 +57,7 @@ void result_free(Result *result) {
     g_ptr_array_unref(result->kept);
     g_ptr_array_unref(result->differences);
     g_free(result->unpinned);
+    g_free(result->unconfirmed);
     g_free(result->repeats_run);
     g_free(result->baseline_run);
     g_ptr_array_unref(result->findings);
@@ -113,6 +114,13 @@ void result_drop_outputs(Result *result) {
 bool result_has_complete_trace(const Result *result) {
     EACH (const Sample, sample, result->samples)
         if (sample->trace && sample->trace->state == TRACE_COMPLETE)
+            return true;
+    return false;
+}
+
+bool result_is_pinned(const Result *result) {
+    EACH (const Sample, sample, result->samples)
+        if (sample->pinned)
             return true;
     return false;
 }

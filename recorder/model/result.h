@@ -107,7 +107,9 @@ typedef struct {
     GPtrArray *kept;        /* KeptValues: what a later night needs to measure a change from it */
     GPtrArray *differences; /* Difference: from the baseline, and between its own samples */
     char *unpinned;         /* why its seeds could not be pinned, or NULL */
-    char *repeats_run;      /* for a failure that was run once: the run that holds its repeats */
+    char *
+        unconfirmed; /* what went wrong in a run side by side, which was then made alone; or NULL */
+    char *repeats_run; /* for a failure that was run once: the run that holds its repeats */
 
     /* The verdict, which is derived from the facts above. */
     char *edition; /* of the rules that gave it; NULL for those of format 1 */
@@ -146,6 +148,8 @@ const Sample *result_shown_sample(const Result *result);
 const Trace *result_trace(const Result *result);
 
 bool result_has_complete_trace(const Result *result);
+/* Whether some of its samples had their seeds fixed. */
+bool result_is_pinned(const Result *result);
 /* Whether its sources, flags or compilers differ from those of `baseline`. */
 bool result_is_rebuilt(const Result *result, const Result *baseline);
 /* Whether the host back end stood in for nvcc and the GPU. */

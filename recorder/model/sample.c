@@ -1,5 +1,6 @@
 #include "model/sample.h"
 
+#include "base/each.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -35,6 +36,17 @@ void sample_free(Sample *sample) {
 
 GPtrArray *samples_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)sample_free);
+}
+
+void samples_add(GPtrArray *samples, Sample *sample) {
+    EACH (const Sample, earlier, samples) {
+        if (g_bytes_equal(earlier->outcome.output, sample->outcome.output)) {
+            g_bytes_unref(sample->outcome.output);
+            sample->outcome.output = g_bytes_ref(earlier->outcome.output);
+            break;
+        }
+    }
+    g_ptr_array_add(samples, sample);
 }
 
 static bool is_disturbed(const CardState *state) {

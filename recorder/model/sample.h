@@ -30,6 +30,8 @@ typedef struct {
     gint64 median_ns; /* or UNKNOWN */
 } Kernel;
 
+#define XXH3_PREFIX "xxh3:"
+
 /* Data that a run produced: a copy back from the device, memory that nobody copied, or a file. */
 typedef struct {
     gint64 bytes;
@@ -114,6 +116,8 @@ Sample *sample_new(void);
 void sample_free(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)
 GPtrArray *samples_new(void);
+/* Takes the sample. Equal outputs are held once. */
+void samples_add(GPtrArray *samples, Sample *sample);
 
 /* The card was throttled or shared, so its times prove nothing. */
 bool sample_is_disturbed(const Sample *sample);

@@ -74,11 +74,34 @@ void difference_free(Difference *difference) {
     g_free(difference);
 }
 
-Difference *differences_find(const GPtrArray *differences, const char *before, const char *after) {
+static guint hash_digests(const void *data) {
+    const Difference *difference = data;
+    return g_str_hash(difference->before) * 31 + g_str_hash(difference->after);
+}
+
+static gboolean equal_digests(const void *left, const void *right) {
+    const Difference *a = left, *b = right;
+    return g_str_equal(a->before, b->before) && g_str_equal(a->after, b->after);
+}
+
+GHashTable *differences_index(const GPtrArray *differences) {
+    GHashTable *index = g_hash_table_new(hash_digests, equal_digests);
     EACH (Difference, difference, differences)
-        if (g_str_equal(difference->after, after) && g_str_equal(difference->before, before))
-            return difference;
-    return NULL;
+        g_hash_table_add(index, difference);
+    return index;
+}
+
+Difference *differences_look_up(GHashTable *index, const char *before, const char *after) {
+    return g_hash_table_lookup(index,
+                               &(Difference){.before = (char *)before, .after = (char *)after});
+}
+
+void difference_forget_examples(Difference *difference) {
+    Figures *figures = difference->figures;
+    g_clear_pointer(&figures->first_old, g_free);
+    g_clear_pointer(&figures->first_new, g_free);
+    g_clear_pointer(&figures->worst_old, g_free);
+    g_clear_pointer(&figures->worst_new, g_free);
 }
 
 void kept_values_free(KeptValues *kept) {

@@ -87,8 +87,12 @@ typedef struct {
 Difference *difference_new(void);
 void difference_free(Difference *difference);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Difference, difference_free)
-/* Among an array of them; borrowed, or NULL. */
-Difference *differences_find(const GPtrArray *differences, const char *before, const char *after);
+/* A set of the Differences in an array, which it borrows, by their digests. The caller frees it. */
+GHashTable *differences_index(const GPtrArray *differences);
+/* Borrowed, or NULL. */
+Difference *differences_look_up(GHashTable *index, const char *before, const char *after);
+/* Drops the old and new values that it quotes. */
+void difference_forget_examples(Difference *difference);
 
 /* Values that the record keeps, whole or as a summary. */
 typedef struct {

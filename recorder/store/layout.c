@@ -248,7 +248,8 @@ const Layout result_layout = STRUCT(
     SHARED(Result, kept, LIST(&kept_values), SHARE_PART),
     SHARED(Result, differences, LIST(&difference), SHARE_PART),
     OPTIONAL(Result, unpinned, &line),
-    OPTIONAL(Result, repeats_run, &run_id));
+    OPTIONAL(Result, repeats_run, &run_id),
+    OPTIONAL(Result, unconfirmed, &line));
 
 const Layout verdict_layout = STRUCT(
     OPTIONAL(Result, edition, &id),

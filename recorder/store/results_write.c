@@ -183,9 +183,9 @@ static bool add_row(Store *store, const Result *result, const Row *row, GError *
         compressor_deflate(store->compressor, row->body->str, row->body->len, dictionary);
     g_autoptr(GString) times = g_string_new(NULL);
     pack_times(result->timings, times);
-    return query_run(db_query(store, "add_result", "iiiitttbib", row->run, row->cell, row->outline,
+    return query_run(db_query(store, "add_result", "iiiitttbibt", row->run, row->cell, row->outline,
                               row->verdict, result->duel_key, row->words, row->kernel_ns, times,
-                              (gint64)row->body->len, deflated),
+                              (gint64)row->body->len, deflated, result->repeats_run),
                      NULL, error) &&
            query_run(db_query(store, "name_cell", "iit", row->cell,
                               (gint64)sqlite3_last_insert_rowid(store->db), result->lesson),

@@ -12,6 +12,8 @@ static const double sigmas = 3;
 static const double kernel_margins_between_cards = 3, printed_factor_between_cards = 2;
 static const double duel_share = 0.1; /* of the comparisons that may favour the loser */
 static const double duel_kernel_margin = 0.03, duel_margin_ns = 50, duel_printed_margin = 0.25;
+/* A duel ends early where it is plain: well inside the margin, or far outside with no overlap. */
+enum { LEAST_DUEL_VALUES = 8, LEAST_FOR_EQUAL = 2, LEAST_FOR_UNEQUAL = 6 };
 static const double unstable_margin = 0.5;
 
 typedef enum { PACE_UNTESTED, PACE_EQUAL, PACE_SLOWER, PACE_FASTER } Pace;
@@ -41,17 +43,46 @@ static Pace screen(const Series *baseline, const Series *tonight) {
 }
 
 static Pace decide_duel(const Series *old, const Series *new) {
-    if (!old || !new || MIN(old->values->len, new->values->len) < LEAST_DUEL_VALUES)
+    if (!old || !new)
         return PACE_UNTESTED;
+    guint count = MIN(old->values->len, new->values->len);
     double margin =
         old->timing.printed
             ? MAX(duel_printed_margin * MIN(old->timing.value, new->timing.value), old->step)
             : MAX(duel_kernel_margin * old->timing.value, duel_margin_ns);
-    double smaller = series_share_smaller(new, old);
-    if (fabs(new->timing.value - old->timing.value) <= margin ||
-        MIN(smaller, 1 - smaller) > duel_share)
+    double smaller = series_share_smaller(new, old), overlap = MIN(smaller, 1 - smaller);
+    double gap = fabs(new->timing.value - old->timing.value);
+    double least_gap =
+        fabs(g_array_index(new->values, double, 0) - g_array_index(old->values, double, 0));
+    if (count < LEAST_DUEL_VALUES &&
+        (count < LEAST_FOR_UNEQUAL || overlap > 0 || gap <= 2 * margin))
+        return count >= LEAST_FOR_EQUAL && MAX(gap, least_gap) <= margin / 2 ? PACE_EQUAL
+                                                                             : PACE_UNTESTED;
+    if (gap <= margin || overlap > duel_share)
         return PACE_EQUAL;
     return (smaller < 0.5) == old->is_rate ? PACE_FASTER : PACE_SLOWER;
+}
+
+static guint count_usable(const GPtrArray *samples, bool traced) {
+    guint count = 0;
+    EACH (const Sample, sample, samples)
+        count += !sample->trace == !traced && !sample_is_disturbed(sample);
+    return count;
+}
+
+bool drift_duel_is_decided(const Result *duel, bool traced) {
+    guint count = MIN(count_usable(duel->duel_old, traced), count_usable(duel->duel_new, traced));
+    if (count < LEAST_FOR_EQUAL || count >= LEAST_DUEL_VALUES)
+        return count >= LEAST_DUEL_VALUES;
+    g_autoptr(SeriesSet) old = series_gather(duel->duel_old, duel->rules);
+    g_autoptr(SeriesSet) new = series_gather(duel->duel_new, duel->rules);
+    EACH (const Series, series, new->all) {
+        const Series *rival = series_find(old, series->timing.key);
+        if (series->timing.printed != traced && rival &&
+            decide_duel(rival, series) == PACE_UNTESTED)
+            return false;
+    }
+    return true;
 }
 
 static void add(const ResultPair *pair, Level level, const Series *from, const Series *to,
@@ -99,6 +130,8 @@ static void judge_suspect(const ResultPair *pair, const Series *before, const Se
     bool untestable =
         g_strcmp0(then->driver, now->driver) || (pair->rebuilt && duel == PACE_UNTESTED);
     Level level = is_beyond_other_cards(before, after) ? LEVEL_UNSURE : LEVEL_NOTE;
+    if (after->side_by_side && !untestable && level == LEVEL_NOTE)
+        return;
     if (untestable && !after->timing.printed && was_suspect(pair, before, duel))
         add(pair, LEVEL_DRIFT, before, after, "for two nights; judged by history");
     else if (untestable)

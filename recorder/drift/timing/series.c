@@ -132,21 +132,30 @@ static double median(GArray *values) {
            g_array_index(values, double, values->len / 2) / 2;
 }
 
+static bool has_usable_times(const Sample *sample) {
+    return sample->status == STATUS_PASSED && !sample_is_disturbed(sample);
+}
+
 SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules) {
     SeriesSet *set = g_new(SeriesSet, 1);
     *set = (SeriesSet){g_ptr_array_new_with_free_func(series_free),
                        g_hash_table_new(g_str_hash, g_str_equal)};
     g_autoptr(LineCache) cache = line_cache_new(rules->ignore);
+    bool traced_alone = false;
+    EACH (const Sample, sample, samples)
+        traced_alone |= sample->trace && !sample->side_by_side && has_usable_times(sample);
     EACH (const Sample, sample, samples) {
-        if (sample->status != STATUS_PASSED || sample_is_disturbed(sample))
+        if (!has_usable_times(sample) || (sample->side_by_side && (traced_alone || !sample->trace)))
             continue;
         if (sample->trace)
             gather_kernels(set, sample->trace);
         else
             gather_printed(set, sample->outcome.output, cache);
     }
-    EACH (Series, series, set->all)
+    EACH (Series, series, set->all) {
         series->timing.value = median(series->values);
+        series->side_by_side = !series->timing.printed && !traced_alone;
+    }
     return set;
 }
 

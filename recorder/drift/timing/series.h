@@ -6,10 +6,11 @@
 #include "model/result.h"
 
 typedef struct {
-    Timing timing;  /* its value is the median */
-    bool is_rate;   /* larger is faster */
-    double step;    /* of a printed value's last digit */
-    GArray *values; /* double, ascending; never empty */
+    Timing timing;     /* its value is the median */
+    bool is_rate;      /* larger is faster */
+    bool side_by_side; /* no sample ran alone, so its values may be too slow */
+    double step;       /* of a printed value's last digit */
+    GArray *values;    /* double, ascending; never empty */
 } Series;
 
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
     GHashTable *by_key;
 } SeriesSet;
 
-/* Leaves out samples that didn't pass, and those from a throttled or shared card. */
+/* Leaves out samples that didn't pass, and those from a throttled or shared card. Those that ran
+ * side by side count only for kernels, and only where no traced sample ran alone. */
 SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules);
 void series_set_free(SeriesSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SeriesSet, series_set_free)

@@ -26,24 +26,14 @@ typedef enum { FITS, TOLERATED, UNMEASURED, DEPARTS } Fit;
 
 typedef struct {
     const ResultPair *pair;
-    GHashTable *own, *tonight; /* "before after" -> the baseline's and tonight's Differences */
+    GHashTable *own, *tonight; /* the baseline's and tonight's Differences */
     GPtrArray *found;          /* Finding */
     guint uncompared, tolerated, summarized;
     char *first_uncompared;
 } Judging;
 
-static GHashTable *index_differences(const Result *result) {
-    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    EACH (Difference, difference, result->differences)
-        g_hash_table_insert(index, g_strconcat(difference->before, " ", difference->after, NULL),
-                            difference);
-    return index;
-}
-
 static const Difference *look_up(GHashTable *index, const Copy *before, const Copy *after) {
-    g_autofree char *key =
-        before && after ? g_strconcat(before->digest, " ", after->digest, NULL) : NULL;
-    return key ? g_hash_table_lookup(index, key) : NULL;
+    return before && after ? differences_look_up(index, before->digest, after->digest) : NULL;
 }
 
 static Wobble learn_wobble(const Judging *judging, const Slot *slot) {
@@ -129,7 +119,7 @@ static Size size_of(const Judging *judging, const Slot *slot, const Copy *copy) 
 
 /* Tonight's versions that depart, and the worst of them. */
 typedef struct {
-    guint count;
+    guint count, unmeasured;
     const Copy *worst;
     Size size;
     bool nonfinite;
@@ -140,7 +130,9 @@ static Departures find_departures(const Judging *judging, const Slot *slot, cons
     Departures found = {.size = SIZE_ROUNDING};
     for (guint run = 0; run < versions->len; run++) {
         const Copy *copy = versions->pdata[run];
-        if (fit_of(judging, slot, wobble, copy) != DEPARTS)
+        Fit fit = fit_of(judging, slot, wobble, copy);
+        found.unmeasured += fit == UNMEASURED;
+        if (fit != DEPARTS)
             continue;
         const Difference *difference =
             look_up(judging->tonight, versions_first(slot->before), copy);
@@ -164,7 +156,8 @@ static bool only_the_card_differs(const ResultPair *pair) {
 static Level level_of(const Judging *judging, const Slot *slot, const Wobble *wobble,
                       const Departures *found) {
     const ResultPair *pair = judging->pair;
-    bool always = found->count == slot->after->len, steady = !versions_vary(slot->after);
+    bool always = found->count + found->unmeasured == slot->after->len,
+         steady = !versions_vary(slot->after);
     bool old_build_departs = find_departures(judging, slot, wobble, slot->old_build).count;
     if (!is_bounded(wobble) && wobble->measured)
         return !always ? LEVEL_NOTE : level_of_wavering(pair, old_build_departs);
@@ -222,17 +215,24 @@ static void report(Judging *judging, const Slot *slot, const Wobble *wobble,
         level = MIN(level, LEVEL_UNSURE);
     if (!first && slot->kind == SLOT_MEMORY)
         level = MIN(level, LEVEL_UNSURE);
+    /* Other seeds explain it. */
+    if (result_is_pinned(judging->pair->baseline) != result_is_pinned(judging->pair->tonight) &&
+        first && copy && first->bytes == copy->bytes && !found->nonfinite &&
+        (wobble->varies || versions_vary(slot->after)))
+        level = MIN(level, LEVEL_UNSURE);
     Finding *finding = findings_add(
         judging->found, slot->kind == SLOT_FILE ? KIND_FILE : KIND_RESULT, level, "%s%s%s%s", name,
         text, runs, may_be_tolerated ? ", perhaps within the tolerance" : "");
     finding->size = found->size;
-    if (!difference || difference->basis == BASIS_TEXT)
+    if (!difference)
+        return;
+    g_autofree char *kernel = difference->began_in ? text_kernel_name(difference->began_in) : NULL;
+    finding->kernel = kernel && *kernel ? text_line(kernel) : NULL;
+    if (difference->basis == BASIS_TEXT && difference->figures->changed == UNKNOWN)
         return;
     finding->values = figures_copy(difference->figures);
     if (difference->basis == BASIS_SUMMARY)
         finding->values->max_abs = finding->values->scaled = finding->values->nonfinite = UNKNOWN;
-    g_autofree char *kernel = difference->began_in ? text_kernel_name(difference->began_in) : NULL;
-    finding->kernel = kernel && *kernel ? text_line(kernel) : NULL;
 }
 
 static void note_uncompared(Judging *judging, const Slot *slot, const char *why) {
@@ -350,8 +350,8 @@ static void tell_notes(const Judging *judging) {
 void judge_values(const ResultPair *pair) {
     g_autoptr(GPtrArray) slots =
         slots_line_up(pair->baseline, pair->tonight, pair->duel ? pair->duel->duel_old : NULL);
-    g_autoptr(GHashTable) own = index_differences(pair->baseline),
-                          tonight = index_differences(pair->tonight);
+    g_autoptr(GHashTable) own = differences_index(pair->baseline->differences),
+                          tonight = differences_index(pair->tonight->differences);
     g_autoptr(GPtrArray) found = findings_new();
     Judging judging = {.pair = pair, .own = own, .tonight = tonight, .found = found};
     judge_copy_count(&judging);

@@ -152,9 +152,7 @@ static void add_slots(GPtrArray *slots, SlotKind kind, GPtrArray *const sides[3]
 GPtrArray *slots_line_up(const Result *baseline, const Result *tonight,
                          const GPtrArray *old_build) {
     GPtrArray *slots = g_ptr_array_new_with_free_func(slot_free);
-    bool pinned = false;
-    EACH (const Sample, sample, baseline->samples)
-        pinned |= sample->pinned;
+    bool pinned = result_is_pinned(baseline) && (!tonight || result_is_pinned(tonight));
     for (SlotKind kind = SLOT_COPY; kind <= SLOT_FILE; kind++) {
         g_autoptr(GPtrArray) before = lists_of(baseline->samples, kind, pinned);
         g_autoptr(GPtrArray) after = lists_of(tonight ? tonight->samples : NULL, kind, pinned);
@@ -168,7 +166,7 @@ GPtrArray *slots_line_up(const Result *baseline, const Result *tonight,
 bool results_vary(const Result *result) {
     g_autoptr(GPtrArray) slots = slots_line_up(result, NULL, NULL);
     EACH (const Slot, slot, slots)
-        if (slot->kind == SLOT_COPY && versions_vary(slot->before))
+        if (slot->kind != SLOT_FILE && versions_vary(slot->before))
             return true;
     return false;
 }

@@ -30,7 +30,7 @@ bool versions_vary(const GPtrArray *versions);
 bool copies_equal(const Copy *a, const Copy *b);
 bool versions_hold(const GPtrArray *versions, const Copy *copy);
 
-/* Whether the data that it copied back differed between its runs. */
+/* Whether its copies or its uncopied memory differed between its runs. */
 bool results_vary(const Result *result);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "execute/tracer.h"
+#include "execute/libraries.h"
 #include "lesson/course.h"
 #include "probe/probe.h"
 #include "probe/toolkit.h"
@@ -155,7 +155,7 @@ static void check_toolkit(GPtrArray *checkups, const Toolkit *toolkit, const GPt
 
 static void check_tracer(GPtrArray *checkups, const Toolkit *toolkit) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *library = toolkit ? tracer_prepare(toolkit, &error) : NULL;
+    g_autofree char *library = toolkit ? libraries_tracer(toolkit, &error) : NULL;
     if (library)
         note(checkups, "tracer", HEALTH_OK, NULL, "built against %s", toolkit->cupti_library);
     else if (toolkit)

@@ -118,9 +118,10 @@ Device *device_open(const Machine *machine, guint index, GError **error) {
                                 .targeting = device->builder.targeting,
                                 .compilers = device->compilers,
                                 .lacks_host_compiler = toolkit && !toolkit->host_compiler};
-    device->runner =
-        (Runner){machine->scratch, device->run->environment.card,
-                 toolkit ? toolkit->libraries : NULL, machine->tracer, machine->no_tracer_reason};
+    device->runner = (Runner){
+        machine->scratch, device->run->environment.card, toolkit ? toolkit->libraries : NULL,
+        machine->tracer,  machine->no_tracer_reason,     machine->pin,
+        machine->values};
     return g_steal_pointer(&device);
 }
 
@@ -131,7 +132,7 @@ void device_close(Device *device) {
     g_free(device);
 }
 
-static bool read_card_state(Device *device, GError **error) {
+bool device_read_state(Device *device, GError **error) {
     const Machine *machine = device->machine;
     if (machine->kind != RUN_GPU)
         return true;
@@ -140,14 +141,14 @@ static bool read_card_state(Device *device, GError **error) {
     return answered;
 }
 
-Sample *device_sample(Device *device, const Program *program, bool traced, GError **error) {
+Sample *device_sample(Device *device, const Program *program, RunMode mode, GError **error) {
     const Machine *machine = device->machine;
     if (g_get_monotonic_time() - device->state_time > STATE_FRESH_US &&
-        !read_card_state(device, error))
+        !device_read_state(device, error))
         return NULL;
     CardState before = device->state;
-    g_autoptr(Sample) sample = runner_sample(&device->runner, program, traced, error);
-    if (!sample || !read_card_state(device, error))
+    g_autoptr(Sample) sample = runner_sample(&device->runner, program, mode, error);
+    if (!sample || !device_read_state(device, error))
         return NULL;
     sample->before = before;
     sample->after = device->state;
@@ -170,6 +171,6 @@ bool device_inspect(Device *device, const Recipe *recipe, const Rules *rules,
         return fail_machine(error, "a lesson that builds does not build for --sanitize:\n%s",
                             product.build->log);
     const char *sanitizer = machine->kind == RUN_GPU ? machine->toolkit->sanitizer : NULL;
-    return inspect(&device->runner, &(Program){recipe, &product, rules}, sanitizer, inspections,
-                   error);
+    return inspect(&device->runner, &(Program){recipe, &product, rules, false}, sanitizer,
+                   inspections, error);
 }

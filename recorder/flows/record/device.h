@@ -28,7 +28,10 @@ void device_close(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_close)
 
 /* Runs a program once and assesses it. Fails where the machine, not the lesson, is at fault. */
-Sample *device_sample(Device *device, const Program *program, bool traced, GError **error);
+Sample *device_sample(Device *device, const Program *program, RunMode mode, GError **error);
+
+/* Brings `state` up to date. */
+bool device_read_state(Device *device, GError **error);
 
 /* Builds the recipe for inspection, and adds the Inspections. */
 bool device_inspect(Device *device, const Recipe *recipe, const Rules *rules,

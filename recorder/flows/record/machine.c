@@ -3,7 +3,8 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "execute/cache.h"
-#include "execute/tracer.h"
+#include "execute/libraries.h"
+#include "execute/value_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,8 @@ void machine_free(Machine *machine) {
     g_clear_pointer(&machine->scratch_lock, lock_release);
     g_free(machine->cache);
     g_free(machine->tracer);
+    g_free(machine->pin);
+    g_free(machine->values);
     g_free(machine->no_tracer_reason);
     g_free(machine);
 }
@@ -71,7 +74,7 @@ static bool choose_gpus(Machine *machine, GError **error) {
 
 static void prepare_tracer(Machine *machine) {
     g_autoptr(GError) problem = NULL;
-    machine->tracer = machine->toolkit ? tracer_prepare(machine->toolkit, &problem) : NULL;
+    machine->tracer = machine->toolkit ? libraries_tracer(machine->toolkit, &problem) : NULL;
     if (!problem)
         return;
     machine->no_tracer_reason =
@@ -81,14 +84,31 @@ static void prepare_tracer(Machine *machine) {
     say_aside("Results, kernels and swallowed errors will go unseen: %s\n", problem->message);
 }
 
+static void prepare_pin(Machine *machine) {
+    g_autoptr(GError) problem = NULL;
+    machine->pin = libraries_pin(&problem);
+    if (problem)
+        say_aside("Results that come from random seeds will not be compared: %s\n",
+                  problem->message);
+}
+
+static void prepare_values(Machine *machine) {
+    machine->values = value_cache_folder(machine->cache);
+    value_cache_prune(machine->values);
+    if (!files_make_folder(machine->values, NULL))
+        g_clear_pointer(&machine->values, g_free);
+}
+
 bool machine_can_inspect(const Machine *machine) {
     return machine->kind == RUN_HOST || (machine->kind == RUN_GPU && machine->toolkit->sanitizer);
 }
 
 bool machine_equip(Machine *machine, const GPtrArray *lessons, GError **error) {
-    bool cuda = false;
-    EACH (const Lesson, lesson, lessons)
+    bool cuda = false, compiled = false;
+    EACH (const Lesson, lesson, lessons) {
         cuda |= lesson->recipe && lesson->recipe->cuda;
+        compiled |= lesson->recipe && lesson->recipe->build->len;
+    }
     machine->has_cuda = cuda;
     g_autoptr(GError) no_toolkit = NULL;
     if (machine->kind == RUN_GPU || (machine->kind == RUN_BUILD && cuda))
@@ -103,6 +123,10 @@ bool machine_equip(Machine *machine, const GPtrArray *lessons, GError **error) {
         return fail_machine(error, "--sanitize needs compute-sanitizer, which this toolkit lacks");
     if (machine->kind == RUN_GPU && !machine->options.no_trace)
         prepare_tracer(machine);
+    if (machine->kind != RUN_BUILD && !machine->options.no_trace && compiled)
+        prepare_pin(machine);
+    if (machine->kind != RUN_BUILD)
+        prepare_values(machine);
     cache_prune(machine->cache);
     machine->scratch = scratch_claim(&machine->scratch_lock, error);
     return machine->scratch;

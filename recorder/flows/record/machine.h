@@ -16,6 +16,7 @@
 typedef struct {
     const char *device, *nvcc, *arch;
     bool build_only, no_trace, sanitize;
+    bool repeat; /* every lesson gets the repeats that a baseline needs */
 } MachineOptions;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     Toolkit *toolkit; /* NULL where no lesson needs one and there is none */
     bool has_cuda;    /* some lesson needs nvcc, or the host back end */
     char *cache, *tracer, *no_tracer_reason;
+    char *pin, *values; /* the library that pins seeds, and the value cache; each may be NULL */
     TempFolder *scratch;
     Lock *scratch_lock;
 } Machine;

@@ -5,7 +5,7 @@
 #include "flows/standing.h"
 #include "render/progress.h"
 
-enum { LONG_LESSON_NS = 1000 * 1000 * 1000, LONGEST_NAP_US = 50 * 1000 };
+enum { LONG_LESSON_NS = 1000 * 1000 * 1000, LONGEST_NAP_US = 50 * 1000, MOST_SHARING = 64 };
 
 typedef struct {
     const Night *night;
@@ -13,6 +13,7 @@ typedef struct {
     Saver *saver;
     GPtrArray *planned; /* PlannedLesson, one for each of the night's lessons */
     GPtrArray *waiting; /* Trial: for a new second, in which to start its next round */
+    GPtrArray *sharing; /* Trial: for its turn to run side by side with the others */
     guint done;
 } Scheduler;
 
@@ -49,18 +50,21 @@ static bool may_take_long(const Trial *trial) {
 /* Steps the trial until it is finished or must wait. Takes it. */
 static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
     g_autoptr(Trial) trial = taken;
-    while (!trial->finished && !trial_wait(trial)) {
+    bool has_shared = trial->shared.count;
+    while (!trial->finished && !trial_wait(trial) && (has_shared || !trial->shared.count)) {
+        has_shared = false;
         progress_show("[%u/%u] %s%s", scheduler->done, scheduler->night->lessons->len,
                       trial->result->lesson, trial->rounds ? ", again" : "");
         if (!saver_save(scheduler->saver,
                         may_take_long(trial) && scheduler->device->machine->kind != RUN_BUILD &&
                             !trial->rounds,
                         error) ||
-            !trial_step(trial, scheduler->device, scheduler->night->store, error))
+            !trial_step(trial, scheduler->device, error))
             return false;
     }
     if (!trial->finished) {
-        g_ptr_array_add(scheduler->waiting, g_steal_pointer(&trial));
+        GPtrArray *queue = trial->shared.count ? scheduler->sharing : scheduler->waiting;
+        g_ptr_array_add(queue, g_steal_pointer(&trial));
         return true;
     }
     scheduler->done++;
@@ -80,6 +84,25 @@ static bool resume(Scheduler *scheduler, bool to_the_end, GError **error) {
         if (to_the_end && scheduler->waiting->len)
             g_usleep((gulong)nap);
     } while (to_the_end && scheduler->waiting->len);
+    return true;
+}
+
+/* A lesson that has no company is better off alone. */
+static bool share_device(Scheduler *scheduler, GError **error) {
+    GPtrArray *sharing = scheduler->sharing;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    EACH (Trial, trial, sharing)
+        g_ptr_array_add(runs, &trial->shared);
+    if (runs->len > 1) {
+        progress_show("[%u/%u] %u lessons side by side", scheduler->done,
+                      scheduler->night->lessons->len, runs->len);
+        if (!saver_save(scheduler->saver, true, error) ||
+            !side_by_side_run(scheduler->device, runs, error))
+            return false;
+    }
+    while (sharing->len)
+        if (!advance(scheduler, g_ptr_array_steal_index(sharing, 0), error))
+            return false;
     return true;
 }
 
@@ -122,12 +145,14 @@ static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GErr
         return false;
     if (lesson->recipe && lesson->recipe->cuda && wants_inspection(trial, scheduler->device))
         trial->inspected = recipe_to_inspect(lesson, scheduler->device->run);
+    trial->may_share = side_by_side_width(scheduler->device) > 1;
     char *skip = reason_to_skip(trial->result->rules, scheduler->device);
     if (skip)
         trial_end(trial, STATUS_SKIPPED, skip);
     else if (!lesson->recipe)
         trial_end(trial, STATUS_BUILD_FAILED, g_strdup(lesson->problem));
-    return advance(scheduler, g_steal_pointer(&trial), error) && resume(scheduler, false, error);
+    return advance(scheduler, g_steal_pointer(&trial), error) && resume(scheduler, false, error) &&
+           (scheduler->sharing->len < MOST_SHARING || share_device(scheduler, error));
 }
 
 static void show_builds(guint done, guint count) {
@@ -154,7 +179,7 @@ static bool try_lessons(Scheduler *scheduler, GError **error) {
         g_clear_pointer(&recipes[i], recipe_free);
         product_clear(&products[i]);
     }
-    return going && resume(scheduler, true, error);
+    return going && share_device(scheduler, error) && resume(scheduler, true, error);
 }
 
 bool cell_is_expected(Store *store, const Cell *cell, bool *expected, GError **error) {
@@ -241,7 +266,8 @@ bool night_record(const Night *night, Device *device, GError **error) {
     if (!saver)
         return false;
     g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
-    Scheduler scheduler = {night, device, saver, planned, waiting, 0};
+    g_autoptr(GPtrArray) sharing = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
+    Scheduler scheduler = {night, device, saver, planned, waiting, sharing, 0};
     bool whole = try_lessons(&scheduler, error) && record_missing(&scheduler, error);
     bool saved = saver_close(saver, whole ? error : NULL);
     progress_clear();

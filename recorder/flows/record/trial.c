@@ -2,11 +2,15 @@
 
 #include "assess/assess.h"
 #include "base/each.h"
+#include "base/text.h"
 #include "drift/drift.h"
+#include "drift/values/slots.h"
 #include "execute/diagnosis.h"
+#include "flows/record/rival.h"
+#include "flows/values/keep.h"
+#include "flows/values/measure.h"
 
-enum { FULL_ROUNDS = 4, DUEL_PAIRS = 10 };
-enum { DUEL_OUTPUT_BYTES = 24 << 20, CUT_OUTPUT_BYTES = 256 << 10 };
+enum { FULL_ROUNDS = 4 };
 enum { COARSE_CLOCK_LAG_US = 20 * 1000 }; /* time() is a tick behind the fine clock */
 
 Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Product *product) {
@@ -19,6 +23,7 @@ Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Pro
     result->recipe = recipe;
     result->build_key = g_strdup(trial->product.key);
     result->build = g_steal_pointer(&trial->product.build);
+    trial->shared.samples = samples_new();
     return trial;
 }
 
@@ -27,25 +32,48 @@ void trial_free(Trial *trial) {
     precedents_clear(&trial->precedents);
     g_clear_pointer(&trial->inspected, recipe_free);
     product_clear(&trial->product);
+    g_clear_pointer(&trial->repeats, result_free);
+    g_ptr_array_unref(trial->shared.samples);
     g_free(trial);
 }
 
-/* Whether there are two builds that a duel could run. */
-static bool has_rival(const Trial *trial) {
-    const Result *baseline = trial->precedents.baseline, *result = trial->result;
-    return baseline && baseline->build_key && result->build_key &&
-           result_is_rebuilt(result, baseline);
+static bool fails_in_every_run(const Result *result) {
+    guint plain = 0, failed = 0;
+    EACH (const Sample, sample, result->samples) {
+        plain += !sample->trace;
+        failed += status_is_failure(sample->status);
+    }
+    return plain >= FULL_ROUNDS && failed == result->samples->len;
+}
+
+static bool load_repeats(Trial *trial, Store *store, GError **error) {
+    const Result *previous = trial->precedents.previous, *result = trial->result;
+    if (!previous || !status_is_failure(previous->status) || previous->known ||
+        !previous->samples->len || result_is_rebuilt(result, previous))
+        return true;
+    g_autoptr(Result) repeats = NULL;
+    if (!store_result(store, previous->repeats_run ? previous->repeats_run : previous->run->id,
+                      result->lesson_id, &repeats, error) ||
+        (repeats && !judge_reopen(store, repeats, error)))
+        return false;
+    if (repeats && repeats->edition && fails_in_every_run(repeats))
+        trial->repeats = g_steal_pointer(&repeats);
+    return true;
 }
 
 bool trial_load_precedent(Trial *trial, const Device *device, Store *store, GError **error) {
     const Result *result = trial->result;
     Precedents *precedents = &trial->precedents;
+    trial->all_rounds = device->machine->options.repeat;
     if (!baseline_load(store, result->lesson_id, result->run->environment.model,
                        &precedents->baseline, error))
         return false;
-    if (has_rival(trial))
+    if (rival_exists(result, precedents->baseline))
         builder_recall(&device->builder, precedents->baseline->build_key, NULL);
-    return precedents_load(store, result, precedents, error);
+    if (precedents->baseline && !trial->all_rounds)
+        trial->result->unpinned = g_strdup(precedents->baseline->unpinned);
+    return precedents_load(store, result, precedents, error) &&
+           (trial->all_rounds || load_repeats(trial, store, error));
 }
 
 void trial_end(Trial *trial, Status status, char *reason) {
@@ -64,16 +92,21 @@ static bool was_stopped(const Result *result, bool counting_traced) {
     return false;
 }
 
+static bool is_new_build(const Trial *trial) {
+    const Result *previous = trial->precedents.previous;
+    return rival_exists(trial->result, trial->precedents.baseline) &&
+           (!previous || result_is_rebuilt(trial->result, previous));
+}
+
 static bool wants_round(const Trial *trial) {
     const Result *result = trial->result;
     if (!trial->rounds)
         return true;
-    const Result *previous = trial->precedents.previous;
-    bool new_build = has_rival(trial) && (!previous || result_is_rebuilt(result, previous));
     /* A skip is repeated only to confirm that it is drift. */
     bool settled_skip = result->status == STATUS_SKIPPED && result->verdict != VERDICT_DRIFT;
     return trial->rounds < FULL_ROUNDS && !was_stopped(result, false) && !settled_skip &&
-           (result->verdict != VERDICT_SAME || new_build);
+           !result->repeats_run &&
+           (result->verdict != VERDICT_SAME || trial->all_rounds || is_new_build(trial));
 }
 
 static gint64 coarse_time(void) {
@@ -88,128 +121,190 @@ gint64 trial_wait(const Trial *trial) {
     return G_USEC_PER_SEC - now % G_USEC_PER_SEC;
 }
 
-static Program program_of(const Trial *trial) {
-    return (Program){trial->result->recipe, &trial->product, trial->result->rules};
+Program trial_program(const Trial *trial) {
+    const Result *result = trial->result;
+    return (Program){result->recipe, &trial->product, result->rules, result->unpinned};
 }
 
-static void add_sample(GPtrArray *samples, Sample *sample) {
-    EACH (const Sample, earlier, samples) {
-        if (g_bytes_equal(earlier->outcome.output, sample->outcome.output)) {
-            g_bytes_unref(sample->outcome.output);
-            sample->outcome.output = g_bytes_ref(earlier->outcome.output);
-            break;
-        }
+/* A made-up clock can break a healthy program, such as one that checks its own speed. That is so
+ * where it fails twice with its seeds pinned, and passes without. Takes `pinned`. */
+static Sample *try_unpinned(Trial *trial, Device *device, Sample *pinned, GError **error) {
+    g_autoptr(Sample) first = pinned;
+    Program program = trial_program(trial);
+    RunMode mode = {.traced = true};
+    if (first->status != STATUS_TIMEOUT) {
+        g_autoptr(Sample) second = device_sample(device, &program, mode, error);
+        if (!second || second->status == STATUS_PASSED)
+            return second ? g_steal_pointer(&first) : NULL;
     }
-    g_ptr_array_add(samples, sample);
+    program.unpinned = true;
+    g_autoptr(Sample) unpinned = device_sample(device, &program, mode, error);
+    if (!unpinned || unpinned->status != STATUS_PASSED)
+        return unpinned ? g_steal_pointer(&first) : NULL;
+    g_autofree char *reason = g_strdup_printf("pinned runs don't pass (%s)", first->reason);
+    trial->result->unpinned = text_line(reason);
+    return g_steal_pointer(&unpinned);
+}
+
+static bool run_traced(Trial *trial, Device *device, GError **error) {
+    Result *result = trial->result;
+    const Result *baseline = trial->precedents.baseline;
+    Program program = trial_program(trial);
+    Sample *sample = device_sample(device, &program, (RunMode){.traced = true}, error);
+    if (sample && sample->pinned && sample->status != STATUS_PASSED && !trial->rounds &&
+        result_shown_sample(result)->status == STATUS_PASSED &&
+        !(baseline && result_is_pinned(baseline)))
+        sample = try_unpinned(trial, device, sample, error);
+    if (sample)
+        samples_add(result->samples, sample);
+    return sample;
+}
+
+static bool run_plain(Trial *trial, Device *device, GError **error) {
+    Program program = trial_program(trial);
+    trial->result->single_queue = runner_uses_single_queue(&device->runner, program.recipe);
+    Sample *sample = device_sample(device, &program, (RunMode){.repeat = trial->rounds}, error);
+    if (!sample)
+        return false;
+    samples_add(trial->result->samples, sample);
+    trial->last_second =
+        runner_moves_clock(&device->runner, &program) ? 0 : coarse_time() / G_USEC_PER_SEC;
+    return true;
+}
+
+static void plan_shared(Trial *trial, int count) {
+    trial->shared.program = trial_program(trial);
+    trial->shared.first = (int)trial->result->samples->len;
+    trial->shared.count = count;
+}
+
+/* Whether tonight is likely to be one more quiet night of a light lesson. */
+static bool expects_quiet(const Trial *trial) {
+    const Result *previous = trial->precedents.previous, *result = trial->result;
+    return previous && trial->precedents.baseline && !trial->all_rounds &&
+           !result_is_rebuilt(result, previous) && side_by_side_suits(previous) &&
+           (previous->verdict == VERDICT_SAME || previous->verdict == VERDICT_NEW) &&
+           result_shown_sample(result)->status == STATUS_PASSED;
+}
+
+/* An open failure that is just as it was needs no new repeats: accepting takes the earlier ones. */
+static void match_repeats(Trial *trial) {
+    Result *result = trial->result;
+    EACH (const Sample, sample, result->samples)
+        if (!status_is_failure(sample->status))
+            return;
+    judge(result, &(Precedents){.baseline = trial->repeats, .store = trial->precedents.store});
+    if (result->verdict == VERDICT_SAME)
+        result->repeats_run = g_strdup(trial->repeats->run->id);
+    g_ptr_array_set_size(result->differences, 0);
+    result->verdict = VERDICT_NEW;
+}
+
+static bool is_untroubled(const Result *result) {
+    return result->status == STATUS_PASSED &&
+           (result->verdict == VERDICT_SAME || result->verdict == VERDICT_NEW);
 }
 
 static bool run_round(Trial *trial, Device *device, GError **error) {
     Result *result = trial->result;
-    Program program = program_of(trial);
-    result->single_queue = runner_uses_single_queue(&device->runner, result->recipe);
-    for (int traced = 0;
-         traced <= !device->machine->options.no_trace && !was_stopped(result, traced); traced++) {
-        /* A seed is taken near the start; the plain run's is the one that must differ. */
-        Sample *sample = device_sample(device, &program, traced, error);
-        if (!sample)
-            return false;
-        add_sample(result->samples, sample);
-        if (!traced)
-            trial->last_second = coarse_time() / G_USEC_PER_SEC;
+    bool traces = !device->machine->options.no_trace;
+    if (!trial->in_round && !run_plain(trial, device, error))
+        return false;
+    trial->in_round = trial->may_share && traces && !trial->rounds && expects_quiet(trial);
+    if (trial->in_round) {
+        plan_shared(trial, 1);
+        return true;
     }
-    trial->rounds++;
+    if (traces && !was_stopped(result, true) && !run_traced(trial, device, error))
+        return false;
+    if (++trial->rounds == 1 && trial->repeats)
+        match_repeats(trial);
+    assess_result(result);
+    /* Drift gets all its rounds whatever they show, and a large output is costly to judge. */
+    if (result->verdict != VERDICT_DRIFT || !wants_round(trial))
+        judge(result, &trial->precedents);
+    if (trial->may_share && trial->rounds == 1 && wants_round(trial) && !trial->last_second &&
+        is_untroubled(result) && side_by_side_suits(result))
+        plan_shared(trial, 2 * (FULL_ROUNDS - 1));
     return true;
 }
 
-/* The baseline's own build: from the cache, or else from its stored sources where the toolkit is
- * still the same. `product` stays empty where it can't be had. */
-static bool revive_build(const Device *device, Store *store, const Result *baseline,
-                         const Run *tonight, Product *product, GError **error) {
-    const Environment *then = &baseline->run->environment, *now = &tonight->environment;
-    if (!store_load_sources(store, baseline->recipe, error))
-        return false;
-    if (builder_recall(&device->builder, baseline->build_key, product))
-        return true;
-    if (baseline->recipe->build->len &&
-        (g_strcmp0(then->toolkit, now->toolkit) || !json_equal(then->variables, now->variables)))
-        return true;
-    if (!builder_build(&device->builder, baseline->recipe, product, error))
-        return false;
-    if (product->status != STATUS_BUILT)
-        product_clear(product);
-    return true;
+/* A failure or a wrong value may be a race that company brought out, so it is not forgotten. */
+static char *describe_trouble(const Result *result) {
+    if (status_is_failure(result->status))
+        return text_line(result->reason);
+    EACH (const Finding, finding, result->findings)
+        if (finding->kind == KIND_RESULT && finding->level > LEVEL_NOTE &&
+            finding->size == SIZE_LARGE)
+            return g_strdup(finding->summary);
+    return NULL;
 }
 
-/* A duel has up to forty runs, so past a budget it keeps only the start of each new output. */
-static void add_duel_sample(Result *result, GPtrArray *side, Sample *sample) {
-    add_sample(side, sample);
-    g_autoptr(GHashTable) outputs = g_hash_table_new(NULL, NULL);
-    gsize kept = 0;
-    for (int own = 0; own < 2; own++)
-        EACH (const Sample, each, (own ? result->duel_new : result->duel_old))
-            if (g_hash_table_add(outputs, each->outcome.output))
-                kept += g_bytes_get_size(each->outcome.output);
-    if (kept <= DUEL_OUTPUT_BYTES || g_bytes_get_size(sample->outcome.output) <= CUT_OUTPUT_BYTES)
+/* Keeps the runs that were made side by side, unless anything in them is odd. */
+static void take_shared(Trial *trial) {
+    Result *result = trial->result;
+    SharedRuns *shared = &trial->shared;
+    bool whole = (int)shared->samples->len == shared->count, ran = shared->samples->len;
+    shared->count = 0;
+    trial->may_share = false;
+    if (!ran)
         return;
-    GString *start = g_string_new_len(outcome_text(&sample->outcome), CUT_OUTPUT_BYTES);
-    g_bytes_unref(sample->outcome.output);
-    sample->outcome.output = g_string_free_to_bytes(start);
-    sample->output_cut = true;
-}
-
-/* In the order old, new, new, old, so that a card that warms up favours neither. */
-static bool run_pairs(Trial *trial, Device *device, const Program *rival, bool traced,
-                      GError **error) {
-    Result *result = trial->result;
-    Program own = program_of(trial);
-    for (int turn = 0; turn < 2 * DUEL_PAIRS; turn++) {
-        bool is_own = turn % 4 == 1 || turn % 4 == 2;
-        Sample *sample = device_sample(device, is_own ? &own : rival, traced, error);
-        if (!sample)
-            return false;
-        bool passed = sample->status == STATUS_PASSED;
-        if (is_own && !passed)
-            add_sample(result->samples, sample);
-        else
-            add_duel_sample(result, is_own ? result->duel_new : result->duel_old, sample);
-        if (!passed)
-            break;
+    while (shared->samples->len) {
+        Sample *sample = g_ptr_array_steal_index(shared->samples, 0);
+        whole &= !sample->trace || sample->trace->state == TRACE_COMPLETE;
+        samples_add(result->samples, sample);
     }
-    return true;
+    judge(result, &trial->precedents);
+    if (whole && is_untroubled(result) && !results_vary(result)) {
+        trial->rounds = (int)result->samples->len / 2;
+        trial->in_round = false;
+        return;
+    }
+    result->unconfirmed = describe_trouble(result);
+    trial->all_rounds |= result->unconfirmed != NULL;
+    g_ptr_array_set_size(result->samples, shared->first);
+    g_ptr_array_set_size(result->differences, 0);
+    judge(result, &trial->precedents);
 }
 
-bool trial_duel(Trial *trial, Device *device, const Result *against, const Product *rival,
-                GError **error) {
+/* A quiet night adds no values to the record. */
+static void keep_evidence(Trial *trial, const Device *device) {
     Result *result = trial->result;
-    DuelNeed need = drift_duel_need(result, against);
-    Program program = {against->recipe, rival, against->rules};
-    g_ptr_array_set_size(result->duel_old, 0);
-    g_ptr_array_set_size(result->duel_new, 0);
-    g_free(result->duel_key);
-    result->duel_key = need.traced || need.plain ? g_strdup(against->build_key) : NULL;
-    return (!need.traced || run_pairs(trial, device, &program, true, error)) &&
-           (!need.plain || run_pairs(trial, device, &program, false, error));
+    bool quiet =
+        result->verdict == VERDICT_SAME && !is_new_build(trial) && !device->machine->options.repeat;
+    if (result->verdict == VERDICT_DRIFT)
+        g_clear_pointer(&result->unconfirmed, g_free);
+    if (result_can_be_baseline(result) && !result->repeats_run) {
+        measure_wobble(NULL, result);
+        if (quiet)
+            keep_known_values(result, trial->precedents.baseline);
+        else
+            keep_values(result);
+    }
+    if (quiet)
+        EACH (Difference, difference, result->differences)
+            difference_forget_examples(difference);
+    drift_summarize_times(result);
 }
 
-/* Whether an earlier duel has enough undisturbed runs of each kind that is needed now. */
-static bool is_settled(const Result *duel, DuelNeed need) {
-    int plain = 0, traced = 0;
-    if (duel)
-        EACH (const Sample, sample, duel->duel_new)
-            *(sample->trace ? &traced : &plain) += !sample_is_disturbed(sample);
-    return (!need.traced || traced >= LEAST_DUEL_VALUES) &&
-           (!need.plain || plain >= LEAST_DUEL_VALUES);
-}
-
-static bool duel_baseline(Trial *trial, Device *device, Store *store, GError **error) {
-    trial->dueled = true;
-    if (!has_rival(trial) || is_settled(trial->precedents.duel,
-                                        drift_duel_need(trial->result, trial->precedents.baseline)))
-        return true;
-    g_auto(Product) rival = {0};
-    return revive_build(device, store, trial->precedents.baseline, trial->result->run, &rival,
-                        error) &&
-           (!rival.key || trial_duel(trial, device, trial->precedents.baseline, &rival, error));
+static bool finish(Trial *trial, Device *device, GError **error) {
+    Result *result = trial->result;
+    Program program = trial_program(trial);
+    if (trial->inspected && !was_stopped(result, true) && result->status != STATUS_SKIPPED &&
+        !device_inspect(device, trial->inspected, result->rules, result->inspections, error))
+        return false;
+    if (rival_exists(result, trial->precedents.baseline) &&
+        !rival_consult(device, result, &program, &trial->precedents, NULL, error))
+        return false;
+    if (result->inspections->len)
+        judge(result, &trial->precedents);
+    /* The duel may have found a failure in what was to be a single round. */
+    trial->finished = !wants_round(trial);
+    if (trial->finished)
+        keep_evidence(trial, device);
+    else
+        g_clear_pointer(&trial->inspected, recipe_free);
+    return true;
 }
 
 static char *build_failure_reason(const Trial *trial) {
@@ -219,33 +314,13 @@ static char *build_failure_reason(const Trial *trial) {
     return g_strdup(diagnosis->cause);
 }
 
-bool trial_step(Trial *trial, Device *device, Store *store, GError **error) {
-    Result *result = trial->result;
+bool trial_step(Trial *trial, Device *device, GError **error) {
     Status built = trial->product.status;
-    if (built != STATUS_BUILT || device->machine->kind == RUN_BUILD) {
+    if (built != STATUS_BUILT || device->machine->kind == RUN_BUILD)
         trial_end(trial, built, built == STATUS_BUILT ? NULL : build_failure_reason(trial));
-        return true;
-    }
-    guint samples = result->samples->len + result->duel_old->len;
-    if (wants_round(trial)) {
-        if (!run_round(trial, device, error))
-            return false;
-    } else if (!trial->dueled) {
-        bool inspects =
-            trial->inspected && !was_stopped(result, true) && result->status != STATUS_SKIPPED;
-        if (!duel_baseline(trial, device, store, error) ||
-            (inspects &&
-             !device_inspect(device, trial->inspected, result->rules, result->inspections, error)))
-            return false;
-    }
-    if (samples != result->samples->len + result->duel_old->len || result->inspections->len) {
-        assess_result(result);
-        /* Drift gets all its rounds whatever they show, and a large output is costly to judge. */
-        if (result->verdict != VERDICT_DRIFT || !wants_round(trial))
-            judge(trial->result, &trial->precedents);
-    }
-    trial->finished = trial->dueled && !wants_round(trial);
-    if (trial->finished)
-        drift_summarize_times(result);
+    else if (trial->shared.count)
+        take_shared(trial);
+    else
+        return wants_round(trial) ? run_round(trial, device, error) : finish(trial, device, error);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "drift/drift.h"
+#include "flows/record/rival.h"
 #include "flows/record/trial.h"
 #include "render/progress.h"
 
@@ -39,7 +40,7 @@ static Trial *measure(Setup *setup, const char *title, const Recipe *recipe, Pro
                   product ? product : &built);
     while (!trial->finished) {
         g_usleep((gulong)trial_wait(trial));
-        if (!trial_step(trial, setup->device, setup->store, error))
+        if (!trial_step(trial, setup->device, error))
             return NULL;
     }
     return g_steal_pointer(&trial);
@@ -51,11 +52,16 @@ static Experiment *contrast(Setup *setup, const Result *before, const Product *r
                             const char *blames, const char *compared, GError **error) {
     Result *result = after->result;
     progress_show("comparing %s", compared);
-    if (rival && !trial_duel(after, setup->device, before, rival, error))
+    Precedents precedents = {.baseline = (Result *)before, .store = setup->store};
+    Program own = trial_program(after);
+    g_clear_pointer(&result->duel_key, g_free);
+    bool consulted = !rival || !result->samples->len || !before->samples->len ||
+                     rival_consult(setup->device, result, &own, &precedents, rival, error);
+    if (consulted)
+        judge(result, &precedents);
+    g_clear_pointer(&precedents.reruns, g_ptr_array_unref);
+    if (!consulted)
         return NULL;
-    if (!rival)
-        g_clear_pointer(&result->duel_key, g_free);
-    judge(result, &(Precedents){.baseline = (Result *)before});
     Experiment *experiment = g_new(Experiment, 1);
     *experiment = (Experiment){blames, compared, findings_new()};
     EACH (const Finding, finding, result->findings) {

@@ -41,7 +41,8 @@ bool accept_standings(const Workspace *workspace, const GPtrArray *standings, co
         decision.failure = status_is_failure(standing->result->status);
         decision.settles = standing->obsoletes;
         decision.model = standing->result->run->environment.model;
-        decision.run = standing->result->run->id;
+        decision.run = standing->result->repeats_run ? standing->result->repeats_run
+                                                     : standing->result->run->id;
         if (!store_add_decision(workspace->store, &decision, error))
             return false;
     }

@@ -9,10 +9,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { PIECE_BYTES = 4 << 20, MOST_FILES_KEPT = 8192 };
-static const uint64_t most_bytes_kept = (uint64_t)2 << 30;
+static const uint64_t most_bytes_kept = (uint64_t)2 << 30, least_free_bytes = 256 << 20;
 
 typedef bool PieceSink(const void *piece, size_t bytes, void *context);
 
@@ -84,13 +85,21 @@ static bool is_within_budget(size_t bytes) {
            __atomic_add_fetch(&files_kept, 1, __ATOMIC_RELAXED) <= MOST_FILES_KEPT;
 }
 
+/* The cache must never fill the disk that a lesson or the database needs. */
+static bool has_room(const char *folder, size_t bytes) {
+    struct statvfs disk;
+    return statvfs(folder, &disk) == 0 &&
+           (uint64_t)disk.f_bavail * disk.f_frsize >= bytes + least_free_bytes;
+}
+
 void values_keep(const Region *region, DeviceReader *reader, const char *type, uint64_t xxh3) {
     const char *folder = getenv("GPUREC_VALUES");
     char path[PATH_MAX], draft[PATH_MAX];
     if (!folder || snprintf(path, sizeof path, "%s/%016" PRIx64, folder, xxh3) >= (int)sizeof path)
         return;
     /* A new time keeps a file that is still in use from being pruned. */
-    if (utimensat(AT_FDCWD, path, NULL, 0) == 0 || !is_within_budget(region_bytes(region)))
+    if (utimensat(AT_FDCWD, path, NULL, 0) == 0 || !has_room(folder, region_bytes(region)) ||
+        !is_within_budget(region_bytes(region)))
         return;
     snprintf(draft, sizeof draft, "%s/draft-XXXXXX", folder);
     int descriptor = mkostemp(draft, O_CLOEXEC);

@@ -1,0 +1,17 @@
+/* The libraries that are loaded into lessons: the tracer, and the one that pins seeds. Each is
+ * compiled on first use, and kept in the build cache.
+ *
+ * Both functions return the library's path, which the caller frees. An error's message holds no
+ * path of this machine. */
+#ifndef GPUREC_EXECUTE_LIBRARIES_H
+#define GPUREC_EXECUTE_LIBRARIES_H
+
+#include "model/toolkit.h"
+
+/* Against the toolkit that builds the lessons. */
+char *libraries_tracer(const Toolkit *toolkit, GError **error);
+
+/* The path is fit for LD_PRELOAD, for as long as this process lives. */
+char *libraries_pin(GError **error);
+
+#endif

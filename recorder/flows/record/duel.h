@@ -1,0 +1,17 @@
+/* A duel: an old build and a new one, run by turns on one card until their times are told apart or
+ * found equal. Call duel_run once the result has its own samples, and judge the result after it. */
+#ifndef GPUREC_FLOWS_RECORD_DUEL_H
+#define GPUREC_FLOWS_RECORD_DUEL_H
+
+#include "flows/record/device.h"
+
+/* Whether `result` has times to settle against `against`, which the duel in `earlier` (or NULL)
+ * has not settled. */
+bool duel_is_due(const Result *result, const Result *against, const Result *earlier);
+
+/* Replaces the result's duel. `own` is its program, and `rival` that of `against`. A run of its own
+ * that does not pass goes among its samples. */
+bool duel_run(Device *device, Result *result, const Program *own, const Result *against,
+              const Program *rival, GError **error);
+
+#endif
