@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "render/overview_json.h"
+#include "render/findings.h"
 
 static const char *const gap_names[] = {"none",        "not-submitted", "never-started",
                                         "wrong-model", "timed-out",     "requeued",

@@ -49,7 +49,8 @@ static int write_indented(const char *text, size_t length, void *data) {
 
 void json_write(JsonWriter *writer, const char *key, json_t *value) {
     start_item(writer, key);
-    json_dump_callback(value, write_indented, writer, JSON_INDENT(2) | JSON_ENCODE_ANY);
+    json_dump_callback(value, write_indented, writer,
+                       JSON_INDENT(2) | JSON_REAL_PRECISION(10) | JSON_ENCODE_ANY);
     json_decref(value);
 }
 

@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "model/overview.h"
-#include "render/overview_json.h"
+#include "render/findings.h"
 #include "render/progress.h"
 
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "render/diff_view.h"
+#include "render/findings.h"
 #include "render/json_writer.h"
 
 #include <string.h>
@@ -13,15 +14,6 @@ json_t *names_json(const GPtrArray *names) {
     json_t *array = json_array();
     EACH (const char, name, names)
         json_array_append_new(array, json_string(name));
-    return array;
-}
-
-json_t *findings_json(const GPtrArray *findings, Level level) {
-    json_t *array = json_array();
-    EACH (const Finding, finding, findings)
-        if (finding->level == level)
-            json_array_append_new(array, json_pack("{ss ss}", "kind", kind_names[finding->kind],
-                                                   "summary", finding->summary));
     return array;
 }
 

@@ -16,9 +16,6 @@ json_t *gate_json(const Gate *gate);
 json_t *overview_json(const Overview *overview, const char *index_path);
 json_t *timelines_json(const GPtrArray *timelines);
 
-/* An array of the Findings of one level. */
-json_t *findings_json(const GPtrArray *findings, Level level);
-
 /* An array of strings, from one of char *. */
 json_t *names_json(const GPtrArray *names);
 

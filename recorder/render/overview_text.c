@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "render/diff_view.h"
+#include "render/findings.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -76,13 +77,6 @@ static void print_output(const Standing *standing, bool whole) {
         g_autofree char *text = masking_text(masking);
         line(NULL, "  masked: %s", text);
     }
-}
-
-char *finding_text(const Finding *finding) {
-    return finding->level == LEVEL_DRIFT
-               ? g_strdup_printf("%s: %s", kind_names[finding->kind], finding->summary)
-               : g_strdup_printf("%s (%s): %s", kind_names[finding->kind],
-                                 level_names[finding->level], finding->summary);
 }
 
 static void print_details(const Standing *standing, bool whole) {

@@ -24,9 +24,6 @@ void print_timelines(const GPtrArray *timelines, guint limit);
 /* "day04 on NVIDIA H200: it has not been recorded there". The caller frees it. */
 char *obstacle_text(const Obstacle *obstacle);
 
-/* "output: line 4: 208 -> 0", "timing (unsure): ...". The caller frees it. */
-char *finding_text(const Finding *finding);
-
 /* A timing's value with its unit. The caller frees it. */
 char *timing_text(const Timing *timing, double value);
 

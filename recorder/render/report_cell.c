@@ -1,6 +1,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "render/diff_view.h"
+#include "render/findings.h"
 #include "render/overview_text.h"
 #include "render/report_parts.h"
 

@@ -1,4 +1,5 @@
 #include "base/each.h"
+#include "render/findings.h"
 #include "render/markup.h"
 #include "render/overview_text.h"
 #include "render/report.h"

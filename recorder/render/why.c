@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "render/findings.h"
 #include "render/night_report.h"
 #include "render/overview_json.h"
 

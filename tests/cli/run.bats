@@ -16,7 +16,8 @@ setup() { setup_course; }
     night 1
     night 1
     matches_schema run
-    holds '.lessons[0].drift == [{kind: "output", summary: "line 1: unwritten 208 -> 0"}]'
+    holds '.lessons[0].drift | map({kind, summary, kernel})
+           == [{kind: "output", summary: "line 1: unwritten 208 -> 0", kernel: null}]'
     holds '.lessons[0].causes[0].what == "source"'
     "$GPUREC" accept a --reason meant --by tester
     night 0
