@@ -1,3 +1,4 @@
+#include "base/each.h"
 #include "cli/reading.h"
 #include "flows/review/compare.h"
 #include "render/overview_json.h"
@@ -42,7 +43,8 @@ int cmd_diff(int argc, char **argv) {
         {"lesson", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &lessons,
          "Only this lesson, even if it is quiet", "LESSON"},
         MODEL_OPTION(&model),
-        {"full", 0, 0, G_OPTION_ARG_NONE, &full, "Show every line of every lesson", NULL},
+        {"full", 0, 0, G_OPTION_ARG_NONE, &full, "Show all output and all changed source lines",
+         NULL},
         COURSE_OPTION(&course),
         {0}};
     g_auto(Call) call = {0};
@@ -66,9 +68,14 @@ int cmd_diff(int argc, char **argv) {
         load(&workspace, cells, call.operands, depth, unpaired, &error);
     if (!standings)
         return cli_fail(error);
-    if (call.json)
+    EACH (Standing, standing, standings)
+        standing_load_sources(&workspace, standing, full);
+    /* Scripts rely on the JSON's order, which is by name. */
+    if (call.json) {
         print_standings_json(standings, unpaired, full);
-    else
+    } else {
+        standings_sort(standings);
         print_standings(standings, unpaired, depth == LOAD_EVERY, full);
+    }
     return standings_exit_code(standings);
 }

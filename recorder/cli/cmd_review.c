@@ -58,6 +58,7 @@ static bool step_through(const Workspace *workspace, GPtrArray *open, const char
     for (guint at = 0, step = 1, steps = open->len; at < open->len; step++) {
         Standing *standing = open->pdata[at];
         say("%s[%u of %u] ", step > 1 ? "\n" : "", step, steps);
+        standing_load_sources(workspace, standing, false);
         print_standing(standing, false);
         Choice choice = CHOICE_SKIP;
         if (standing->acceptable)
@@ -91,7 +92,9 @@ int cmd_review(int argc, char **argv) {
     if (!cli_parse(&call, &(Syntax){"[LESSON...]", 0, -1, false, options}, argc, argv, &error) ||
         !reading_open_record(&call, course, STORE_WRITE, &workspace, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) standings = standings_named(&workspace, call.operands, model, &error);
+    g_autoptr(GPtrArray) cells = workspace_cells(&workspace, call.operands, model, &error);
+    g_autoptr(GPtrArray) standings =
+        cells ? standings_load(&workspace, cells, NULL, LOAD_OPEN, &error) : NULL;
     if (!standings)
         return cli_fail(error);
 
@@ -99,6 +102,7 @@ int cmd_review(int argc, char **argv) {
     EACH (Standing, standing, standings)
         if (state_is_open(standing->state))
             g_ptr_array_add(open, standing);
+    standings_sort(open);
     guint waiting = open->len;
     g_autofree char *author = accept_author(&workspace, by);
     if (!step_through(&workspace, open, author, &error))

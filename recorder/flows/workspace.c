@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,8 +22,36 @@ static void choose_by_name(GHashTable *chosen, const GPtrArray *cells, const cha
     }
 }
 
+/* Whether the lesson is built from the file at `path`, or was before it went missing. */
+static bool has_source(Store *store, const Cell *cell, const char *path) {
+    g_autoptr(Result) result = store_get_result(store, cell->latest_run, cell->lesson_id, NULL);
+    if (result && !result->recipe && cell->baseline_run) {
+        result_free(result);
+        result = store_get_result(store, cell->baseline_run, cell->lesson_id, NULL);
+    }
+    g_autofree char *tail = g_strconcat("/", path, NULL);
+    if (result && result->recipe)
+        EACH (const SourceFile, file, result->recipe->files)
+            if (g_str_equal(file->path, path) || g_str_has_suffix(file->path, tail))
+                return true;
+    return false;
+}
+
+/* A folder's only program is named after the folder, so its source is found by going up. */
+static void choose_by_source(GHashTable *chosen, Store *store, const GPtrArray *cells,
+                             const char *path) {
+    g_autofree char *folder = g_strdup(path);
+    for (char *slash; !g_hash_table_size(chosen) && (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        EACH (Cell, cell, cells)
+            if (g_str_equal(cell->lesson, folder) && has_source(store, cell, path))
+                g_hash_table_add(chosen, cell->lesson);
+    }
+}
+
 /* `path` is from the lessons folder: a lesson's folder, its source, or a folder of programs. */
-static void choose_by_path(GHashTable *chosen, const GPtrArray *cells, const char *path) {
+static void choose_by_path(GHashTable *chosen, Store *store, const GPtrArray *cells,
+                           const char *path) {
     g_autofree char *stem = g_strndup(path, strlen(path) - (g_str_has_suffix(path, ".cu") ? 3 : 0));
     choose_by_name(chosen, cells, stem);
     if (g_hash_table_size(chosen))
@@ -32,13 +61,23 @@ static void choose_by_path(GHashTable *chosen, const GPtrArray *cells, const cha
         if (g_str_equal(folder, path))
             g_hash_table_add(chosen, cell->lesson);
     }
+    choose_by_source(chosen, store, cells, path);
+}
+
+static char *without_end_slashes(const char *name) {
+    char *bare = g_strdup(name);
+    for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/';)
+        bare[--end] = '\0';
+    return bare;
+}
+
+static bool is_in_scope(const Workspace *workspace, const Cell *cell) {
+    return !workspace->has_course || course_covers(workspace->course, NULL, cell->lesson);
 }
 
 static void choose(GHashTable *chosen, const Workspace *workspace, const GPtrArray *cells,
                    const char *name) {
-    g_autofree char *bare = g_strdup(name);
-    for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/';)
-        bare[--end] = '\0';
+    g_autofree char *bare = without_end_slashes(name);
     choose_by_name(chosen, cells, bare);
     if (g_hash_table_size(chosen) || !*name)
         return;
@@ -46,15 +85,34 @@ static void choose(GHashTable *chosen, const Workspace *workspace, const GPtrArr
     g_autofree char *path = absolute_path(name);
     g_autofree char *lessons = g_strconcat(workspace->course->folder, "/", NULL);
     if (g_str_has_prefix(path, lessons))
-        choose_by_path(chosen, cells, path + strlen(lessons));
+        choose_by_path(chosen, workspace->store, cells, path + strlen(lessons));
     if (workspace->has_course || !g_file_test(path, G_FILE_TEST_EXISTS))
         return;
     /* With only a database, the lessons folder is unknown: the longest tail that fits is meant. */
     for (char *tail = path; tail && !g_hash_table_size(chosen); tail = strchr(tail + 1, '/'))
-        choose_by_path(chosen, cells, tail + 1);
+        choose_by_path(chosen, workspace->store, cells, tail + 1);
+}
+
+static bool is_glob(const char *name) {
+    return strpbrk(name, "*?[") != NULL;
+}
+
+/* Like a name, a glob may be of lessons' names or of their paths. */
+static void choose_by_glob(GHashTable *chosen, const Workspace *workspace, const GPtrArray *cells,
+                           const char *name) {
+    g_autofree char *glob = without_end_slashes(name), *path = g_canonicalize_filename(name, NULL);
+    g_autofree char *lessons = g_strconcat(workspace->course->folder, "/", NULL);
+    const char *globs[] = {glob, g_str_has_prefix(path, lessons) ? path + strlen(lessons) : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(globs) && globs[i] && !g_hash_table_size(chosen); i++)
+        EACH (Cell, cell, cells)
+            if (is_in_scope(workspace, cell) && !fnmatch(globs[i], cell->lesson, FNM_LEADING_DIR))
+                g_hash_table_add(chosen, cell->lesson);
 }
 
 static bool fail_unknown_lesson(const GPtrArray *cells, const char *name, GError **error) {
+    if (is_glob(name))
+        return fail_input(error, "no recorded lesson matches \"%s\"; `gpurec plan` lists the names",
+                          name);
     EACH (const Cell, cell, cells)
         if (*name && strcasestr(cell->lesson, name))
             return fail_input(error, "no lesson \"%s\" has been recorded; did you mean \"%s\"?",
@@ -62,8 +120,8 @@ static bool fail_unknown_lesson(const GPtrArray *cells, const char *name, GError
     return fail_input(error, "no lesson \"%s\" has been recorded", name);
 }
 
-GPtrArray *workspace_cells(const Workspace *workspace, char **names, const char *model,
-                           GError **error) {
+GPtrArray *workspace_choose(const Workspace *workspace, char **names, const char *model,
+                            GHashTable *named, GError **error) {
     g_autoptr(GPtrArray) cells = store_cells(workspace->store, NULL, error);
     if (!cells)
         return NULL;
@@ -71,10 +129,15 @@ GPtrArray *workspace_cells(const Workspace *workspace, char **names, const char 
     for (char **name = names; name && *name; name++) {
         g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
         choose(chosen, workspace, cells, *name);
+        bool by_glob = !g_hash_table_size(chosen) && is_glob(*name);
+        if (by_glob)
+            choose_by_glob(chosen, workspace, cells, *name);
         bool on_model = false;
         EACH (const Cell, cell, cells)
             if (g_hash_table_contains(chosen, cell->lesson)) {
                 g_hash_table_add(lessons, g_strdup(cell->lesson));
+                if (named && !by_glob)
+                    g_hash_table_add(named, g_strdup(cell->lesson_id));
                 on_model |= !model || model_matches(model, cell->model);
             }
         if (!g_hash_table_size(chosen))
@@ -88,8 +151,7 @@ GPtrArray *workspace_cells(const Workspace *workspace, char **names, const char 
     for (guint i = cells->len; i-- > 0;) {
         const Cell *cell = cells->pdata[i];
         bool meant = names && *names ? g_hash_table_contains(lessons, cell->lesson)
-                                     : !workspace->has_course ||
-                                           course_covers(workspace->course, NULL, cell->lesson);
+                                     : is_in_scope(workspace, cell);
         if (!meant || (model && !model_matches(model, cell->model)))
             g_ptr_array_remove_index(cells, i);
     }
@@ -98,6 +160,11 @@ GPtrArray *workspace_cells(const Workspace *workspace, char **names, const char 
         return NULL;
     }
     return g_steal_pointer(&cells);
+}
+
+GPtrArray *workspace_cells(const Workspace *workspace, char **names, const char *model,
+                           GError **error) {
+    return workspace_choose(workspace, names, model, NULL, error);
 }
 
 static GStrvBuilder *begin_command(const Workspace *workspace, const char *verb) {
@@ -145,13 +212,15 @@ char *workspace_accept_command(const Workspace *workspace, const Standing *const
         g_strv_builder_add_many(words, "--course", workspace->path, NULL);
     g_auto(GStrv) lessons = g_new0(char *, count + 1);
     State mildest = STATE_FAILING;
+    bool rounding = false;
     for (guint i = 0; i < count; i++) {
         lessons[i] = text_line(standings[i]->result->lesson);
         mildest = MAX(mildest, MIN(standings[i]->state, STATE_DRIFT));
+        rounding |= standing_is_rounding(standings[i]);
     }
     g_autofree char *model = glob_for(standing_model(standings[0]));
-    return end_command(words, lessons,
-                       (const char *[]){"--model", model, "--reason", reasons[mildest], NULL});
+    const char *options[] = {"--rounding", "--model", model, "--reason", reasons[mildest], NULL};
+    return end_command(words, lessons, rounding ? options : options + 1);
 }
 
 char *workspace_run_command(const Workspace *workspace, const char *lesson, RunKind kind) {

@@ -3,6 +3,7 @@
 #define GPUREC_MODEL_INQUIRY_H
 
 #include "model/result.h"
+#include "model/source_diff.h"
 
 typedef struct {
     const char *blames; /* "source", "flags", "toolkit", "machine", or "unknown" */
@@ -14,8 +15,13 @@ typedef struct {
 typedef struct {
     char *baseline_run;
     GPtrArray *changes;     /* Cause: what differs on paper */
-    GPtrArray *experiments; /* Experiment */
+    SourceDiff *sources;    /* from the baseline's to today's; NULL where they are the same */
+    GPtrArray *experiments; /* Experiment, in the order in which they were made */
 } Inquiry;
+
+/* The Experiments, the one with the largest difference first. The caller frees the array, which
+ * borrows them. */
+GPtrArray *inquiry_by_size(const Inquiry *inquiry);
 
 /* What made a difference (const char *), each once; "unknown" among them where an experiment
  * couldn't tell. The caller frees the array. */

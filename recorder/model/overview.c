@@ -39,6 +39,7 @@ void standing_free(Standing *standing) {
     result_free(standing->result);
     g_clear_pointer(&standing->baseline, result_free);
     g_ptr_array_unref(standing->causes);
+    g_clear_pointer(&standing->sources, source_diff_free);
     g_free(standing->revision);
     g_clear_pointer(&standing->unfinished, run_unref);
     g_strfreev(standing->obsoletes);
@@ -59,10 +60,8 @@ const char *standing_model(const Standing *standing) {
 
 const char *standing_headline(const Standing *standing) {
     const Result *result = standing->result;
-    const Finding *gravest = NULL;
-    EACH (const Finding, finding, result->findings)
-        if (!gravest || finding->level > gravest->level)
-            gravest = finding;
+    g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
+    const Finding *gravest = findings->len ? findings->pdata[0] : NULL;
     if (gravest && (gravest->level != LEVEL_NOTE || !result->reason))
         return gravest->summary;
     return result->reason ? result->reason : status_names[result->status];
@@ -73,6 +72,57 @@ ExitCode standings_exit_code(const GPtrArray *standings) {
     EACH (const Standing, standing, standings)
         code = exit_code_worse(code, result_exit_code(standing->result));
     return code;
+}
+
+bool standing_is_half_traced(const Standing *standing) {
+    return standing->baseline && result_has_complete_trace(standing->baseline) !=
+                                     result_has_complete_trace(standing->result);
+}
+
+Size standing_size(const Standing *standing) {
+    return size_worse(result_size(standing->result),
+                      standing_is_half_traced(standing) ? SIZE_UNKNOWN : SIZE_ROUNDING);
+}
+
+bool standing_is_rounding(const Standing *standing) {
+    return standing->state == STATE_DRIFT && standing_size(standing) == SIZE_ROUNDING;
+}
+
+int standing_urgency(const Standing *standing) {
+    int sizes = size_weight(SIZE_LARGE) + 1;
+    return sizes * MAX(STATE_KNOWN - (int)standing->state, 0) +
+           (standing->state == STATE_DRIFT ? size_weight(standing_size(standing)) : 0);
+}
+
+static int most_urgent_first(const void *left, const void *right) {
+    return standing_urgency(*(Standing *const *)right) - standing_urgency(*(Standing *const *)left);
+}
+
+void standings_sort(GPtrArray *standings) {
+    g_ptr_array_sort(standings, most_urgent_first);
+}
+
+Acceptance *acceptance_new(GPtrArray *standings) {
+    Acceptance *acceptance = g_new(Acceptance, 1);
+    *acceptance = (Acceptance){standings, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    return acceptance;
+}
+
+void acceptance_free(Acceptance *acceptance) {
+    g_ptr_array_unref(acceptance->taken);
+    g_ptr_array_unref(acceptance->left_open);
+    g_ptr_array_unref(acceptance->settled);
+    g_ptr_array_unref(acceptance->standings);
+    g_free(acceptance);
+}
+
+const Standing *comparison_worst(const Comparison *comparison) {
+    const Standing *worst = NULL;
+    EACH (const ModelGroup, group, comparison->groups)
+        if (group->difference && (!worst || size_weight(standing_size(group->difference)) >
+                                                size_weight(standing_size(worst))))
+            worst = group->difference;
+    return worst;
 }
 
 Standing *overview_cell(const Overview *overview, guint row, guint column) {

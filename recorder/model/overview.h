@@ -5,6 +5,7 @@
 
 #include "model/diff.h"
 #include "model/result.h"
+#include "model/source_diff.h"
 
 /* A status and a verdict in one word, the most urgent first. */
 typedef enum {
@@ -35,6 +36,7 @@ typedef struct {
     State state;
     GPtrArray *causes; /* Cause: what else differs from the baseline */
     DiffMaker diff_maker;
+    SourceDiff *sources; /* set by standing_load_sources, where any differ from the baseline's */
 
     /* NULL unless it stands for its cell. */
     char *revision;
@@ -60,6 +62,32 @@ const char *standing_model(const Standing *standing);
 const char *standing_headline(const Standing *standing);
 ExitCode standings_exit_code(const GPtrArray *standings);
 
+/* Only one of result and baseline has a complete trace, so what kernels did was not compared. */
+bool standing_is_half_traced(const Standing *standing);
+/* The size of its drift. What was not compared is never called rounding. */
+Size standing_size(const Standing *standing);
+/* It is drift, and all of it is rounding or of the kind `build`. */
+bool standing_is_rounding(const Standing *standing);
+
+/* Higher for what a person should see first: failures, missing lessons, then drift that is large,
+ * of unknown size and rounding, then unsure results. It is 0 for all others. */
+int standing_urgency(const Standing *standing);
+/* The most urgent first; equals keep their order. */
+void standings_sort(GPtrArray *standings);
+
+/* What one call of `accept` does with the Standings that it covers. */
+typedef struct {
+    GPtrArray *standings; /* Standing: all of them; the arrays below borrow from it */
+    GPtrArray *taken;
+    GPtrArray *left_open; /* by --rounding, the most urgent first */
+    GPtrArray *settled;   /* named outright, but with nothing to accept */
+} Acceptance;
+
+/* Takes `standings`. */
+Acceptance *acceptance_new(GPtrArray *standings);
+void acceptance_free(Acceptance *acceptance);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Acceptance, acceptance_free)
+
 /* GPU models on which a lesson does the same. */
 typedef struct {
     GPtrArray *models;    /* char * */
@@ -70,6 +98,9 @@ typedef struct {
     char *lesson;
     GPtrArray *groups; /* ModelGroup; one where all models agree */
 } Comparison;
+
+/* Of the groups' differences, the largest; NULL where all models agree. Borrowed. */
+const Standing *comparison_worst(const Comparison *comparison);
 
 typedef struct {
     const char *kind;     /* one of those in schemas/gate.schema.json */
@@ -86,7 +117,7 @@ typedef struct {
     GPtrArray *earlier;   /* Standing: of the checkout, where a cell's latest is of other sources */
 } Gate;
 
-/* Open cells with one cause. */
+/* Open cells with one cause, one state and one size. */
 typedef struct {
     char *title;          /* "14 lessons, since the toolkit went from 12.6 to 13.0" */
     GPtrArray *standings; /* Standing, borrowed */
@@ -100,7 +131,7 @@ typedef struct {
     GPtrArray *lessons;   /* char *: the matrix's rows, the most urgent first */
     GPtrArray *models;    /* Run, borrowed: the latest of each model, GPUs first */
     Standing **matrix;    /* borrowed, row by row; NULL where nothing was recorded */
-    GPtrArray *groups;    /* Group, the largest first */
+    GPtrArray *groups;    /* Group, the most urgent first */
     Gate *gate;
 } Overview;
 

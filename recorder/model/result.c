@@ -192,12 +192,56 @@ bool kind_has_size(Kind kind) {
     return kind == KIND_OUTPUT || kind == KIND_RESULT || kind == KIND_FILE;
 }
 
+Size finding_size(const Finding *finding) {
+    if (finding->kind == KIND_STATUS)
+        return SIZE_LARGE;
+    if (finding->kind == KIND_BUILD)
+        return SIZE_ROUNDING;
+    return kind_has_size(finding->kind) ? finding->size : SIZE_UNKNOWN;
+}
+
+bool finding_exceeds_rounding(const Finding *finding) {
+    /* Most notes tell of no change, and so have no size. */
+    return finding->level == LEVEL_NOTE ? finding_size(finding) == SIZE_LARGE
+                                        : finding_size(finding) != SIZE_ROUNDING;
+}
+
 Size result_size(const Result *result) {
+    if (status_is_failure(result->status) && !result->known)
+        return SIZE_LARGE;
     Size size = result->verdict == VERDICT_DRIFT ? SIZE_ROUNDING : SIZE_UNKNOWN;
     EACH (const Finding, finding, result->findings)
-        if (finding->level == LEVEL_DRIFT && finding->kind != KIND_BUILD)
-            size = size_worse(size, finding->kind == KIND_STATUS ? SIZE_LARGE : finding->size);
-    return status_is_failure(result->status) && !result->known ? SIZE_LARGE : size;
+        if (finding_exceeds_rounding(finding))
+            size = size_worse(size,
+                              finding->level == LEVEL_DRIFT ? finding_size(finding) : SIZE_UNKNOWN);
+    return size;
+}
+
+static int weight_of(const Finding *finding) {
+    if (finding->kind == KIND_STATUS)
+        return size_weight(SIZE_LARGE) + 1;
+    return finding->kind == KIND_BUILD ? -1 : size_weight(finding_size(finding));
+}
+
+static int largest_first(const void *left, const void *right) {
+    const Finding *a = *(Finding *const *)left, *b = *(Finding *const *)right;
+    return a->level != b->level ? (int)b->level - (int)a->level : weight_of(b) - weight_of(a);
+}
+
+GPtrArray *findings_by_size(const GPtrArray *findings) {
+    GPtrArray *sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, (GPtrArray *)findings, NULL, NULL);
+    g_ptr_array_sort(sorted, largest_first);
+    return sorted;
+}
+
+Finding *finding_copy(const Finding *finding) {
+    Finding *copy = g_memdup2(finding, sizeof *finding);
+    copy->summary = g_strdup(finding->summary);
+    copy->subject = g_strdup(finding->subject);
+    copy->kernel = g_strdup(finding->kernel);
+    copy->values = finding->values ? figures_copy(finding->values) : NULL;
+    return copy;
 }
 
 Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *format, ...) {

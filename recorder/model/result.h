@@ -163,8 +163,17 @@ void build_free(Build *build);
 GPtrArray *findings_new(void);
 /* Whether findings of this kind have a size. */
 bool kind_has_size(Kind kind);
-/* The size of its drift: rounding only where all of it is rounding, or of the kind `build`. */
+/* How a finding of any kind weighs: a status as large, a build as rounding, and a launch or a
+ * timing as unknown. */
+Size finding_size(const Finding *finding);
+/* Whether it tells of a change that is, or may be, more than rounding. */
+bool finding_exceeds_rounding(const Finding *finding);
+/* The size of its drift: rounding only where no finding, not even an unsure one, exceeds that. */
 Size result_size(const Result *result);
+/* Drift before unsure findings and notes, and in each the largest first. The caller frees the
+ * array, which borrows them. */
+GPtrArray *findings_by_size(const GPtrArray *findings);
+Finding *finding_copy(const Finding *finding);
 /* The summary is made printable and cut to one line. Returns the new finding, borrowed. */
 Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

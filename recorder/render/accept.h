@@ -1,14 +1,17 @@
-/* What `accept` and `review` say of the Standings that they took. */
+/* What `accept` and `review` print once they have stored a decision. Arguments are borrowed. */
 #ifndef GPUREC_RENDER_ACCEPT_H
 #define GPUREC_RENDER_ACCEPT_H
 
 #include "model/overview.h"
 
-/* "Accepted day04 on NVIDIA H200 (drift, run ID)." */
+/* One line, for `review`: "Accepted day04 on NVIDIA H200 (passed, run ID)." */
 void print_accepted(const Standing *standing);
-/* `accepted` are among `named`. Unless `all` were asked for, the others get a line too. */
-void print_acceptance(const GPtrArray *named, GPtrArray *accepted, bool all);
-/* A new reference. */
-json_t *acceptance_json(const char *by, const GPtrArray *accepted);
+
+/* For `accept`: a line for each result that it took, that it left open, or that was named and
+ * needs no decision. */
+void print_acceptance(const Acceptance *acceptance);
+
+/* The document of `accept --json`, as a new reference. `by` is who accepted. */
+json_t *acceptance_json(const Acceptance *acceptance, const char *by);
 
 #endif

@@ -122,8 +122,7 @@ char *masking_text(const Masking *masking) {
                            masking->why, masking->example);
 }
 
-/* The text, less its middle where it is longer than `limit` bytes. */
-static char *shortened(const char *text, size_t size, size_t limit) {
+char *shortened(const char *text, size_t size, size_t limit) {
     if (size <= limit)
         return g_strndup(text, size);
     const char *head_end = g_utf8_find_prev_char(text, text + limit / 2);

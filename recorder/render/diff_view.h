@@ -45,6 +45,9 @@ typedef void PieceWriter(GString *out, const char *text, const Span *span, const
 /* Writes the line piece by piece. A very long one is shortened, and keeps its first change. */
 void diff_side_write(GString *out, const DiffSide *side, PieceWriter *write, const void *style);
 
+/* The text, less its middle where it is longer than `limit` bytes. The caller frees it. */
+char *shortened(const char *text, size_t size, size_t limit);
+
 /* What the compiler said of a failed build and what the sanitizer found, cut to a readable
  * length; NULL where there is neither. The caller frees it. */
 char *result_diagnostics(const Result *result);

@@ -4,11 +4,53 @@
 
 #include <math.h>
 
+const char *size_words(Size size) {
+    return size == SIZE_UNKNOWN ? "size unknown" : size_names[size];
+}
+
+static bool only_build_drifts(const Result *result) {
+    EACH (const Finding, finding, result->findings)
+        if (finding->level == LEVEL_DRIFT && finding->kind != KIND_BUILD)
+            return false;
+    return true;
+}
+
+static const char *size_note(const Result *result, Size size) {
+    static const char *const notes[] = {[SIZE_UNKNOWN] = " (size unknown)",
+                                        [SIZE_ROUNDING] = " (rounding)",
+                                        [SIZE_LARGE] = " (large)"};
+    return size == SIZE_ROUNDING && only_build_drifts(result) ? " (build only)" : notes[size];
+}
+
+const char *result_size_note(const Result *result) {
+    bool drifts = state_of(result->status, result->verdict, result->known) == STATE_DRIFT;
+    return drifts ? size_note(result, result_size(result)) : "";
+}
+
+const char *standing_size_note(const Standing *standing) {
+    return standing->state == STATE_DRIFT ? size_note(standing->result, standing_size(standing))
+                                          : "";
+}
+
+json_t *standing_size_json(const Standing *standing) {
+    return standing->state == STATE_DRIFT ? json_string(size_names[standing_size(standing)])
+                                          : json_null();
+}
+
+bool finding_shows_size(const Finding *finding) {
+    return kind_has_size(finding->kind) &&
+           (finding->level == LEVEL_DRIFT || finding->size != SIZE_UNKNOWN);
+}
+
 char *finding_text(const Finding *finding) {
-    return finding->level == LEVEL_DRIFT
-               ? g_strdup_printf("%s: %s", kind_names[finding->kind], finding->summary)
-               : g_strdup_printf("%s (%s): %s", kind_names[finding->kind],
-                                 level_names[finding->level], finding->summary);
+    const char *kind = kind_names[finding->kind];
+    const char *level = finding->level == LEVEL_DRIFT ? NULL : level_names[finding->level];
+    const char *size = finding_shows_size(finding) ? size_words(finding->size) : NULL;
+    if (level && size)
+        return g_strdup_printf("%s (%s, %s): %s", kind, level, size, finding->summary);
+    if (level || size)
+        return g_strdup_printf("%s (%s): %s", kind, level ? level : size, finding->summary);
+    return g_strdup_printf("%s: %s", kind, finding->summary);
 }
 
 static json_t *count_json(gint64 count) {
@@ -44,7 +86,8 @@ static json_t *finding_json(const Finding *finding) {
 
 json_t *findings_json(const GPtrArray *findings, Level level) {
     json_t *array = json_array();
-    EACH (const Finding, finding, findings)
+    g_autoptr(GPtrArray) sorted = findings_by_size(findings);
+    EACH (const Finding, finding, sorted)
         if (finding->level == level)
             json_array_append_new(array, finding_json(finding));
     return array;

@@ -34,6 +34,20 @@ static json_t *job_json(const JobOutcome *outcome) {
                      lessons);
 }
 
+static void print_open_result(const Result *result) {
+    bool failed = status_is_failure(result->status);
+    say("  %s: %s%s\n", result->lesson, failed ? status_names[result->status] : "drift",
+        result_size_note(result));
+    if (failed && result->reason)
+        say("    %s\n", result->reason);
+    g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
+    EACH (const Finding, finding, findings) {
+        g_autofree char *text = finding_text(finding);
+        if (finding->level == LEVEL_DRIFT)
+            say("    %s\n", text);
+    }
+}
+
 void print_job(const JobOutcome *outcome) {
     if (outcome->results->len) {
         guint open = 0;
@@ -42,17 +56,9 @@ void print_job(const JobOutcome *outcome) {
         say("%s: %u lesson%s recorded, %u to look at (run %s)\n", outcome->run->environment.model,
             outcome->results->len, text_plural(outcome->results->len), open, outcome->run->id);
     }
-    EACH (Result, result, outcome->results) {
-        if (result_exit_code(result) == EXIT_QUIET)
-            continue;
-        bool failed = status_is_failure(result->status);
-        say("  %s: %s\n", result->lesson, failed ? status_names[result->status] : "drift");
-        if (failed && result->reason)
-            say("    %s\n", result->reason);
-        EACH (Finding, finding, result->findings)
-            if (finding->level == LEVEL_DRIFT)
-                say("    %s: %s\n", kind_names[finding->kind], finding->summary);
-    }
+    EACH (Result, result, outcome->results)
+        if (result_exit_code(result) != EXIT_QUIET)
+            print_open_result(result);
     if (outcome->gap)
         say("%s: GAP, %s: %s\n", outcome->model, gap_names[outcome->gap], outcome->reason);
     if (outcome->log)

@@ -23,6 +23,7 @@ struct NightReport {
     GPtrArray *lessons;   /* json_t */
     GPtrArray *breakages; /* Breakage */
     guint counts[STATE_RETIRED + 1];
+    guint rounding;   /* of those that drift */
     char *transcript; /* the first */
     ExitCode code;
 };
@@ -74,22 +75,21 @@ static void note_breakage(NightReport *report, const Result *result, const char 
 static void print_lesson(const NightReport *report, const Result *result, const GPtrArray *causes) {
     g_autofree char *name = text_excerpt(result->lesson, NAME_WIDTH);
     progress_clear();
-    report->print("  %-12s %-6s %s\n", status_names[result->status],
-                  result->known ? "known" : verdict_names[result->verdict], name);
+    report->print("  %-12s %-6s %s%s\n", status_names[result->status],
+                  result->known ? "known" : verdict_names[result->verdict], name,
+                  result_size_note(result));
     if (result->reason)
         report->print("      %s\n", result->reason);
     if (result->build && result->build->retargeted && result->verdict == VERDICT_NEW)
         report->print("      %s\n", result->build->retargeted);
     guint shown = 0;
-    for (int level = LEVEL_DRIFT; level >= LEVEL_NOTE; level--)
-        EACH (const Finding, finding, result->findings)
-            if ((int)finding->level == level && (finding->kind != KIND_STATUS || !result->reason) &&
-                shown++ < MOST_FINDINGS_SHOWN)
-                report->print("      %s%s: %s\n", kind_names[finding->kind],
-                              level == LEVEL_DRIFT    ? ""
-                              : level == LEVEL_UNSURE ? " (unsure)"
-                                                      : " (note)",
-                              finding->summary);
+    g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
+    EACH (const Finding, finding, findings) {
+        if ((finding->kind == KIND_STATUS && result->reason) || shown++ >= MOST_FINDINGS_SHOWN)
+            continue;
+        g_autofree char *text = finding_text(finding);
+        report->print("      %s\n", text);
+    }
     if (shown > MOST_FINDINGS_SHOWN)
         report->print("      and %u more\n", shown - MOST_FINDINGS_SHOWN);
     EACH (const Inspection, inspection, result->inspections)
@@ -149,6 +149,7 @@ void night_report_add(NightReport *report, const Result *result, const GPtrArray
     if (!report->transcript)
         report->transcript = g_steal_pointer(&transcript);
     report->counts[state_of(result->status, result->verdict, result->known)]++;
+    report->rounding += result_size(result) == SIZE_ROUNDING;
     report->code = exit_code_worse(report->code, result_exit_code(result));
 }
 
@@ -185,6 +186,10 @@ void night_report_summarize(const NightReport *report) {
                       report->transcript);
     if (report->code != EXIT_QUIET)
         report->print("Next: `gpurec diff` shows the details, and `gpurec review` settles them.\n");
+    if (report->rounding)
+        report->print(
+            "`gpurec accept --rounding --reason TEXT` takes only what changed by rounding "
+            "or in its build.\n");
 }
 
 static int compare_names(const void *a, const void *b) {

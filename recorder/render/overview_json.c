@@ -5,6 +5,7 @@
 #include "render/diff_view.h"
 #include "render/findings.h"
 #include "render/json_writer.h"
+#include "render/sources.h"
 
 #include <string.h>
 
@@ -19,10 +20,11 @@ json_t *names_json(const GPtrArray *names) {
 
 json_t *standing_brief_json(const Standing *standing) {
     const Result *result = standing->result;
-    return json_pack("{ss ss ss ss ss ss? ss ss so so so}", "name", result->lesson, "model",
+    return json_pack("{ss ss ss ss ss ss? ss ss so so so so}", "name", result->lesson, "model",
                      standing_model(standing), "run", result->run->id, "night", result->run->night,
                      "status", status_names[result->status], "reason", result->reason, "verdict",
-                     verdict_names[result->verdict], "state", state_names[standing->state], "drift",
+                     verdict_names[result->verdict], "state", state_names[standing->state], "size",
+                     standing_size_json(standing), "drift",
                      findings_json(result->findings, LEVEL_DRIFT), "unsure",
                      findings_json(result->findings, LEVEL_UNSURE), "notes",
                      findings_json(result->findings, LEVEL_NOTE));
@@ -86,6 +88,7 @@ static void write_standing(JsonWriter *writer, const Standing *standing, bool wh
                                                                : standing->result->baseline_run,
                                          "since", standing->since, "trigger", standing->trigger,
                                          "command", command, "causes", causes));
+    json_write(writer, "sources", sources_json(standing->sources, whole));
     write_output(writer, standing->baseline || whole ? standing : NULL, whole);
     json_end(writer, '}');
 }
@@ -101,15 +104,21 @@ void print_standings_json(const GPtrArray *standings, const GPtrArray *unpaired,
     json_end(&writer, '}');
 }
 
+static json_t *difference_size_json(const Standing *pair) {
+    return pair ? json_string(size_names[standing_size(pair)]) : json_null();
+}
+
 static void write_comparison(JsonWriter *writer, const Comparison *comparison, bool whole) {
     json_begin(writer, NULL, '{');
     json_write_members(writer, json_pack("{ss sb}", "name", comparison->lesson, "agree",
                                          comparison->groups->len == 1));
+    json_write(writer, "size", difference_size_json(comparison_worst(comparison)));
     json_begin(writer, "groups", '[');
     EACH (const ModelGroup, group, comparison->groups) {
         const Standing *pair = group->difference;
         json_begin(writer, NULL, '{');
         json_write(writer, "models", names_json(group->models));
+        json_write(writer, "size", difference_size_json(pair));
         json_write(writer, "differences",
                    pair ? findings_json(pair->result->findings, LEVEL_DRIFT) : json_array());
         write_output(writer, pair, whole);
@@ -151,8 +160,10 @@ json_t *overview_json(const Overview *overview, const char *index_path) {
         json_t *lessons = json_array();
         EACH (const Standing, standing, group->standings)
             json_array_append_new(lessons, standing_brief_json(standing));
-        json_array_append_new(groups, json_pack("{ss so so}", "title", group->title, "lessons",
-                                                lessons, "commands", names_json(group->commands)));
+        json_array_append_new(groups,
+                              json_pack("{ss so so so}", "title", group->title, "size",
+                                        standing_size_json(group->standings->pdata[0]), "lessons",
+                                        lessons, "commands", names_json(group->commands)));
     }
     return json_pack("{ss sb so}", "index", index_path, "ready", !overview->gate->obstacles->len,
                      "groups", groups);

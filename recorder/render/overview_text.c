@@ -4,46 +4,32 @@
 #include "base/text.h"
 #include "render/diff_view.h"
 #include "render/findings.h"
+#include "render/sources.h"
+#include "render/terminal.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum { ROWS_SHOWN = 60 };
 
 typedef struct {
     char sign;
-    const char *colour, *open, *close;
+    Style colour;
+    const char *open, *close;
 } SideStyle;
 
-static const SideStyle unchanged = {' ', "", "", ""}, removed = {'-', "\033[1;31m", "[-", "-]"},
-                       added = {'+', "\033[1;32m", "{+", "+}"};
-static const char bold[] = "\033[1m", faint[] = "\033[2m", plain[] = "\033[0m";
-
-static const char *paint(const char *escape) {
-    const char *refusal = g_getenv("NO_COLOR");
-    bool wanted = !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return wanted && isatty(STDOUT_FILENO) ? escape : "";
-}
-
-/* One line, whatever the names in it hold. */
-G_GNUC_PRINTF(2, 3) static void line(const char *escape, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *raw = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *text = text_line(raw);
-    printf("%s%s%s\n", escape ? paint(escape) : "", text, escape ? paint(plain) : "");
-}
+static const SideStyle unchanged = {' ', STYLE_PLAIN, "", ""},
+                       removed = {'-', STYLE_REMOVED, "[-", "-]"},
+                       added = {'+', STYLE_ADDED, "{+", "+}"};
 
 static void write_piece(GString *out, const char *text, const Span *span, const void *data) {
     const SideStyle *style = data;
     if (!span)
         g_string_append(out, text);
     else if (span->mask)
-        g_string_append_printf(out, "%s%s%s", paint(faint), text, paint(plain));
+        g_string_append_printf(out, "%s%s%s", paint(STYLE_FAINT), text, paint(STYLE_PLAIN));
     else
         g_string_append_printf(out, "%s%s%s%s%s", paint(style->colour), style->open, text,
-                               style->close, paint(plain));
+                               style->close, paint(STYLE_PLAIN));
 }
 
 static void print_side(const DiffSide *side, const SideStyle *style) {
@@ -56,7 +42,7 @@ static void print_side(const DiffSide *side, const SideStyle *style) {
 
 static void print_row(const DiffRow *row, guint skipped, G_GNUC_UNUSED void *out) {
     if (skipped)
-        line(faint, "     ... |");
+        print_line(STYLE_FAINT, "     ... |");
     if (row->kind == ROW_SAME) {
         print_side(row->after.number ? &row->after : &row->before, &unchanged);
     } else {
@@ -71,22 +57,23 @@ static void print_output(const Standing *standing, bool whole) {
     g_autoptr(DiffView) view = diff_view_new(standing);
     diff_view_show(view, whole || alone, whole ? G_MAXUINT : ROWS_SHOWN, print_row, NULL);
     if (view->left_out)
-        line(NULL, "     ... | %u more line%s; `diff --full` shows all", view->left_out,
-             text_plural(view->left_out));
+        print_line(STYLE_PLAIN, "     ... | %u more line%s; `diff --full` shows all",
+                   view->left_out, text_plural(view->left_out));
     EACH_VALUE (const Masking, masking, view->maskings) {
         g_autofree char *text = masking_text(masking);
-        line(NULL, "  masked: %s", text);
+        print_line(STYLE_PLAIN, "  masked: %s", text);
     }
 }
 
 static void print_details(const Standing *standing, bool whole) {
     const Result *result = standing->result;
-    EACH (const Finding, finding, result->findings) {
+    g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
+    EACH (const Finding, finding, findings) {
         g_autofree char *text = finding_text(finding);
-        line(NULL, "  %s", text);
+        print_line(STYLE_PLAIN, "  %s", text);
     }
     if (result->reason && !result->findings->len)
-        line(NULL, "  %s: %s", status_names[result->status], result->reason);
+        print_line(STYLE_PLAIN, "  %s: %s", status_names[result->status], result->reason);
 
     g_autofree char *diagnostics = result_diagnostics(result);
     g_auto(GStrv) lines = g_strsplit(diagnostics ? diagnostics : "", "\n", -1);
@@ -98,31 +85,34 @@ static void print_details(const Standing *standing, bool whole) {
 
 void print_standing(const Standing *standing, bool whole) {
     const Run *run = standing->result->run;
-    line(bold, "%s on %s: %s%s%s", standing->result->lesson, model_label(standing_model(standing)),
-         state_names[standing->state], standing->since ? " since " : "",
-         standing->since ? standing->since : "");
+    print_line(STYLE_BOLD, "%s on %s: %s%s%s%s", standing->result->lesson,
+               model_label(standing_model(standing)), state_names[standing->state],
+               standing->since ? " since " : "", standing->since ? standing->since : "",
+               standing_size_note(standing));
     if (standing->baseline)
-        line(faint, "  run %s (%s) against %s (%s)", run->id, run->night,
-             standing->baseline->run->id, standing->baseline->run->night);
+        print_line(STYLE_FAINT, "  run %s (%s) against %s (%s)", run->id, run->night,
+                   standing->baseline->run->id, standing->baseline->run->night);
     else
-        line(faint, "  run %s (%s), %s", run->id, run->night,
-             standing->is_baseline ? "which is the baseline" : "with no baseline");
+        print_line(STYLE_FAINT, "  run %s (%s), %s", run->id, run->night,
+                   standing->is_baseline ? "which is the baseline" : "with no baseline");
     print_details(standing, whole);
 
     bool trigger_listed = !standing->trigger;
     EACH (const Cause, cause, standing->causes) {
         bool is_trigger = g_strcmp0(cause->summary, standing->trigger) == 0;
         trigger_listed |= is_trigger;
-        line(NULL, "  also changed: %s%s", cause->summary,
-             is_trigger && standing->causes->len > 1 ? " (on the night that this began)" : "");
+        print_line(STYLE_PLAIN, "  also changed: %s%s", cause->summary,
+                   is_trigger && standing->causes->len > 1 ? " (on the night that this began)"
+                                                           : "");
     }
     if (!trigger_listed)
-        line(NULL, "  on the night that this began: %s", standing->trigger);
+        print_line(STYLE_PLAIN, "  on the night that this began: %s", standing->trigger);
     if (standing->baseline && !standing->causes->len && standing->state != STATE_MISSING)
-        line(NULL, "  unchanged: source, flags, toolkit, driver and card");
+        print_line(STYLE_PLAIN, "  unchanged: source, flags, toolkit, driver and card");
+    print_sources(standing->sources, whole);
 }
 
-void print_tally(const GPtrArray *standings) {
+static void print_tally(const GPtrArray *standings) {
     g_autoptr(GString) tally = g_string_new(NULL);
     for (State state = 0; state_names[state]; state++) {
         guint count = 0;
@@ -132,7 +122,8 @@ void print_tally(const GPtrArray *standings) {
             g_string_append_printf(tally, "%s %u %s", tally->len ? "," : ":", count,
                                    state_names[state]);
     }
-    line(NULL, "%u result%s%s.", standings->len, text_plural(standings->len), tally->str);
+    print_line(STYLE_PLAIN, "%u result%s%s.", standings->len, text_plural(standings->len),
+               tally->str);
 }
 
 static char *joined(const GPtrArray *names) {
@@ -159,28 +150,38 @@ void print_standings(const GPtrArray *standings, const GPtrArray *unpaired, bool
     print_tally(standings);
 }
 
+static void print_comparison(const Comparison *comparison, bool whole) {
+    g_autofree char *first = joined(((ModelGroup *)comparison->groups->pdata[0])->models);
+    EACH (const ModelGroup, group, comparison->groups) {
+        if (!group->difference)
+            continue;
+        g_autofree char *models = joined(group->models);
+        print_line(STYLE_BOLD, "%s: %s (-) against %s (+): %s", comparison->lesson, first, models,
+                   size_words(standing_size(group->difference)));
+        print_details(group->difference, whole);
+        EACH (const Cause, cause, group->difference->causes)
+            if (!g_str_equal(cause->what, "GPU model") && !g_str_equal(cause->what, "card"))
+                print_line(STYLE_PLAIN, "  also differs: %s", cause->summary);
+        putchar('\n');
+    }
+}
+
 void print_comparisons(const GPtrArray *comparisons, bool whole) {
     guint split = 0;
-    EACH (const Comparison, comparison, comparisons) {
-        split += comparison->groups->len > 1;
-        g_autofree char *first = joined(((ModelGroup *)comparison->groups->pdata[0])->models);
-        EACH (const ModelGroup, group, comparison->groups) {
-            if (!group->difference)
-                continue;
-            g_autofree char *models = joined(group->models);
-            line(bold, "%s: %s (-) against %s (+)", comparison->lesson, first, models);
-            print_details(group->difference, whole);
-            EACH (const Cause, cause, group->difference->causes)
-                if (!g_str_equal(cause->what, "GPU model") && !g_str_equal(cause->what, "card"))
-                    line(NULL, "  also differs: %s", cause->summary);
-            putchar('\n');
+    for (int weight = size_weight(SIZE_LARGE); weight >= 0; weight--)
+        EACH (const Comparison, comparison, comparisons) {
+            const Standing *worst = comparison_worst(comparison);
+            if (worst && size_weight(standing_size(worst)) == weight) {
+                print_comparison(comparison, whole);
+                split++;
+            }
         }
-    }
     if (comparisons->len)
-        line(NULL, "The GPU models disagree on %u of %u lesson%s.", split, comparisons->len,
-             text_plural(comparisons->len));
+        print_line(STYLE_PLAIN, "The GPU models disagree on %u of %u lesson%s.", split,
+                   comparisons->len, text_plural(comparisons->len));
     else
-        line(NULL, "Nothing to compare: no lesson has been recorded on two GPU models.");
+        print_line(STYLE_PLAIN,
+                   "Nothing to compare: no lesson has been recorded on two GPU models.");
 }
 
 char *obstacle_text(const Obstacle *obstacle) {
@@ -195,23 +196,24 @@ char *obstacle_text(const Obstacle *obstacle) {
 void print_gate(const Gate *gate) {
     EACH (const Obstacle, obstacle, gate->obstacles) {
         g_autofree char *text = obstacle_text(obstacle);
-        line(bold, "%s", text);
+        print_line(STYLE_BOLD, "%s", text);
         if (obstacle->command)
-            line(NULL, "  $ %s", obstacle->command);
+            print_line(STYLE_PLAIN, "  $ %s", obstacle->command);
     }
     EACH (const Standing, remark, gate->remarks)
-        line(NULL, "No obstacle: %s on %s is %s: %s", remark->result->lesson,
-             standing_model(remark),
-             remark->state == STATE_KNOWN ? "a known failure" : state_names[remark->state],
-             standing_headline(remark));
+        print_line(STYLE_PLAIN, "No obstacle: %s on %s is %s: %s", remark->result->lesson,
+                   standing_model(remark),
+                   remark->state == STATE_KNOWN ? "a known failure" : state_names[remark->state],
+                   standing_headline(remark));
     if (gate->obstacles->len || gate->remarks->len)
         putchar('\n');
     g_autofree char *models = joined(gate->models);
     if (gate->obstacles->len)
-        line(bold, "Not ready: %u obstacle%s.", gate->obstacles->len,
-             text_plural(gate->obstacles->len));
+        print_line(STYLE_BOLD, "Not ready: %u obstacle%s.", gate->obstacles->len,
+                   text_plural(gate->obstacles->len));
     else
-        line(bold, "Ready: %u lesson%s on %s.", gate->lessons, text_plural(gate->lessons), models);
+        print_line(STYLE_BOLD, "Ready: %u lesson%s on %s.", gate->lessons,
+                   text_plural(gate->lessons), models);
 }
 
 char *timing_text(const Timing *timing, double value) {
@@ -229,9 +231,9 @@ char *decision_text(const Decision *decision) {
 static void print_timeline(const Timeline *timeline) {
     g_autoptr(GPtrArray) series = timeline_series(timeline, NULL);
     const Timing *chief = series->len ? series->pdata[0] : NULL;
-    line(bold, "%s on %s", timeline->lesson, model_label(timeline->model));
+    print_line(STYLE_BOLD, "%s on %s", timeline->lesson, model_label(timeline->model));
     if (chief)
-        line(faint, "  timed: %s", chief->label);
+        print_line(STYLE_FAINT, "  timed: %s", chief->label);
     EACH (const HistoryEntry, entry, timeline->entries) {
         const Timing *timing = chief ? entry_timing(entry, chief->key) : NULL;
         g_autofree char *time = timing ? timing_text(timing, timing->value) : g_strdup("");
@@ -240,11 +242,11 @@ static void print_timeline(const Timeline *timeline) {
             status_names[entry->status],
             entry->state == STATE_KNOWN ? "known" : verdict_names[entry->verdict], chief ? 10 : 0,
             time, entry->is_baseline ? "(baseline) " : "", entry->changes ? entry->changes : "");
-        line(NULL, "%s", g_strchomp(row));
+        print_line(STYLE_PLAIN, "%s", g_strchomp(row));
     }
     EACH (const Decision, decision, timeline->decisions) {
         g_autofree char *when = text_moment(decision->at), *text = decision_text(decision);
-        line(NULL, "  %s: run %s %s", when, decision->run, text);
+        print_line(STYLE_PLAIN, "  %s: run %s %s", when, decision->run, text);
     }
 }
 
@@ -254,12 +256,12 @@ void print_timelines(const GPtrArray *timelines, guint limit) {
             putchar('\n');
         print_timeline(timeline);
         if (timeline->entries->len == limit)
-            line(NULL, "  These are the latest %u; --limit shows more.", limit);
+            print_line(STYLE_PLAIN, "  These are the latest %u; --limit shows more.", limit);
     }
 }
 
 void print_overview(const Overview *overview, const char *index_path) {
     g_autofree char *headline = overview_headline(overview);
-    line(NULL, "%s; %s for release. See %s", headline,
-         overview->gate->obstacles->len ? "not ready" : "ready", index_path);
+    print_line(STYLE_PLAIN, "%s; %s for release. See %s", headline,
+               overview->gate->obstacles->len ? "not ready" : "ready", index_path);
 }

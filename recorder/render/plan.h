@@ -1,4 +1,6 @@
-/* What `plan` says of its PlanEntries and Leftovers. */
+/* What `gpurec plan` prints: how each lesson would be built and run, and what belongs to no lesson.
+ * The command reads the course, and passes one of these functions a PlanEntry for each lesson and
+ * the course's Leftovers. Both arrays are borrowed. */
 #ifndef GPUREC_RENDER_PLAN_H
 #define GPUREC_RENDER_PLAN_H
 
@@ -6,8 +8,9 @@
 
 #include <jansson.h>
 
-/* A new reference. */
-json_t *plan_json(const GPtrArray *lessons, const GPtrArray *leftovers);
 void print_plan(const GPtrArray *lessons, const GPtrArray *leftovers);
+
+/* The document of schemas/plan.schema.json, as a new reference. */
+json_t *plan_json(const GPtrArray *lessons, const GPtrArray *leftovers);
 
 #endif

@@ -4,6 +4,7 @@
 #include "render/findings.h"
 #include "render/overview_text.h"
 #include "render/report_parts.h"
+#include "render/sources.h"
 
 #include <stdlib.h>
 
@@ -16,7 +17,7 @@ static void write_header(GString *out, const Overview *overview, guint row,
            "<header><p class=\"above\"><a href=\"../index.html\">← %s: all lessons</a></p>\n"
            "<h1>%s <small>on %s</small></h1>\n<p class=\"tally\">",
            overview->course, result->lesson, model_label(standing_model(standing)));
-    html_badge(out, standing->state);
+    html_standing_badge(out, standing);
     if (standing->since)
         markup(out, " <strong>since %s</strong>", standing->since);
     markup(out, " <span>Latest night: %s, %s.</span></p>\n", result->run->night,
@@ -29,8 +30,8 @@ static void write_header(GString *out, const Overview *overview, guint row,
                 continue;
             markup(out, "<small>");
             html_cell_link(out, other, false);
-            markup(out, "%s</a>: %s</small> ", model_label(standing_model(other)),
-                   state_names[other->state]);
+            markup(out, "%s</a>: %s%s</small> ", model_label(standing_model(other)),
+                   state_names[other->state], standing_size_note(other));
         }
         markup(out, "</nav>\n");
     }
@@ -44,7 +45,8 @@ static void write_summary(GString *out, const Standing *standing) {
     markup(out, "<article><ul class=\"items\">\n");
     if (standing->outdated)
         markup(out, "<li><strong>Out of date:</strong> %s.</li>\n", standing->outdated);
-    EACH (const Finding, finding, result->findings) {
+    g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
+    EACH (const Finding, finding, findings) {
         g_autofree char *text = finding_text(finding);
         markup(out, "<li><samp>%s</samp></li>\n", text);
     }
@@ -250,6 +252,7 @@ char *report_cell_html(const Overview *overview, guint row, const Standing *stan
     write_header(out, overview, row, standing);
     markup(out, "<main>\n");
     write_summary(out, standing);
+    html_sources(out, standing->sources);
     write_output(out, standing);
     html_plots(out, timeline, standing->result->findings);
     write_nights(out, timeline->entries);

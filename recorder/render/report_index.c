@@ -1,5 +1,6 @@
 #include "base/each.h"
 #include "base/text.h"
+#include "render/findings.h"
 #include "render/overview_text.h"
 #include "render/report_parts.h"
 
@@ -38,7 +39,7 @@ static bool are_alike(const Standing *a, const Standing *b) {
 static guint write_item(GString *out, const GPtrArray *standings, guint first) {
     const Standing *standing = standings->pdata[first];
     markup(out, "<li>");
-    html_badge(out, standing->state);
+    html_standing_badge(out, standing);
     markup(out, " <strong>%s</strong> on ", standing->result->lesson);
     guint next = first + 1;
     while (next < standings->len && are_alike(standing, standings->pdata[next]))
@@ -62,7 +63,8 @@ static guint write_item(GString *out, const GPtrArray *standings, guint first) {
 static void write_group(GString *out, const Group *group) {
     guint count = group->standings->len;
     bool folded = false;
-    markup(out, "<article><h3>%s</h3>\n<ul class=\"items\">\n", group->title);
+    markup(out, "<article><h3>%s%s</h3>\n<ul class=\"items\">\n", group->title,
+           standing_size_note(group->standings->pdata[0]));
     for (guint at = 0, items = 0; at < count; items++) {
         if (items == ITEMS_UNFOLDED && count - at > 1) {
             folded = true;
@@ -88,7 +90,7 @@ static void write_cell(GString *out, const Standing *standing) {
     }
     markup(out, "<td>");
     html_cell_link(out, standing, true);
-    html_badge(out, standing->state);
+    html_standing_badge(out, standing);
     markup(out, "</a>");
     if (standing->outdated)
         markup(out, "<small class=\"outdated\" title=\"%s\">out of date</small>",
@@ -181,7 +183,7 @@ char *report_index_html(const Overview *overview) {
     write_header(out, overview);
     markup(out, "<main><div class=\"glance\">\n");
     if (overview->groups->len) {
-        markup(out, "<section id=\"decisions\"><h2>To decide, by cause</h2>\n");
+        markup(out, "<section id=\"decisions\"><h2>To decide, by size and cause</h2>\n");
         EACH (const Group, group, overview->groups)
             write_group(out, group);
         markup(out, "</section>\n");

@@ -9,7 +9,8 @@ typedef struct {
 } Counts;
 
 static void write_findings(GString *out, const Standing *standing) {
-    EACH (const Finding, finding, standing->result->findings) {
+    g_autoptr(GPtrArray) findings = findings_by_size(standing->result->findings);
+    EACH (const Finding, finding, findings) {
         g_autofree char *text = finding_text(finding);
         markup(out, "%s\n", text);
     }

@@ -1,5 +1,6 @@
 #include "base/each.h"
 #include "base/text.h"
+#include "render/findings.h"
 #include "render/overview_text.h"
 #include "render/report.h"
 
@@ -31,7 +32,7 @@ static void put_rest(GString *out, guint count) {
 
 static void write_group(GString *out, const Group *group) {
     put(out, "\n## ", group->title);
-    g_string_append(out, "\n\n");
+    g_string_append_printf(out, "%s\n\n", standing_size_note(group->standings->pdata[0]));
     for (guint i = 0; i < MIN(group->standings->len, ITEMS_LISTED); i++) {
         const Standing *standing = group->standings->pdata[i];
         put(out, "- ", state_names[standing->state]);
@@ -62,8 +63,9 @@ static void write_matrix(GString *out, const Overview *overview) {
         for (guint column = 0; column < overview->models->len; column++) {
             const Standing *cell = overview_cell(overview, row, column);
             const char *stress = cell && state_is_open(cell->state) ? "**" : "";
-            g_string_append_printf(out, " | %s%s%s%s", stress,
+            g_string_append_printf(out, " | %s%s%s%s%s", stress,
                                    cell ? state_names[cell->state] : "no record", stress,
+                                   cell ? standing_size_note(cell) : "",
                                    cell && cell->outdated ? " (out of date)" : "");
         }
         g_string_append(out, " |");

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "render/findings.h"
 
 #include <string.h>
 
@@ -60,9 +61,17 @@ const char *state_sign(State state) {
     return signs[state];
 }
 
+static void write_badge(GString *out, State state, const char *note) {
+    markup(out, "<span class=\"badge %s\"><span aria-hidden=\"true\">%s</span> %s%s</span>",
+           state_names[state], state_sign(state), state_names[state], note);
+}
+
 void html_badge(GString *out, State state) {
-    markup(out, "<span class=\"badge %s\"><span aria-hidden=\"true\">%s</span> %s</span>",
-           state_names[state], state_sign(state), state_names[state]);
+    write_badge(out, state, "");
+}
+
+void html_standing_badge(GString *out, const Standing *standing) {
+    write_badge(out, standing->state, standing_size_note(standing));
 }
 
 void html_cell_link(GString *out, const Standing *standing, bool from_index) {

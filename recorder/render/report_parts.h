@@ -14,6 +14,8 @@ const char *state_sign(State state);
 
 /* The state as a sign and a word. */
 void html_badge(GString *out, State state);
+/* The same, with the size of its drift. */
+void html_standing_badge(GString *out, const Standing *standing);
 
 /* The start tag of a link to the cell's page. `from_index` says where the link stands. */
 void html_cell_link(GString *out, const Standing *standing, bool from_index);

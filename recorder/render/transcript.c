@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "render/findings.h"
 
 #include <string.h>
 
@@ -180,6 +181,15 @@ static void add_trace(GString *text, const Trace *trace) {
         add_field(text, "Failed call", "%s returned %d", failure->call, failure->code);
 }
 
+static void add_finding(GString *text, const Finding *finding) {
+    const char *kind = kind_names[finding->kind], *level = level_names[finding->level];
+    if (finding_shows_size(finding))
+        add_field(text, "", "%s %s (%s): %s", kind, level, size_words(finding->size),
+                  finding->summary);
+    else
+        add_field(text, "", "%s %s: %s", kind, level, finding->summary);
+}
+
 static void add_judgement(GString *text, const Result *result) {
     EACH (const Inspection, inspection, result->inspections) {
         if (inspection->findings == UNKNOWN)
@@ -198,9 +208,9 @@ static void add_judgement(GString *text, const Result *result) {
                   result->baseline_run);
     else
         add_field(text, "Verdict", "new: there was no baseline");
-    EACH (const Finding, finding, result->findings)
-        add_field(text, "", "%s %s: %s", kind_names[finding->kind], level_names[finding->level],
-                  finding->summary);
+    g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
+    EACH (const Finding, finding, findings)
+        add_finding(text, finding);
 }
 
 char *transcript_ending(const Result *result) {

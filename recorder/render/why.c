@@ -5,6 +5,17 @@
 #include "render/findings.h"
 #include "render/night_report.h"
 #include "render/overview_json.h"
+#include "render/sources.h"
+
+static void print_experiment(const Experiment *experiment) {
+    say("\nBetween %s:\n%s", experiment->compared,
+        experiment->findings->len ? "" : "  no difference\n");
+    g_autoptr(GPtrArray) findings = findings_by_size(experiment->findings);
+    EACH (const Finding, finding, findings) {
+        g_autofree char *text = finding_text(finding);
+        say("  %s\n", text);
+    }
+}
 
 void print_inquiry(const char *lesson, const Run *run, const Inquiry *inquiry,
                    const GPtrArray *culprits) {
@@ -12,12 +23,10 @@ void print_inquiry(const char *lesson, const Run *run, const Inquiry *inquiry,
         inquiry->baseline_run);
     EACH (const Cause, cause, inquiry->changes)
         say("  Since then, %s\n", cause->summary);
-    EACH (const Experiment, experiment, inquiry->experiments) {
-        say("\nBetween %s:\n%s", experiment->compared,
-            experiment->findings->len ? "" : "  no difference\n");
-        EACH (const Finding, finding, experiment->findings)
-            say("  %s: %s\n", kind_names[finding->kind], finding->summary);
-    }
+    print_sources(inquiry->sources, false);
+    g_autoptr(GPtrArray) experiments = inquiry_by_size(inquiry);
+    EACH (const Experiment, experiment, experiments)
+        print_experiment(experiment);
     say(culprits->len ? "\n" : "\nNothing differs from the baseline now.\n");
     EACH (const char, culprit, culprits) {
         if (g_str_equal(culprit, "unknown"))
@@ -38,7 +47,8 @@ json_t *inquiry_json(const char *lesson, const Run *run, const Inquiry *inquiry,
                               json_pack("{ss ss so}", "tests", experiment->blames, "compared",
                                         experiment->compared, "differences",
                                         findings_json(experiment->findings, LEVEL_DRIFT)));
-    return json_pack("{ss ss ss so so so}", "lesson", lesson, "model", run->environment.model,
+    return json_pack("{ss ss ss so so so so}", "lesson", lesson, "model", run->environment.model,
                      "baseline", inquiry->baseline_run, "blames", names_json(culprits), "changes",
-                     causes_json(inquiry->changes), "experiments", experiments);
+                     causes_json(inquiry->changes), "sources",
+                     sources_json(inquiry->sources, false), "experiments", experiments);
 }

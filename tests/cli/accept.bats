@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016
 load record
 
 setup() {
@@ -136,4 +137,44 @@ open_cells() {
     run -0 "$GPUREC" review < <(yes a)
     run -0 "$GPUREC" review </dev/null
     says 'Nothing waits'
+}
+
+@test "a glob takes the open lessons that it matches, and must match one" {
+    drift host day01 day02 day10 week/day03
+    run -2 "$GPUREC" accept day10 'day9*' --reason why
+    says 'no recorded lesson matches "day9*"'
+    ask 0 accept 'day0*' --reason why
+    holds '[.accepted[].name] == ["day01", "day02"]'
+    run -0 "$GPUREC" accept 'day0*/' --reason why
+    [[ $output == 'There is nothing to accept.' ]]
+    (cd week && "$GPUREC" accept 'day??' --reason why)
+    [[ $(open_cells) == 'day10@host' ]]
+}
+
+@test "a name with glob characters means that lesson alone" {
+    drift host 'a*' ab
+    "$GPUREC" accept 'a*' --reason why
+    [[ $(open_cells) == 'ab@host' ]]
+}
+
+@test "a glob passes over an unsure result, which its name takes" {
+    acts a '[ -z "$GPUREC_TRACE" ] || echo "{\"event\": \"result\", \"bytes\": 8, \"digest\": \"01\"}" >>"$GPUREC_TRACE"'
+    record host --no-trace
+    record host
+    ask 0 accept '*' --reason why
+    holds '.accepted == []'
+    ask 0 accept '*' a --reason why
+    holds '[.accepted[].state] == ["unsure"]'
+}
+
+@test "a folder's only program is named by its source too" {
+    mkdir day01
+    for value in 1 2; do
+        printf '#include <cstdio>\nint main() { puts("%s"); }\n' $value >day01/add.cu
+        record host
+    done
+    run -2 "$GPUREC" accept ./day01/typo.cu --reason why
+    (cd / && run -1 "$GPUREC" diff --lesson "$COURSE/day01/add.cu" --db "$COURSE/.gpurec/evidence.db")
+    ask 0 accept ./day01/add.cu --reason why
+    holds '[.accepted[].name] == ["day01"]'
 }

@@ -33,8 +33,8 @@ hostile_night() {
     acts z 'exit 1'
     record 1
     ask 0 report --out "$OUT"
-    holds '[.groups[].title] == ["2 lessons, since the driver went from 580.10.01 to 590.1",
-                                 "1 lesson, with no cause on record"]'
+    holds '[.groups[].title] == ["1 lesson, with no cause on record",
+                                 "2 lessons, since the driver went from 580.10.01 to 590.1"]'
     grep -q '5 results need a decision' "$OUT/index.html"
     [[ $(grep -o '^| [a-z]* ' "$OUT/summary.md" | tr -d '| ' | xargs) == 'z a b quiet' ]]
     [[ $(junit 'concat(/*/@tests, " ", /*/@failures, " ", count(//failure[@type="drift"]))') == '8 5 4' ]]
@@ -91,7 +91,7 @@ hostile_night() {
     [[ $(junit 'string(//failure)') == *'</td><script>'* ]]
     run grep -v '^    ' "$OUT/summary.md"
     [[ $output != *'<'* ]]
-    says '| -a &lt;b> \& "c" '\''\$(d)'\'' \*\[e\]\|\`f\` | **drift** | same |'
+    says '| -a &lt;b> \& "c" '\''\$(d)'\'' \*\[e\]\|\`f\` | **drift** (large) | same |'
 }
 
 @test "in Chromium, pages hold no foreign markup, fit a phone and have contrast in both schemes" {

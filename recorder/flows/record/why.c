@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "drift/drift.h"
 #include "flows/record/trial.h"
+#include "flows/sources.h"
 #include "render/progress.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ static void experiment_free(void *data) {
 void inquiry_free(Inquiry *inquiry) {
     g_free(inquiry->baseline_run);
     g_clear_pointer(&inquiry->changes, g_ptr_array_unref);
+    g_clear_pointer(&inquiry->sources, source_diff_free);
     g_ptr_array_unref(inquiry->experiments);
     g_free(inquiry);
 }
@@ -60,8 +62,11 @@ static Experiment *contrast(Setup *setup, const Result *before, const Product *r
     *experiment = (Experiment){blames, compared, findings_new()};
     EACH (const Finding, finding, result->findings) {
         bool suspect = !rival && finding->kind == KIND_TIMING && finding->level == LEVEL_UNSURE;
-        if (finding->level == LEVEL_DRIFT || suspect)
-            findings_add(experiment->findings, finding->kind, LEVEL_DRIFT, "%s", finding->summary);
+        if (finding->level != LEVEL_DRIFT && !suspect)
+            continue;
+        Finding *copy = finding_copy(finding);
+        copy->level = LEVEL_DRIFT;
+        g_ptr_array_add(experiment->findings, copy);
     }
     g_ptr_array_add(setup->inquiry->experiments, experiment);
     return experiment;
@@ -174,6 +179,7 @@ Inquiry *why_inquire(Device *device, Store *store, const Lesson *lesson, GError 
     g_autoptr(Inquiry) inquiry = g_new0(Inquiry, 1);
     inquiry->baseline_run = g_strdup(baseline->run->id);
     inquiry->experiments = g_ptr_array_new_with_free_func(experiment_free);
+    inquiry->sources = sources_compare(store, NULL, baseline->recipe, lesson->recipe, false);
     Setup setup = {.device = device,
                    .store = store,
                    .baseline = baseline,

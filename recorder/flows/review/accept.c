@@ -3,6 +3,39 @@
 #include "base/each.h"
 #include "base/text.h"
 
+/* Where in the acceptance a standing belongs, or NULL. */
+static GPtrArray *place_for(const Acceptance *acceptance, const Standing *standing, bool named,
+                            bool rounding) {
+    if (state_is_open(standing->state))
+        return !rounding || (standing_is_rounding(standing) && standing->acceptable)
+                   ? acceptance->taken
+                   : acceptance->left_open;
+    if (!named)
+        return NULL;
+    if (!standing->acceptable || standing->is_baseline)
+        return acceptance->settled;
+    return rounding ? NULL : acceptance->taken;
+}
+
+Acceptance *accept_select(const Workspace *workspace, char **names, const char *model,
+                          bool rounding, GError **error) {
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) cells = workspace_choose(workspace, names, model, named, error);
+    GPtrArray *standings = cells ? standings_load(workspace, cells, NULL, LOAD_OPEN, error) : NULL;
+    if (!standings)
+        return NULL;
+    Acceptance *acceptance = acceptance_new(standings);
+    EACH (Standing, standing, standings) {
+        GPtrArray *place =
+            place_for(acceptance, standing,
+                      g_hash_table_contains(named, standing->result->lesson_id), rounding);
+        if (place)
+            g_ptr_array_add(place, standing);
+    }
+    standings_sort(acceptance->left_open);
+    return acceptance;
+}
+
 char *accept_author(const Workspace *workspace, const char *given) {
     g_autofree char *name = given
                                 ? g_strdup(given)

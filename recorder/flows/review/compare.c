@@ -105,14 +105,20 @@ static void comparison_free(void *data) {
     g_free(comparison);
 }
 
+/* Returns whether the models disagree. An unsure change is no disagreement, but it stays, since it
+ * may be larger than those that are. */
 static bool keep_disagreements(GPtrArray *findings) {
+    bool disagree = false;
     for (guint i = findings->len; i-- > 0;) {
         const Finding *finding = findings->pdata[i];
+        bool unsure_change = finding->level == LEVEL_UNSURE && finding->size != SIZE_UNKNOWN;
         if (finding->kind == KIND_TIMING || finding->kind == KIND_BUILD ||
-            finding->level != LEVEL_DRIFT)
+            (finding->level != LEVEL_DRIFT && !unsure_change))
             g_ptr_array_remove_index(findings, i);
+        else
+            disagree |= finding->level == LEVEL_DRIFT;
     }
-    return findings->len > 0;
+    return disagree;
 }
 
 /* Most models agree, which the nights' own runs can show. Only a difference needs the repeats. */

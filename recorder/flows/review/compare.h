@@ -1,5 +1,12 @@
-/* Comparing results other than the latest with its baseline. Returned arrays belong to the caller,
- * and `cells` narrows what is compared. */
+/* The comparisons behind `diff RUN`, `diff RUN RUN` and `diff --across`. Plain `diff` uses
+ * standings.h instead. Choose the lessons and models first, and then make one call:
+ *
+ *     cells = workspace_cells(workspace, names, model, ...);
+ *     standings = compare_run(workspace, cells, run, LOAD_OPEN, ...);
+ *
+ * Each call judges by today's rules and stores nothing. It borrows its arguments, and returns NULL
+ * on an error. The caller frees the array before it closes the store, from which long outputs are
+ * read only when they are shown. */
 #ifndef GPUREC_FLOWS_REVIEW_COMPARE_H
 #define GPUREC_FLOWS_REVIEW_COMPARE_H
 

@@ -1,5 +1,7 @@
 #include "flows/review/gate_rule.h"
 
+#include "render/findings.h"
+
 static const char *staleness(const CellEvidence *evidence, const Result *result) {
     if (!evidence->in_course)
         return "the lesson has left the course";
@@ -38,8 +40,9 @@ const char *gate_rule(const CellEvidence *evidence, char **summary) {
     if (outdated)
         return outdated;
     if (state_is_open(standing->state)) {
-        *summary = g_strdup_printf("%s since %s: %s", state_names[standing->state], standing->since,
-                                   standing_headline(standing));
+        *summary =
+            g_strdup_printf("%s since %s%s: %s", state_names[standing->state], standing->since,
+                            standing_size_note(standing), standing_headline(standing));
         return state_names[standing->state];
     }
     if (standing->result->status != STATUS_BUILT)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "flows/lessons.h"
 #include "flows/review/gate.h"
+#include "render/findings.h"
 
 #include <string.h>
 
@@ -66,7 +67,7 @@ static void list_lessons(Overview *overview, const GPtrArray *lessons) {
         g_hash_table_insert(urgencies, lesson->name, NULL);
     EACH (const Standing, standing, overview->standings) {
         char *name = standing->result->lesson;
-        int urgency = MAX(urgency_of(urgencies, name), STATE_KNOWN - (int)standing->state);
+        int urgency = MAX(urgency_of(urgencies, name), standing_urgency(standing));
         if (standing->state != STATE_RETIRED)
             g_hash_table_insert(urgencies, name, GINT_TO_POINTER(urgency));
     }
@@ -122,30 +123,35 @@ static void finish_group(const Workspace *workspace, const GPtrArray *models, Gr
     group->title = g_strdup_printf("%u lesson%s, %s", count, text_plural(count), cause);
 }
 
-static int by_size(const void *left, const void *right) {
-    return (int)(*(Group *const *)right)->standings->len -
-           (int)(*(Group *const *)left)->standings->len;
+static int most_urgent_first(const void *left, const void *right) {
+    const GPtrArray *a = (*(Group *const *)left)->standings,
+                    *b = (*(Group *const *)right)->standings;
+    int order = standing_urgency(b->pdata[0]) - standing_urgency(a->pdata[0]);
+    return order ? order : (int)b->len - (int)a->len;
 }
 
+/* Sizes get groups of their own, so that no command settles the large along with the small. */
 static void group_by_cause(const Workspace *workspace, Overview *overview) {
-    g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH (Standing, standing, overview->standings) {
         if (!state_is_open(standing->state))
             continue;
         g_autofree char *cause = cause_phrase(standing);
-        Group *group = g_hash_table_lookup(groups, cause);
+        g_autofree char *key = g_strconcat(state_names[standing->state],
+                                           standing_size_note(standing), ": ", cause, NULL);
+        Group *group = g_hash_table_lookup(groups, key);
         if (!group) {
             group = g_new(Group, 1);
             *group = (Group){g_steal_pointer(&cause), g_ptr_array_new(),
                              g_ptr_array_new_with_free_func(g_free)};
-            g_hash_table_insert(groups, group->title, group);
+            g_hash_table_insert(groups, g_steal_pointer(&key), group);
             g_ptr_array_add(overview->groups, group);
         }
         g_ptr_array_add(group->standings, standing);
     }
     EACH (Group, group, overview->groups)
         finish_group(workspace, overview->models, group);
-    g_ptr_array_sort(overview->groups, by_size);
+    g_ptr_array_sort(overview->groups, most_urgent_first);
 }
 
 Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GError **error) {

@@ -22,6 +22,7 @@ static bool write_cell(const Workspace *workspace, const Overview *overview, con
         g_autoptr(Timeline) timeline = timeline_load(workspace->store, cell, RECENT_NIGHTS, error);
         if (!timeline || !standing_load_outputs(workspace->store, standing, error))
             return false;
+        standing_load_sources(workspace, standing, false);
         char *page = report_cell_html(overview, row, standing, timeline);
         standing_drop_outputs(standing);
         g_autoptr(GBytes) bytes = g_bytes_new_take(page, strlen(page));

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "flows/lessons.h"
+#include "flows/sources.h"
 
 /* The course's lessons, read on first use. */
 typedef struct {
@@ -78,8 +79,9 @@ GPtrArray *standings_load(const Workspace *workspace, const GPtrArray *cells, GP
     return standings;
 }
 
-GPtrArray *standings_named(const Workspace *workspace, char **names, const char *model,
-                           GError **error) {
-    g_autoptr(GPtrArray) cells = workspace_cells(workspace, names, model, error);
-    return cells ? standings_load(workspace, cells, NULL, LOAD_OPEN, error) : NULL;
+void standing_load_sources(const Workspace *workspace, Standing *standing, bool whole) {
+    if (standing->baseline && !standing->sources)
+        standing->sources = sources_compare(
+            workspace->store, workspace->has_course ? workspace->course->root : NULL,
+            standing->baseline->recipe, standing->result->recipe, whole);
 }
