@@ -23,15 +23,6 @@ exports() {
     run -0 --separate-stderr "$GPUREC" export --out "$BUNDLE" --json "$@"
 }
 
-lines_match_schema() {
-    /usr/bin/python3 - "$REPO/schemas/bundle.schema.json" "$1" <<'PYTHON'
-import json, sys, jsonschema
-validator = jsonschema.Draft202012Validator(json.load(open(sys.argv[1])))
-for line in open(sys.argv[2]):
-    validator.validate(json.loads(line))
-PYTHON
-}
-
 snapshot() {
     (cd "$1" && find . | sort && find . -type f -exec sha256sum {} + | sort)
 }

@@ -38,6 +38,16 @@ matches_schema() {
     /usr/bin/python3 -m jsonschema "$REPO/schemas/$1.schema.json" <<<"$output"
 }
 
+# lines_match_schema BUNDLE: each of its lines is valid under the bundle's schema.
+lines_match_schema() {
+    /usr/bin/python3 - "$REPO/schemas/bundle.schema.json" "$1" <<'PYTHON'
+import json, sys, jsonschema
+validator = jsonschema.Draft202012Validator(json.load(open(sys.argv[1])))
+for line in open(sys.argv[2]):
+    validator.validate(json.loads(line))
+PYTHON
+}
+
 # skip_excused REASON: for want of something that `make setup test` does not or cannot install here.
 # tests/run fails a file that has nothing but skips, unless all of them are excused.
 skip_excused() {
