@@ -37,7 +37,8 @@ json_t *standing_size_json(const Standing *standing) {
                                           : json_null();
 }
 
-bool finding_shows_size(const Finding *finding) {
+/* Most notes tell of no change, so their size is not "unknown". */
+static bool shows_size(const Finding *finding) {
     return kind_has_size(finding->kind) &&
            (finding->level == LEVEL_DRIFT || finding->size != SIZE_UNKNOWN);
 }
@@ -45,7 +46,7 @@ bool finding_shows_size(const Finding *finding) {
 char *finding_text(const Finding *finding) {
     const char *kind = kind_names[finding->kind];
     const char *level = finding->level == LEVEL_DRIFT ? NULL : level_names[finding->level];
-    const char *size = finding_shows_size(finding) ? size_words(finding->size) : NULL;
+    const char *size = shows_size(finding) ? size_words(finding->size) : NULL;
     if (level && size)
         return g_strdup_printf("%s (%s, %s): %s", kind, level, size, finding->summary);
     if (level || size)

@@ -15,9 +15,6 @@ const char *standing_size_note(const Standing *standing);
 /* The size of a standing in the state `drift`, else null. A new reference. */
 json_t *standing_size_json(const Standing *standing);
 
-/* Whether a text is to give this finding's size. */
-bool finding_shows_size(const Finding *finding);
-
 /* "output (large): line 4: 208 -> 0", "timing (unsure): ...". The caller frees it. */
 char *finding_text(const Finding *finding);
 

@@ -2,7 +2,6 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "render/findings.h"
 
 #include <string.h>
 
@@ -181,10 +180,11 @@ static void add_trace(GString *text, const Trace *trace) {
         add_field(text, "Failed call", "%s returned %d", failure->call, failure->code);
 }
 
+/* An import must write an old night's section as it was, so an unknown size goes unsaid. */
 static void add_finding(GString *text, const Finding *finding) {
     const char *kind = kind_names[finding->kind], *level = level_names[finding->level];
-    if (finding_shows_size(finding))
-        add_field(text, "", "%s %s (%s): %s", kind, level, size_words(finding->size),
+    if (finding->size != SIZE_UNKNOWN)
+        add_field(text, "", "%s %s (%s): %s", kind, level, size_names[finding->size],
                   finding->summary);
     else
         add_field(text, "", "%s %s: %s", kind, level, finding->summary);
@@ -208,8 +208,7 @@ static void add_judgement(GString *text, const Result *result) {
                   result->baseline_run);
     else
         add_field(text, "Verdict", "new: there was no baseline");
-    g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
-    EACH (const Finding, finding, findings)
+    EACH (const Finding, finding, result->findings)
         add_finding(text, finding);
 }
 
