@@ -20,12 +20,14 @@
 
 #include "store/store.h"
 
-/* The other results that one is compared with. It owns them, and each may be NULL. */
+/* The other results that one is compared with. It owns all but `store`, and each may be NULL. */
 typedef struct {
     Result *baseline;
-    Result *previous; /* the result before it, on the same model */
-    Result *traced;   /* the latest earlier one with a complete trace, where `previous` has none */
-    Result *duel;     /* one that has timed the same two builds against each other already */
+    Result *previous;  /* the result before it, on the same model */
+    Result *traced;    /* the latest earlier one with a complete trace, where `previous` has none */
+    Result *duel;      /* one that has timed the same two builds against each other already */
+    Store *store;      /* borrowed: it holds the values that they kept */
+    GPtrArray *reruns; /* Sample: of the baseline's build, run only to get its values again */
 } Precedents;
 
 void precedents_clear(Precedents *precedents);
@@ -41,8 +43,11 @@ bool precedents_load(Store *store, const Result *result, Precedents *precedents,
 bool precedents_load_duel(Store *store, const Result *result, Precedents *precedents,
                           GError **error);
 
-/* Replaces the result's status, verdict and findings. */
+/* Measures how its values differ from the baseline's, and replaces its status, verdict and
+ * findings. */
 void judge(Result *result, const Precedents *precedents);
+/* Only measures. Returns false where some of the baseline's values are not at hand. */
+bool judge_measure(Result *result, const Precedents *precedents);
 
 /* Whether the result's verdict came from the edition of the rules that this program has. */
 bool judged_by_these_rules(const Result *result);

@@ -180,6 +180,16 @@ static void add_trace(GString *text, const Trace *trace) {
         add_field(text, "Failed call", "%s returned %d", failure->call, failure->code);
 }
 
+/* An import must write an old night's section as it was, so an unknown size goes unsaid. */
+static void add_finding(GString *text, const Finding *finding) {
+    const char *kind = kind_names[finding->kind], *level = level_names[finding->level];
+    if (finding->size != SIZE_UNKNOWN)
+        add_field(text, "", "%s %s (%s): %s", kind, level, size_names[finding->size],
+                  finding->summary);
+    else
+        add_field(text, "", "%s %s: %s", kind, level, finding->summary);
+}
+
 static void add_judgement(GString *text, const Result *result) {
     EACH (const Inspection, inspection, result->inspections) {
         if (inspection->findings == UNKNOWN)
@@ -199,8 +209,7 @@ static void add_judgement(GString *text, const Result *result) {
     else
         add_field(text, "Verdict", "new: there was no baseline");
     EACH (const Finding, finding, result->findings)
-        add_field(text, "", "%s %s: %s", kind_names[finding->kind], level_names[finding->level],
-                  finding->summary);
+        add_finding(text, finding);
 }
 
 char *transcript_ending(const Result *result) {

@@ -37,7 +37,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_close)
 
 /* Runs a built program once, and returns the Sample with its status. The caller frees it. A lesson
  * that fails still gives a Sample; NULL means that the machine is at fault, or an interrupt. */
-Sample *device_sample(Device *device, const Program *program, bool traced, GError **error);
+Sample *device_sample(Device *device, const Program *program, RunMode mode, GError **error);
+
+/* Brings `state` up to date. */
+bool device_read_state(Device *device, GError **error);
 
 /* Builds the recipe again for the sanitizers, and runs it under each. Adds an Inspection for each
  * tool to `inspections`, which then owns it. */

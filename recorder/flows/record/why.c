@@ -2,7 +2,9 @@
 
 #include "base/each.h"
 #include "drift/drift.h"
+#include "flows/record/rival.h"
 #include "flows/record/trial.h"
+#include "flows/sources.h"
 #include "render/progress.h"
 
 typedef struct {
@@ -21,6 +23,7 @@ static void experiment_free(void *data) {
 void inquiry_free(Inquiry *inquiry) {
     g_free(inquiry->baseline_run);
     g_clear_pointer(&inquiry->changes, g_ptr_array_unref);
+    g_clear_pointer(&inquiry->sources, source_diff_free);
     g_ptr_array_unref(inquiry->experiments);
     g_free(inquiry);
 }
@@ -39,7 +42,7 @@ static Trial *measure(Setup *setup, const char *title, const Recipe *recipe, Pro
                   product ? product : &built);
     while (!trial->finished) {
         g_usleep((gulong)trial_wait(trial));
-        if (!trial_step(trial, setup->device, setup->store, error))
+        if (!trial_step(trial, setup->device, error))
             return NULL;
     }
     return g_steal_pointer(&trial);
@@ -51,17 +54,25 @@ static Experiment *contrast(Setup *setup, const Result *before, const Product *r
                             const char *blames, const char *compared, GError **error) {
     Result *result = after->result;
     progress_show("comparing %s", compared);
-    if (rival && !trial_duel(after, setup->device, before, rival, error))
+    Precedents precedents = {.baseline = (Result *)before, .store = setup->store};
+    Program own = trial_program(after);
+    g_clear_pointer(&result->duel_key, g_free);
+    bool consulted = !rival || !result->samples->len || !before->samples->len ||
+                     rival_consult(setup->device, result, &own, &precedents, rival, error);
+    if (consulted)
+        judge(result, &precedents);
+    g_clear_pointer(&precedents.reruns, g_ptr_array_unref);
+    if (!consulted)
         return NULL;
-    if (!rival)
-        g_clear_pointer(&result->duel_key, g_free);
-    judge(result, &(Precedents){.baseline = (Result *)before});
     Experiment *experiment = g_new(Experiment, 1);
     *experiment = (Experiment){blames, compared, findings_new()};
     EACH (const Finding, finding, result->findings) {
         bool suspect = !rival && finding->kind == KIND_TIMING && finding->level == LEVEL_UNSURE;
-        if (finding->level == LEVEL_DRIFT || suspect)
-            findings_add(experiment->findings, finding->kind, LEVEL_DRIFT, "%s", finding->summary);
+        if (finding->level != LEVEL_DRIFT && !suspect)
+            continue;
+        Finding *copy = finding_copy(finding);
+        copy->level = LEVEL_DRIFT;
+        g_ptr_array_add(experiment->findings, copy);
     }
     g_ptr_array_add(setup->inquiry->experiments, experiment);
     return experiment;
@@ -174,6 +185,7 @@ Inquiry *why_inquire(Device *device, Store *store, const Lesson *lesson, GError 
     g_autoptr(Inquiry) inquiry = g_new0(Inquiry, 1);
     inquiry->baseline_run = g_strdup(baseline->run->id);
     inquiry->experiments = g_ptr_array_new_with_free_func(experiment_free);
+    inquiry->sources = sources_compare(store, NULL, baseline->recipe, lesson->recipe, false);
     Setup setup = {.device = device,
                    .store = store,
                    .baseline = baseline,
