@@ -23,7 +23,7 @@ OUTPUT_BYTES = (8 << 20) - 64  # leaves room for the last line
 RUNS = 8
 KERNEL = '{"event":"kernel","name":"%s","grid":[1,1,1],"block":[32,1,1]}\n'
 TIMED_KERNEL = '{"event":"kernel","name":"k","grid":[1],"block":[32],"ns":50000}\n'
-COPY = '{"event":"result","thread":%d,"bytes":4,"digest":"%016x","xxh3":"%016x"}\n'
+COPY = '{"event":"result","thread":%d,"bytes":4,"digest":"%016x","xxh3":"%016x","type":"f32"}\n'
 PLAYER = """read -r run < {0}/next; echo $(((run + 1) % {1})) > {0}/next
 cat {0}/output-{2}-$run; cat {0}/events >> "${{GPUREC_TRACE:-/dev/null}}"
 """
