@@ -4,7 +4,7 @@ GPUREC ?= $(BUILD)/gpurec
 BUNDLES := $(wildcard db/bundles/*.jsonl)
 DEVICE ?= auto
 
-.PHONY: record import-bundles report docs-check test-gpu bench-night bench-overhead bench-growth soak
+.PHONY: record import-bundles report docs-check test-gpu bench-night bench-course bench-overhead bench-growth soak
 
 import-bundles: $(GPUREC)
 	@$(if $(BUNDLES),$(GPUREC) import $(BUNDLES))
@@ -28,6 +28,10 @@ test-gpu: $(GPUREC) ## Test the tracer and the recorder on a real GPU
 
 bench-night: $(GPUREC) ## Time a quiet night of days 02 to 05 beside a shell loop (needs a GPU)
 	@python3 bench/night.py $(GPUREC) gpu
+
+bench-course: $(GPUREC) ## Time and change the course in COURSE=DIR, in a copy at WORK=DIR (needs a GPU)
+	@python3 bench/course_cost.py $(GPUREC) "$(COURSE)" "$(WORK)"
+	@python3 bench/course_changes.py $(GPUREC) "$(WORK)"
 
 bench-overhead: $(GPUREC) ## Time a quiet night of 100 trivial lessons beside cram
 	@python3 bench/night.py $(GPUREC) host

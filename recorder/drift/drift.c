@@ -133,11 +133,18 @@ static void judge_behaviour(const ResultPair *pair) {
                      tonight->reason ? tonight->reason : "unknown");
 }
 
+static Level gravest_level(const GPtrArray *findings) {
+    Level level = LEVEL_NOTE;
+    EACH (const Finding, finding, findings)
+        level = MAX(level, finding->level);
+    return level;
+}
+
 static void note_conditions(Result *tonight, bool has_baseline) {
     if (tonight->unpinned)
         findings_add(tonight->findings, KIND_RESULT, LEVEL_NOTE, "its seeds are not pinned: %s",
                      tonight->unpinned);
-    if (tonight->unconfirmed && tonight->status == STATUS_PASSED)
+    if (tonight->unconfirmed && tonight->status == STATUS_PASSED && gravest_level(tonight->findings) == LEVEL_NOTE)
         findings_add(tonight->findings, KIND_STATUS, has_baseline ? LEVEL_UNSURE : LEVEL_NOTE,
                      "one run went wrong beside other lessons, and was made again alone: %s",
                      tonight->unconfirmed);
@@ -171,9 +178,7 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
 
     note_conditions(tonight, !g_str_equal(baseline->run->id, tonight->run->id));
 
-    Level level = LEVEL_NOTE;
-    EACH (const Finding, finding, tonight->findings)
-        level = MAX(level, finding->level);
+    Level level = gravest_level(tonight->findings);
     tonight->verdict = level == LEVEL_DRIFT    ? VERDICT_DRIFT
                        : level == LEVEL_UNSURE ? VERDICT_UNSURE
                                                : VERDICT_SAME;

@@ -40,10 +40,10 @@ GHashTable *written_files_mark(const char *root) {
     GHashTableIter each;
     g_hash_table_iter_init(&each, found);
     for (void *path, *status; g_hash_table_iter_next(&each, &path, &status);) {
-        struct timespec *time = &((struct stat *)status)->st_mtim;
-        struct timespec earlier = {time->tv_sec - SET_BACK_SECONDS, time->tv_nsec};
+        struct timespec earlier = ((struct stat *)status)->st_mtim;
+        earlier.tv_sec -= SET_BACK_SECONDS;
         if (utimensat(AT_FDCWD, path, (struct timespec[]){earlier, earlier}, 0) == 0)
-            *time = earlier;
+            lstat(path, status);
     }
     return found;
 }

@@ -121,7 +121,8 @@ END
         cudaMemcpy2D(h, 4, d, pitch, 4, 2, cudaMemcpyDefault);
         cudaMemcpy2D(h, 32, d, pitch, 4, 2, cudaMemcpyDeviceToHost);'
     GPUREC_TRACE=trace ./a.out
-    jq -se 'length == 2 and .[0] == .[1] and .[0].bytes == 8' trace
+    jq -se 'map(select(.event == "result") | del(.buffer)) |
+        length == 2 and .[0] == .[1] and .[0].bytes == 8' trace
 }
 
 @test "what a GPU lets pass is reported once, and the program goes on" {

@@ -81,7 +81,7 @@ def test_comment_edits_raise_no_alarm(course):
     while comparisons < 200:
         source.write_text(f"// Edit {comparisons}\n{source.read_text()}")
         lesson = night(course, code=0)
-        assert lesson["runs"] >= 18, f"there was no duel: {lesson}"
+        assert lesson["runs"] >= 10, f"there was no duel: {lesson}"
         assert not any("throttled" in note["summary"] for note in lesson["notes"]), lesson
         comparisons += lesson["trace"]["kernels"]
         unsure += len(lesson["unsure"])

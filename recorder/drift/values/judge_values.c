@@ -1,12 +1,14 @@
 /* Drift in data: copies back to the host, memory that nobody copied, and files. It rests on
  * digests, and on the Differences that were measured where digests differ. */
 #include "base/each.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "drift/rules.h"
 #include "drift/values/compare.h"
 #include "drift/values/describe.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A few repeats show only part of a wobble, so tonight's may be this many times as wide. */
 enum { WOBBLE_ROOM = 8 };
@@ -241,11 +243,26 @@ static void note_uncompared(Judging *judging, const Slot *slot, const char *why)
         judging->first_uncompared = g_strconcat(name, " ", why, NULL);
 }
 
+/* An expression of `ignore` that matches a file's whole path leaves the file out. */
+static bool is_ignored(const Copy *file, const Rules *rules) {
+    if (!file->path)
+        return false;
+    g_autoptr(GPtrArray) patterns = patterns_new(rules->ignore);
+    EACH (Pattern, pattern, patterns) {
+        size_t length = strlen(file->path), start = 0, end = 0;
+        if (pattern_find(pattern, file->path, length, &start, &end) && end - start == length)
+            return true;
+    }
+    return false;
+}
+
 static void judge_slot(Judging *judging, const Slot *slot) {
     const Copy *first = versions_first(slot->before), *tonight = versions_first(slot->after);
     /* The count of copies is judged as a whole. */
     if ((!first && !tonight) ||
         (slot->kind == SLOT_COPY && (!first || versions_hold(slot->after, NULL))))
+        return;
+    if (is_ignored(first ? first : tonight, judging->pair->tonight->rules))
         return;
     if (first && (!*first->digest || (tonight && !*tonight->digest))) {
         note_uncompared(judging, slot, "could not be read");

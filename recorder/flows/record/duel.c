@@ -22,11 +22,21 @@ static void add_duel_sample(Result *result, GPtrArray *side, Sample *sample) {
     sample->output_cut = true;
 }
 
+/* On a card that others use, more runs would decide nothing. */
+static bool is_crowded_out(const Result *result) {
+    g_autoptr(GPtrArray) all = result_all_samples(result);
+    EACH (const Sample, sample, all)
+        if (sample->before.other_processes <= 0 && sample->after.other_processes <= 0)
+            return false;
+    return true;
+}
+
 /* In the order old, new, new, old, so that a card that warms up favours neither. */
 static bool run_pairs(Device *device, Result *result, const Program *own, const Program *rival,
                       bool traced, GError **error) {
     for (int turn = 0; turn < 2 * MOST_PAIRS; turn++) {
-        if (turn % 4 == 0 && drift_duel_is_decided(result, traced))
+        if (turn && turn % 4 == 0 &&
+            (drift_duel_is_decided(result, traced) || is_crowded_out(result)))
             break;
         bool is_own = turn % 4 == 1 || turn % 4 == 2;
         Sample *sample =

@@ -40,12 +40,20 @@ static Result *result_with_repeats(Store *store, const char *run, const char *le
         if (!store_result(store, result->baseline_run, lesson, &baseline, error))
             return NULL;
         /* Only those that ended alike: they are to teach what varies, and not to change a status.
-         */
-        for (guint i = 0; baseline && i < baseline->samples->len;)
+         * They come before its own traced run, since their values are the ones that were kept. */
+        for (guint i = 0, at = 1; baseline && i < baseline->samples->len;)
             if (((Sample *)baseline->samples->pdata[i])->status == result->status)
-                g_ptr_array_add(result->samples, g_ptr_array_steal_index(baseline->samples, i));
+                g_ptr_array_insert(result->samples, (int)at++,
+                                   g_ptr_array_steal_index(baseline->samples, i));
             else
                 i++;
+        if (baseline) {
+            g_ptr_array_extend_and_steal(result->kept, g_steal_pointer(&baseline->kept));
+            g_ptr_array_extend_and_steal(result->differences,
+                                         g_steal_pointer(&baseline->differences));
+            baseline->kept = g_ptr_array_new();
+            baseline->differences = g_ptr_array_new();
+        }
         if (baseline && !judged_by_these_rules(baseline))
             g_clear_pointer(&result->edition, g_free);
     }

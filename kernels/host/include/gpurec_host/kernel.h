@@ -37,8 +37,8 @@ using Pointers = std::initializer_list<const volatile void *>;
 inline const volatile void *pointer(const volatile void *data) {
     return data;
 }
-template <class Other,
-          class = std::enable_if_t<!std::is_convertible<Other, const volatile void *>::value>>
+template <class Other, class = typename std::enable_if<
+                           !std::is_convertible<Other, const volatile void *>::value>::type>
 const volatile void *pointer(const Other &) {
     return nullptr;
 }

@@ -1,0 +1,190 @@
+"""Shows what gpurec says of a course when it is unchanged, rebuilt with other arithmetic, or edited.
+
+usage: course_changes.py GPUREC WORK [CHANGE...]
+
+WORK is a folder that course_cost.py made, on this card or another of its model. The changes are
+unchanged, edit, fast-math and no-fma. Each night's JSON goes to WORK/.gpurec. Changed nights run
+in several parts at once, so their times mean nothing.
+"""
+
+import json
+import os
+import random
+import re
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from course import Document, ask, planned, save
+
+PARTS = 12
+FLAGS = {"fast-math": "--use_fast_math", "no-fma": "-fmad=false", "edit": ""}
+SWAPS = {"+": "-", "-": "+", "*": "+", "/": "*", "+=": "-="}
+COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+OPERATOR = re.compile(r"(?<=[\w\])] )(\+=|[-+*/])(?= [\w(])")
+BOUND = re.compile(r"\b(?:if \(|for \([^;]*; )\w+ < \w+(?=[ );])")
+
+Edit = tuple[int, int, str]
+
+
+def kernel_lines(text: str) -> list[tuple[int, str]]:
+    """The offset and text of each line in a kernel's body, with its comments blanked."""
+    code = COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
+    lines = []
+    for kernel in re.finditer(r"__global__[^;{]*\{", code):
+        depth, end = 1, kernel.end()
+        while depth and end < len(code):
+            depth += {"{": 1, "}": -1}.get(code[end], 0)
+            end += 1
+        lines += [
+            (kernel.end() + line.start(), line[0])
+            for line in re.finditer(r"[^\n]+", code[kernel.end() : end])
+        ]
+    return lines
+
+
+def possible_edits(text: str) -> list[Edit]:
+    """A bound made one less, or another operator in arithmetic that is no index."""
+    edits = []
+    for start, line in kernel_lines(text):
+        edits += [
+            (start + found.end(), start + found.end(), " - 1") for found in BOUND.finditer(line)
+        ]
+        if re.search(r"\b(?:for|if|while|int|size_t|unsigned|dim3|__shared__)\b|Idx", line):
+            continue
+        for found in OPERATOR.finditer(line):
+            before = line[: found.start()]
+            if before.count("[") == before.count("]"):
+                edits.append((start + found.start(), start + found.end(), SWAPS[found[0]]))
+    return edits
+
+
+def edit_kernel(source: Path, seed: str) -> str | None:
+    """Makes one edit, and returns the line as it then reads."""
+    text = source.read_text(errors="surrogateescape")
+    if not (edits := possible_edits(text)):
+        return None
+    start, end, new = random.Random(seed).choice(edits)
+    text = text[:start] + new + text[end:]
+    source.write_text(text, errors="surrogateescape")
+    return text.split("\n")[text.count("\n", 0, start)].strip()
+
+
+def digests(gpurec: str, course: Path) -> dict[str, list[list[str]]]:
+    """For each lesson, the digests of each complete trace, from its baseline's to the latest."""
+    bundle = course / ".gpurec/record.jsonl"
+    ask(gpurec, course, "export", "--out", str(bundle))
+    found: dict[str, list[list[str]]] = {}
+    for result in (json.loads(line).get("result") for line in bundle.open()):
+        for trace in (sample.get("trace", {}) for sample in (result or {}).get("samples", [])):
+            if trace.get("state") == "complete":
+                data = trace.get("copies", []) + trace.get("memory", [])
+                found.setdefault(result["lesson"], []).append([each["digest"] for each in data])
+    return found
+
+
+def run_part(gpurec: str, work: Path, change: str, part: int) -> list[Document]:
+    with tempfile.TemporaryDirectory() as scratch:
+        course = shutil.copytree(work, Path(scratch, "course"))
+        edited = {}
+        for index, lesson in enumerate(planned(gpurec, course)):
+            source, name = course / lesson["source"], lesson["name"]
+            line = edit_kernel(source, name) if change == "edit" else change
+            if index % PARTS == part and line:
+                edited[name] = line
+            else:
+                source.unlink()
+        if not edited:
+            return []
+        # A lock in TMPDIR gives a card to one recorder at a time.
+        variables = {"TMPDIR": scratch, "GPUREC_SIDE_BY_SIDE": "1"}
+        if FLAGS[change]:
+            variables["NVCC_APPEND_FLAGS"] = FLAGS[change]
+        night = ask(gpurec, course, "run", "--timeout", "20", **variables)
+        seen = digests(gpurec, course)
+    lessons = [lesson for lesson in night["lessons"] if lesson["name"] in edited]
+    for lesson in lessons:
+        traces = seen.get(lesson["name"], [[]])
+        steady = all(trace == traces[0] for trace in traces[:4])
+        lesson |= {
+            "edit": edited[lesson["name"]],
+            "moved": traces[-1] != traces[0] if steady else None,
+        }
+    return lessons
+
+
+def of_results(lesson: Document) -> list[Document]:
+    return [finding for finding in lesson["drift"] if finding["kind"] == "result"]
+
+
+def tell_unchanged(lessons: list[Document]) -> None:
+    print(Counter(f"{lesson['status']} and {lesson['verdict']}" for lesson in lessons))
+    copying = [each for each in lessons if each["status"] == "passed" and each["trace"]["copies"]]
+    lacking = [
+        lesson["name"]
+        for lesson in copying
+        if any(
+            note["kind"] == "result" and "not compared" in note["summary"]
+            for note in lesson["notes"] + lesson["unsure"]
+        )
+    ]
+    print(
+        f"all results compared in {len(copying) - len(lacking)} of {len(copying)}; not in {lacking}"
+    )
+
+
+def tell_rebuilt(lessons: list[Document]) -> None:
+    sizes = {}
+    for lesson in lessons:
+        floats = [f for f in of_results(lesson) if "f" in (f["values"] or {}).get("type", "")]
+        if floats:
+            sizes[lesson["name"]] = all(finding["size"] == "rounding" for finding in floats)
+    large = [name for name, rounding in sizes.items() if not rounding]
+    print(
+        f"float results changed in {len(sizes)}; rounding in {len(sizes) - len(large)}; not in {large}"
+    )
+
+
+def outcome_of_edit(lesson: Document) -> str:
+    sizes = {finding["size"] for finding in of_results(lesson)}
+    if lesson["status"] == "build-failed":
+        return "does not build"
+    if sizes:
+        return "result drift, rounding" if sizes == {"rounding"} else "result drift, not rounding"
+    if lesson["status"] != "passed" and lesson["verdict"] == "drift":
+        return "fails"
+    return {True: "missed", False: "changes no result", None: "no drift in results that vary"}[
+        lesson["moved"]
+    ]
+
+
+def tell_edited(lessons: list[Document]) -> None:
+    print(Counter(map(outcome_of_edit, lessons)))
+    for lesson in lessons:
+        if (outcome := outcome_of_edit(lesson)) not in ("result drift, not rounding", "fails"):
+            print(f"  {outcome}: {lesson['name']}: {lesson['edit']}")
+
+
+def main() -> None:
+    changes = sys.argv[3:] or ["unchanged", *FLAGS]
+    if len(sys.argv) < 3 or set(changes) - {"unchanged", *FLAGS}:
+        sys.exit(__doc__)
+    gpurec, work = os.path.abspath(sys.argv[1]), Path(sys.argv[2]).resolve()
+    for change in changes:
+        print(f"{change}:", flush=True)
+        if change == "unchanged":
+            lessons = ask(gpurec, work, "run")["lessons"]
+        else:
+            with ThreadPoolExecutor(PARTS) as pool:
+                parts = [pool.submit(run_part, gpurec, work, change, part) for part in range(PARTS)]
+            lessons = [lesson for part in parts for lesson in part.result()]
+        save({"lessons": lessons}, work / f".gpurec/{change}.json")
+        {"unchanged": tell_unchanged, "edit": tell_edited}.get(change, tell_rebuilt)(lessons)
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

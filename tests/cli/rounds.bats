@@ -1,0 +1,98 @@
+#!/usr/bin/env bats
+# How often a lesson is run, and which of its runs share the device.
+
+load helpers
+
+setup() {
+    setup_course
+    export LOG=$TMPDIR/log
+}
+
+# Lessons that log each run. A traced run fails while it has company, if $SHY is set.
+light_lessons() {
+    for name in a b; do
+        mkdir "$name"
+        cat >"$name/main.cu" <<'CUDA'
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+__global__ void fill(int *out, int value) { *out = value; }
+int main() {
+    const char *trace = getenv("GPUREC_TRACE");
+    bool company = trace && !strstr(trace, "trace-0.");
+    fprintf(fopen(getenv("LOG"), "a"), "%s\n", company ? "shared" : trace ? "traced" : "plain");
+    int *out, copy;
+    cudaMalloc(&out, sizeof copy);
+    fill<<<1, 1>>>(out, getenv("VALUE") ? atoi(getenv("VALUE")) : 1);
+    cudaMemcpy(&copy, out, sizeof copy, cudaMemcpyDeviceToHost);
+    return company && getenv("SHY");
+}
+CUDA
+    done
+    export GPUREC_SIDE_BY_SIDE=2
+}
+
+# made COUNTS: the runs since the last call, as "2 plain 2 shared".
+made() {
+    local counts
+    counts=$(sort "$LOG" | uniq -c | xargs)
+    rm "$LOG"
+    [[ $counts == "$1" ]] || { echo "$counts" && false; }
+}
+
+@test "light lessons share the device, and what is not the same is run again alone" {
+    light_lessons
+    night 0
+    made "8 plain 6 shared 2 traced"
+    night 0
+    made "2 plain 2 shared"
+    VALUE=2 night 1
+    made "8 plain 2 shared 8 traced"
+    holds 'all(.lessons[]; .runs == 8 and [.drift[].kind] == ["result"] and .unsure == [])'
+    VALUE=2 night 1
+    made "8 plain 8 traced"
+    night 0 --only a
+    night 0 --only a
+    made "2 plain 2 traced"
+
+    night 0
+    rm "$LOG"
+    SHY=1 night 0
+    made "8 plain 2 shared 8 traced"
+    holds 'all(.lessons[]; .status == "passed" and .verdict == "unsure" and
+        (.unsure[0].summary | contains("beside other lessons") and contains("exit code 1")))'
+}
+
+@test "an open failure that stays the same is run once, and can be accepted anywhere" {
+    # shellcheck disable=SC2016
+    script_lesson broken 'echo "pid $$"; echo "error at $PLACE"; exit 1'
+    PLACE=start night 4
+    holds '.lessons[0].runs == 8'
+    for _ in 1 2; do
+        PLACE=start night 4
+        holds '.lessons[0] | .runs == 2 and .status == "failed"'
+    done
+    PLACE=end night 4
+    holds '.lessons[0].runs == 8'
+    PLACE=end night 4
+    holds '.lessons[0].runs == 2'
+
+    "$GPUREC" export --latest --out "$TMPDIR/latest.jsonl"
+    rm -r .gpurec
+    "$GPUREC" import "$TMPDIR/latest.jsonl"
+    "$GPUREC" accept broken --reason known
+    run -0 "$GPUREC" diff
+    PLACE=end night 0
+    holds '.lessons[0] | .known and .runs == 2'
+}
+
+@test "--repeat gives a quiet lesson the repeats that accepting needs" {
+    script_lesson a 'echo sum 3'
+    night 0
+    night 0 --repeat
+    holds '.lessons[0] | .verdict == "same" and .runs == 8'
+    run_id=$(jq -r .run <<<"$output")
+    "$GPUREC" accept a --reason "with pinned seeds"
+    night 0
+    holds ".lessons[0].baseline == \"$run_id\""
+}
