@@ -30,6 +30,28 @@ GPtrArray *compare_run(const Workspace *workspace, const GPtrArray *cells, const
     return g_steal_pointer(&standings);
 }
 
+/* Only the samples that ended alike: they are to teach what varies, and not to change a status.
+ * Traced ones go first, since values are kept, and their wobble measured, from the first version.
+ */
+static void take_repeats(Result *result, Result *baseline) {
+    int traced = 0;
+    for (guint i = 0; i < baseline->samples->len;) {
+        const Sample *sample = baseline->samples->pdata[i];
+        if (sample->status == result->status)
+            g_ptr_array_insert(result->samples, sample->trace ? traced++ : -1,
+                               g_ptr_array_steal_index(baseline->samples, i));
+        else
+            i++;
+    }
+    while (baseline->kept->len)
+        g_ptr_array_add(result->kept, g_ptr_array_steal_index_fast(baseline->kept, 0));
+    while (baseline->differences->len)
+        g_ptr_array_add(result->differences,
+                        g_ptr_array_steal_index_fast(baseline->differences, 0));
+    if (!judged_by_these_rules(baseline))
+        g_clear_pointer(&result->edition, g_free);
+}
+
 /* A quiet night runs a lesson once, which can't teach what varies. It was found the same as its
  * baseline, so that baseline's repeats stand in for its own. */
 static Result *result_with_repeats(Store *store, const char *run, const char *lesson,
@@ -39,15 +61,8 @@ static Result *result_with_repeats(Store *store, const char *run, const char *le
         g_autoptr(Result) baseline = NULL;
         if (!store_result(store, result->baseline_run, lesson, &baseline, error))
             return NULL;
-        /* Only those that ended alike: they are to teach what varies, and not to change a status.
-         */
-        for (guint i = 0; baseline && i < baseline->samples->len;)
-            if (((Sample *)baseline->samples->pdata[i])->status == result->status)
-                g_ptr_array_add(result->samples, g_ptr_array_steal_index(baseline->samples, i));
-            else
-                i++;
-        if (baseline && !judged_by_these_rules(baseline))
-            g_clear_pointer(&result->edition, g_free);
+        if (baseline)
+            take_repeats(result, baseline);
     }
     return g_steal_pointer(&result);
 }
