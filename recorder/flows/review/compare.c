@@ -30,6 +30,28 @@ GPtrArray *compare_run(const Workspace *workspace, const GPtrArray *cells, const
     return g_steal_pointer(&standings);
 }
 
+/* Only the samples that ended alike: they are to teach what varies, and not to change a status.
+ * Traced ones go first, since values are kept, and their wobble measured, from the first version.
+ */
+static void take_repeats(Result *result, Result *baseline) {
+    int traced = 0;
+    for (guint i = 0; i < baseline->samples->len;) {
+        const Sample *sample = baseline->samples->pdata[i];
+        if (sample->status == result->status)
+            g_ptr_array_insert(result->samples, sample->trace ? traced++ : -1,
+                               g_ptr_array_steal_index(baseline->samples, i));
+        else
+            i++;
+    }
+    while (baseline->kept->len)
+        g_ptr_array_add(result->kept, g_ptr_array_steal_index_fast(baseline->kept, 0));
+    while (baseline->differences->len)
+        g_ptr_array_add(result->differences,
+                        g_ptr_array_steal_index_fast(baseline->differences, 0));
+    if (!judged_by_these_rules(baseline))
+        g_clear_pointer(&result->edition, g_free);
+}
+
 /* A quiet night runs a lesson once, which can't teach what varies. It was found the same as its
  * baseline, so that baseline's repeats stand in for its own. */
 static Result *result_with_repeats(Store *store, const char *run, const char *lesson,
@@ -39,23 +61,8 @@ static Result *result_with_repeats(Store *store, const char *run, const char *le
         g_autoptr(Result) baseline = NULL;
         if (!store_result(store, result->baseline_run, lesson, &baseline, error))
             return NULL;
-        /* Only those that ended alike: they are to teach what varies, and not to change a status.
-         * They come before its own traced run, since their values are the ones that were kept. */
-        for (guint i = 0, at = 1; baseline && i < baseline->samples->len;)
-            if (((Sample *)baseline->samples->pdata[i])->status == result->status)
-                g_ptr_array_insert(result->samples, (int)at++,
-                                   g_ptr_array_steal_index(baseline->samples, i));
-            else
-                i++;
-        if (baseline) {
-            g_ptr_array_extend_and_steal(result->kept, g_steal_pointer(&baseline->kept));
-            g_ptr_array_extend_and_steal(result->differences,
-                                         g_steal_pointer(&baseline->differences));
-            baseline->kept = g_ptr_array_new();
-            baseline->differences = g_ptr_array_new();
-        }
-        if (baseline && !judged_by_these_rules(baseline))
-            g_clear_pointer(&result->edition, g_free);
+        if (baseline)
+            take_repeats(result, baseline);
     }
     return g_steal_pointer(&result);
 }
