@@ -4,10 +4,34 @@
 #include "drift/drift.h"
 
 enum { MOST_PAIRS = 10, DUEL_OUTPUT_BYTES = 24 << 20, CUT_OUTPUT_BYTES = 256 << 10 };
+enum { DUEL_COPIES = 45000 }; /* room for the largest trace, so the old build's first one stays */
+
+static gsize count_copies(const GPtrArray *samples) {
+    gsize count = 0;
+    EACH (const Sample, sample, samples)
+        if (sample->trace)
+            count += sample->trace->copies->len + sample->trace->memory->len;
+    return count;
+}
+
+/* Each of twenty traces could be at its own limit, and a result must fit in memory as JSON too.
+ * Past the budget, a trace keeps only its kernels and their times. */
+static void limit_copies(const Result *result, Sample *sample) {
+    Trace *trace = sample->trace;
+    if (!trace || count_copies(result->duel_old) + count_copies(result->duel_new) <= DUEL_COPIES)
+        return;
+    g_ptr_array_set_size(trace->copies, 0);
+    g_ptr_array_set_size(trace->memory, 0);
+    if (trace->state != TRACE_COMPLETE)
+        return;
+    trace->state = TRACE_INCOMPLETE;
+    trace->reason = g_strdup_printf("a duel keeps only %d copies", DUEL_COPIES);
+}
 
 /* A duel has up to forty runs, so past a budget it keeps only the start of each new output. */
 static void add_duel_sample(Result *result, GPtrArray *side, Sample *sample) {
     samples_add(side, sample);
+    limit_copies(result, sample);
     g_autoptr(GHashTable) outputs = g_hash_table_new(NULL, NULL);
     gsize kept = 0;
     for (int own = 0; own < 2; own++)
