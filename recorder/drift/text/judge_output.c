@@ -1,121 +1,51 @@
-/* Drift in what a lesson prints: how much it weighs that its runs don't fit the baseline. */
+/* Drift in what a lesson prints: its plain runs and its pinned ones, weighed together. */
 #include "base/each.h"
 #include "base/text.h"
-#include "drift/rules.h"
-#include "drift/text/mismatch.h"
-#include "drift/values/slots.h"
+#include "drift/text/weighing.h"
 
-static bool all_changed(const GPtrArray *mismatches, guint value) {
-    EACH (const Mismatch, mismatch, mismatches)
-        if (!mismatch->reworded && !bitset_has(mismatch->values, value))
-            return false;
-    return true;
+static void add_finding(const ResultPair *pair, const Weighing *weighing, const char *text,
+                        bool with_runs) {
+    g_autofree char *runs =
+        with_runs && weighing->differing < weighing->repeats
+            ? g_strdup_printf(" (in %u of %u runs)", weighing->differing, weighing->repeats)
+            : g_strdup("");
+    Finding *finding = findings_add(pair->findings, KIND_OUTPUT, weighing->level, "%s%s%s",
+                                    weighing->runs == RUNS_PINNED ? PINNED_PREFIX : "", text, runs);
+    finding->size = weighing->size;
+    finding->values = figures_copy(weighing->figures);
 }
 
-/* Whether every repeat differs in the same place, which chance doesn't bring about. */
-static bool differ_alike(const GPtrArray *mismatches) {
-    const Bitset *values = ((const Mismatch *)mismatches->pdata[0])->values;
-    for (guint at = 0; (at = bitset_next(values, at)) < values->size; at++)
-        if (all_changed(mismatches, at))
-            return true;
-    EACH (const Mismatch, mismatch, mismatches)
-        if (!mismatch->reworded)
-            return false;
-    return true;
-}
-
-static void report(const ResultPair *pair, const Mismatch *mismatch, Level level,
-                   const char *suffix) {
-    if (mismatch->reordered) {
-        findings_add(pair->findings, KIND_OUTPUT, level, "%u lines came in another order%s",
-                     mismatch->lines, suffix);
+/* Each finding has the size and the figures of the whole output, so none can understate them. */
+static void report(const ResultPair *pair, const Weighing *weighing) {
+    const Mismatch *shown = weighing->shown;
+    if (!shown)
+        return;
+    if (shown->reordered) {
+        g_autofree char *text = g_strdup_printf("%u lines came in another order", shown->lines);
+        add_finding(pair, weighing, text, true);
         return;
     }
-    EACH (const char, description, mismatch->descriptions)
-        findings_add(pair->findings, KIND_OUTPUT, level, "%s%s", description, suffix);
-    guint more = mismatch->lines - mismatch->descriptions->len;
+    EACH (const char, description, shown->descriptions)
+        add_finding(pair, weighing, description, true);
+    guint more = shown->lines - shown->descriptions->len;
+    g_autofree char *text = g_strdup_printf("and %u more line%s", more, text_plural(more));
     if (more)
-        findings_add(pair->findings, KIND_OUTPUT, level, "and %u more line%s", more,
-                     text_plural(more));
+        add_finding(pair, weighing, text, false);
 }
 
-static bool was_printed(const Result *baseline, const Sample *sample) {
-    EACH (const Sample, known, baseline->samples)
-        if (!known->trace && g_bytes_equal(known->outcome.output, sample->outcome.output))
-            return true;
-    return false;
-}
-
-static bool old_build_differs(const ResultPair *pair, const Template *template) {
-    if (!pair->duel)
-        return false;
-    EACH (const Sample, sample, pair->duel->duel_old) {
-        if (sample->output_cut)
-            continue;
-        g_autoptr(Mismatch) mismatch = mismatch_find(template, sample->outcome.output, 0);
-        if (mismatch)
-            return true;
-    }
-    return false;
-}
-
-static int gravity(const Mismatch *mismatch) {
-    return mismatch->nonfinite   ? 4
-           : mismatch->reordered ? 0
-                                 : 1 + mismatch->substantial + mismatch->reworded;
-}
-
-static const Mismatch *gravest(const GPtrArray *mismatches) {
-    const Mismatch *found = mismatches->pdata[0];
-    EACH (const Mismatch, mismatch, mismatches)
-        if (gravity(mismatch) > gravity(found))
-            found = mismatch;
-    return found;
-}
-
-/* Whether chance explains a mismatch: the order of a sum, or data that is known to vary. */
-static bool is_natural(const Mismatch *mismatch, const Result *baseline) {
-    return !mismatch->substantial || (!mismatch->reworded && results_vary(baseline));
-}
-
-/* `always`: no repeat fits. */
-static Level level_of(const ResultPair *pair, const Template *template, const GPtrArray *mismatches,
-                      bool always) {
-    const Mismatch *shown = gravest(mismatches);
-    const Trace *trace = result_trace(pair->baseline);
-    if (shown->reordered && !pair->rebuilt)
-        return always && !(trace && trace->kernels->len) ? LEVEL_UNSURE : LEVEL_NOTE;
-    if (always && differ_alike(mismatches))
-        return LEVEL_DRIFT;
-    if (!pair->rebuilt && is_natural(shown, pair->baseline))
-        return LEVEL_NOTE;
-    return shown->nonfinite ? LEVEL_DRIFT
-                            : level_of_wavering(pair, old_build_differs(pair, template));
+/* Whether the pinned runs show more than the plain ones do. */
+static bool outweighs(const Weighing *pinned, const Weighing *plain) {
+    if (pinned->level != plain->level)
+        return pinned->level > plain->level;
+    return pinned->level > LEVEL_NOTE && size_weight(pinned->size) > size_weight(plain->size);
 }
 
 void judge_output(const ResultPair *pair) {
-    g_autoptr(Template) template = NULL;
-    g_autoptr(GPtrArray) mismatches = g_ptr_array_new_with_free_func((GDestroyNotify)mismatch_free);
-    guint repeats = 0;
-    EACH (const Sample, sample, pair->tonight->samples) {
-        if (sample->trace || !sample_is_typical(pair->tonight, sample))
-            continue;
-        repeats++;
-        if (was_printed(pair->baseline, sample))
-            continue;
-        if (!template)
-            template = template_learn(pair->baseline, pair->tonight);
-        Mismatch *mismatch =
-            mismatch_find(template, sample->outcome.output, MOST_FINDINGS_OF_A_KIND);
-        if (mismatch)
-            g_ptr_array_add(mismatches, mismatch);
-    }
-    if (!mismatches->len)
-        return;
-    bool always = mismatches->len == repeats;
-    g_autofree char *suffix =
-        always ? g_strdup("") : g_strdup_printf(" (in %u of %u runs)", mismatches->len, repeats);
-    report(pair, gravest(mismatches), level_of(pair, template, mismatches, always), suffix);
+    g_auto(Weighing) plain = weigh_plain_runs(pair);
+    g_auto(Weighing) pinned = weigh_pinned_runs(pair, &plain);
+    if (outweighs(&pinned, &plain))
+        report(pair, &pinned);
+    report(pair, &plain);
 }
 
 void note_nonfinite(Result *result) {

@@ -1,11 +1,12 @@
 #include "drift/text/line_template.h"
 
 #include "drift/text/hash_counts.h"
+#include "drift/text/timelike.h"
 
 #include <math.h>
 
 enum { MOST_CHOICES = 2, MOST_VARIANTS_COMPARED = 32 };
-static const double rounding_spread = 1e-4, rounding_band = 1e-2;
+static const Tolerance rounding_band = {.relative = 1e-2};
 
 static Place place_of(const LineTemplate *template, guint number) {
     return template->variants.place(&template->variants, number);
@@ -77,7 +78,7 @@ static Mask mask_of_difference(const Token *first, const Token *other) {
         return MASK_VALUE;
     double value = token_value(first);
     bool is_clock = fabs(value) >= 1e9;
-    return !is_clock && fabs(token_value(other) - value) <= rounding_spread * fabs(value)
+    return !is_clock && fabs(token_value(other) - value) <= REORDERED_SUM_SPREAD * fabs(value)
                ? MASK_ROUNDING
                : MASK_VALUE;
 }
@@ -216,17 +217,16 @@ static bool other_variant_has(LineTemplate *template, guint index, const Token *
     return false;
 }
 
-bool token_fits(LineTemplate *template, guint index, const Token *token,
-                const Allowance *allowance) {
+static bool mask_allows(LineTemplate *template, guint index, const Token *token,
+                        const Allowance *allowance) {
     const Token *expected = line_token(template->first, index);
     Field field = template->fields[index];
-    if (token_equal(expected, token))
-        return true;
     switch ((Mask)field.mask) {
     case MASK_NONE:
-        return tokens_within(expected, token, allowance->tolerance);
+        return numbers_within(expected, token, allowance->tolerance);
     case MASK_ROUNDING:
-        return tokens_within(expected, token, MAX(rounding_band, allowance->tolerance));
+        return numbers_within(expected, token, rounding_band) ||
+               numbers_within(expected, token, allowance->tolerance);
     case MASK_CHOICE:
         return other_variant_has(template, index, token);
     case MASK_MEASURE:
@@ -249,11 +249,15 @@ bool token_fits(LineTemplate *template, guint index, const Token *token,
     return may_be_name || other_variant_has(template, index, token);
 }
 
-bool differ_by_rounding(const Token *a, const Token *b) {
-    if (!token_has_fraction(a) && !token_has_fraction(b))
-        return false;
-    return tokens_within(a, b, rounding_spread) ||
-           fabs(token_value(a) - token_value(b)) < 1.5 * MIN(token_step(a), token_step(b));
+bool token_fits(LineTemplate *template, guint index, const Token *token,
+                const Allowance *allowance) {
+    if (token_equal(line_token(template->first, index), token))
+        return true;
+    /* A made-up time can be zero, and a rate then inf. */
+    bool may_be_time = allowance->made_up_times && token_is_numeric(token);
+    return mask_allows(template, index, token, allowance) ||
+           (may_be_time &&
+            (template->fields[index].measure || is_timelike(template->first, index)));
 }
 
 /* Whether one end of the line fits. `*taken` counts the line's tokens that both ends use. */
@@ -282,16 +286,21 @@ static bool ragged_fits(LineTemplate *template, const Line *line, const Allowanc
 bool line_fits(LineTemplate *template, const Line *line, const Allowance *allowance) {
     const LineTraits *traits = template->traits;
     if (line_text_equal(&template->first->text, &line->text) ||
-        (traits->names_card && line_names_card(line)))
+        (traits->names_card && line_names_card(line)) ||
+        (allowance->made_up_times && line_ranks_times(template->first) && line_ranks_times(line)))
         return true;
     if (traits->ragged)
         return ragged_fits(template, line, allowance);
-    if (line->count != template->first->count || (traits->exact && allowance->tolerance <= 0))
+    bool spacing_counts = traits->exact && !tolerance_is_set(allowance->tolerance);
+    if (line->count != template->first->count || (spacing_counts && !allowance->made_up_times))
         return false;
-    for (guint i = 0; i < line->count; i++)
+    for (guint i = 0; i < line->count; i++) {
         if (!token_fits(template, i, line_token(line, i), allowance))
             return false;
-    return true;
+        spacing_counts =
+            spacing_counts && token_equal(line_token(template->first, i), line_token(line, i));
+    }
+    return !spacing_counts;
 }
 
 const char *field_mask_reason(Field field) {

@@ -10,13 +10,14 @@
 #ifndef GPUREC_DRIFT_TEXT_LINE_TEMPLATE_H
 #define GPUREC_DRIFT_TEXT_LINE_TEMPLATE_H
 
+#include "drift/text/numbers.h"
 #include "drift/text/output.h"
 
 typedef enum {
     MASK_NONE,
     MASK_MEASURE,   /* a time, a rate or the like */
     MASK_ROUNDING,  /* it varied in its last digits only, and may move by 1% */
-    MASK_VALUE,     /* it varied */
+    MASK_VALUE,     /* it varied; bounds.h holds a fraction near what it was */
     MASK_CHOICE,    /* one of the few words that were seen */
     MASK_NEIGHBOUR, /* steady by chance, in a table that varies */
 } Mask;
@@ -62,7 +63,8 @@ typedef struct {
 
 /* What tonight's values may be besides those that the baseline had. */
 typedef struct {
-    double tolerance;        /* relative, from lesson.json */
+    Tolerance tolerance;
+    bool made_up_times;      /* the run was pinned, so nothing that rests on a time counts */
     GHashTable *table_words; /* from table_words_in, or NULL */
 } Allowance;
 
@@ -80,9 +82,6 @@ guint count_distinct(LineTemplate *template, guint index);
 bool line_fits(LineTemplate *template, const Line *line, const Allowance *allowance);
 bool token_fits(LineTemplate *template, guint index, const Token *token,
                 const Allowance *allowance);
-
-/* Whether two numbers are as close as the same sum, added up in another order. */
-bool differ_by_rounding(const Token *a, const Token *b);
 
 /* Why the token may differ, in words; NULL where it may not. */
 const char *field_mask_reason(Field field);

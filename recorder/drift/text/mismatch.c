@@ -1,10 +1,12 @@
 #include "drift/text/mismatch.h"
 
 #include "base/text.h"
+#include "drift/text/bounds.h"
 #include "drift/text/hash_counts.h"
 #include "drift/text/pairing.h"
+#include "drift/text/timelike.h"
 
-enum { QUOTE_WIDTH = 80, MOST_LEADING_TOKENS = 4 };
+enum { QUOTE_WIDTH = 80, MOST_LEADING_TOKENS = 4, MOST_RISING = 1024, MANY_VALUES = 8 };
 
 static char *quote(const Line *line, guint start, guint end) {
     g_autofree char *text = line_text_shown(&line->text, start, end);
@@ -25,10 +27,17 @@ typedef struct {
     LineTemplate *before;
     const Line *after;
     const Allowance *allowance;
+    Bounds bounds;
 } Change;
 
 static bool fits_at(const Change *change, guint index) {
-    return token_fits(change->before, index, line_token(change->after, index), change->allowance);
+    return token_fits(change->before, index, line_token(change->after, index), change->allowance) &&
+           !bounds_reach(&change->bounds, change->after, index);
+}
+
+static Change change_of(const Pairing *pairing, const LinePair *pair, LineTemplate *before,
+                        const Line *after) {
+    return (Change){before, after, &pairing->allowance, {pairing->template, pair->index, before}};
 }
 
 static char *describe_whole_lines(const Change *change) {
@@ -37,13 +46,14 @@ static char *describe_whole_lines(const Change *change) {
                            g_str_equal(from, to) ? " (in its spacing, or further on)" : "");
 }
 
-/* "unwritten 208 -> 0": the first changed stretch, with the word that leads up to it. */
-static char *describe_change(const Change *change) {
+/* "unwritten 208 -> 0": the first changed stretch from `first` on, with the word that leads to it.
+ */
+static char *describe_change(const Change *change, guint first) {
     const Line *before = change->before->first;
-    guint count = before->count == change->after->count ? before->count : 0, first = 0;
+    guint count = before->count == change->after->count ? before->count : 0;
     while (first < count && fits_at(change, first))
         first++;
-    if (first == count)
+    if (first >= count)
         return describe_whole_lines(change);
     guint last = first, lead = first;
     while (last + 1 < count && !fits_at(change, last + 1))
@@ -53,10 +63,12 @@ static char *describe_change(const Change *change) {
     }
     g_autofree char *from = quote_tokens(before, lead, last);
     g_autofree char *to = quote_tokens(change->after, first, last);
-    return g_strdup_printf("%s -> %s", from, to);
+    return g_strdup_printf(
+        "%s -> %s%s", from, to,
+        bounds_reach(&change->bounds, change->after, first) ? ", beyond its usual range" : "");
 }
 
-static char *describe(const Pairing *pairing, const LinePair *pair) {
+static char *describe(const Pairing *pairing, const LinePair *pair, guint first_token) {
     Place place = pair->after.output ? pair->after : pair->before;
     guint number = output_line_number(place.output, place.at);
     g_autoptr(Line) line = place_line(place);
@@ -66,52 +78,133 @@ static char *describe(const Pairing *pairing, const LinePair *pair) {
                                *text ? text : "(empty)");
     }
     g_auto(LineTemplate) before = fixed_line_open(pairing->template->fixed, pair->index);
-    g_autofree char *text = describe_change(&(Change){&before, line, &pairing->allowance});
+    Change change = change_of(pairing, pair, &before, line);
+    g_autofree char *text = describe_change(&change, first_token);
     return g_strdup_printf("line %u: %s", number, text);
-}
-
-/* Returns whether numbers differ, and nothing else. */
-static bool note_changed_values(Mismatch *mismatch, const Pairing *pairing, guint index,
-                                const Line *after) {
-    const FixedLines *fixed = pairing->template->fixed;
-    g_auto(LineTemplate) before = fixed_line_open(fixed, index);
-    if (before.traits->ragged || before.first->count != after->count)
-        return false;
-    Change change = {&before, after, &pairing->allowance};
-    bool any = false;
-    for (guint i = 0; i < after->count; i++) {
-        if (fits_at(&change, i))
-            continue;
-        const Token *expected = line_token(before.first, i), *token = line_token(after, i);
-        bitset_add(mismatch->values, fixed_line_first_field(fixed, index) + i);
-        if (expected->kind != TOKEN_NUMBER || token->kind != TOKEN_NUMBER)
-            return false;
-        mismatch->substantial = mismatch->substantial || !differ_by_rounding(expected, token);
-        any = true;
-    }
-    return any;
 }
 
 typedef struct {
     Mismatch *mismatch;
     guint described;
-    guint64 balance; /* the hashes of the lines that came, less those of the lines that went */
+    GPtrArray *slight; /* char *: descriptions of lines that moved by rounding, which come last */
+    guint64 balance;   /* the hashes of the lines that came, less those of the lines that went */
+    Place last;        /* the output's latest line */
+    guint moved;       /* steady numbers that changed by more than their last digits */
+
+    /* Of the line in hand. */
+    Size size;
+    guint worst_token; /* the first that is of this size */
 } Search;
+
+static void note_size(Search *search, Size size, guint token) {
+    if (size_weight(size) <= size_weight(search->size))
+        return;
+    search->size = size;
+    search->worst_token = token;
+}
+
+static void note_rewording(Search *search, guint token) {
+    search->mismatch->departs = search->mismatch->reworded = search->mismatch->substantial = true;
+    note_size(search, SIZE_LARGE, token);
+}
+
+static void note_stray(Search *search, const Change *change, guint index, guint field,
+                       Reach reach) {
+    Mismatch *mismatch = search->mismatch;
+    bitset_add(mismatch->strays, field);
+    if (reach == REACH_FAR)
+        bitset_add(mismatch->far, field);
+    Rising rising = {field, token_value(line_token(change->after, index))};
+    if (mismatch->rising->len < MOST_RISING && bounds_rose(&change->bounds, index))
+        g_array_append_val(mismatch->rising, rising);
+    mismatch->unseeded |= !bounds_steady_when_traced(&change->bounds, index);
+    note_size(search, SIZE_LARGE, index);
+}
+
+static void note_steady_value(Search *search, const Change *change, guint index, guint field) {
+    Mismatch *mismatch = search->mismatch;
+    const Line *before = change->before->first;
+    const Token *expected = line_token(before, index), *token = line_token(change->after, index);
+    mismatch->departs = true;
+    bitset_add(mismatch->values, field);
+    if (expected->kind != TOKEN_NUMBER || token->kind != TOKEN_NUMBER) {
+        note_rewording(search, index);
+        return;
+    }
+    if (!differ_by_rounding(expected, token)) {
+        mismatch->substantial = true;
+        mismatch->precise |= number_is_precise(expected) || ++search->moved >= MANY_VALUES;
+    }
+    note_size(search, size_of_change(before, change->after, index), index);
+    mismatch->timelike =
+        mismatch->timelike || is_timelike(before, index) || line_ranks_times(before);
+}
+
+/* For lines whose tokens pair up. */
+static void note_tokens(Search *search, const Change *change, guint first_field) {
+    bool any = false;
+    for (guint i = 0; i < change->after->count; i++) {
+        Reach reach = REACH_WITHIN;
+        if (!token_fits(change->before, i, line_token(change->after, i), change->allowance))
+            note_steady_value(search, change, i, first_field + i);
+        else if ((reach = bounds_reach(&change->bounds, change->after, i)))
+            note_stray(search, change, i, first_field + i, reach);
+        else
+            continue;
+        any = true;
+        tally_pair(search->mismatch->tally, line_token(change->before->first, i),
+                   line_token(change->after, i), (Spot){search->last.at, i});
+    }
+    if (!any)
+        note_rewording(search, 0); /* in its spacing */
+}
+
+static void note_changed_line(Search *search, const Pairing *pairing, const LinePair *pair,
+                              const Line *after) {
+    const FixedLines *fixed = pairing->template->fixed;
+    g_auto(LineTemplate) before = fixed_line_open(fixed, pair->index);
+    if (before.traits->ragged || before.first->count != after->count) {
+        note_rewording(search, 0);
+        tally_uneven(search->mismatch->tally, &before, after, search->last.at, &pairing->allowance);
+        return;
+    }
+    Change change = change_of(pairing, pair, &before, after);
+    note_tokens(search, &change, fixed_line_first_field(fixed, pair->index));
+}
+
+static void note_lone_line(Search *search, const Line *before, const Line *after) {
+    Place last = search->last;
+    note_rewording(search, 0);
+    if (after)
+        tally_new_line(search->mismatch->tally, after, last.at);
+    else
+        tally_lost_line(search->mismatch->tally, before,
+                        last.output ? output_next(last.output, last.at) : 0);
+}
 
 static void note_pair(const Pairing *pairing, const LinePair *pair, void *data) {
     Search *search = data;
     Mismatch *mismatch = search->mismatch;
+    if (pair->after.output)
+        search->last = pair->after;
     if (pair->kind == ROW_SAME)
         return;
-    if (mismatch->lines++ < search->described)
-        g_ptr_array_add(mismatch->descriptions, describe(pairing, pair));
     g_autoptr(Line) before = place_line(pair->before);
     g_autoptr(Line) after = place_line(pair->after);
     search->balance += (after ? after->text.hash : 0) - (before ? before->text.hash : 0);
+    search->size = SIZE_ROUNDING;
+    search->worst_token = 0;
+    if (before && after)
+        note_changed_line(search, pairing, pair, after);
+    else
+        note_lone_line(search, before, after);
+    mismatch->lines++;
+    mismatch->size = size_worse(mismatch->size, search->size);
     mismatch->nonfinite |=
         after && line_has_nonfinite(after) && !(before && line_has_nonfinite(before));
-    if (!before || !after || !note_changed_values(mismatch, pairing, pair->index, after))
-        mismatch->reworded = mismatch->substantial = true;
+    GPtrArray *list = search->size == SIZE_ROUNDING ? search->slight : mismatch->descriptions;
+    if (list->len < search->described)
+        g_ptr_array_add(list, describe(pairing, pair, search->worst_token));
 }
 
 static void note_format(G_GNUC_UNUSED const Pairing *pairing, const LinePair *pair, void *counts) {
@@ -135,21 +228,40 @@ static bool changed_formats_repeat(const Pairing *pairing) {
     return repeating == g_hash_table_size(counts);
 }
 
+static Mismatch *mismatch_new(const Template *template, GBytes *output) {
+    guint fields = template->fixed->fields->len;
+    Mismatch mismatch = {.descriptions = g_ptr_array_new_with_free_func(g_free),
+                         .size = SIZE_ROUNDING,
+                         .tally = tally_new(output),
+                         .values = bitset_new(fields),
+                         .strays = bitset_new(fields),
+                         .far = bitset_new(fields),
+                         .rising = g_array_new(FALSE, FALSE, sizeof(Rising))};
+    return g_memdup2(&mismatch, sizeof mismatch);
+}
+
 Mismatch *mismatch_find(const Template *template, GBytes *output, guint described) {
     g_autoptr(Pairing) pairing = pairing_new(template, output);
-    g_autoptr(Mismatch) mismatch = g_new0(Mismatch, 1);
-    mismatch->descriptions = g_ptr_array_new_with_free_func(g_free);
-    mismatch->values = bitset_new(template->fixed->fields->len);
-    Search search = {.mismatch = mismatch, .described = described};
+    g_autoptr(Mismatch) mismatch = mismatch_new(template, output);
+    g_autoptr(GPtrArray) slight = g_ptr_array_new_with_free_func(g_free);
+    Search search = {.mismatch = mismatch, .described = described, .slight = slight};
     pairing_visit(pairing, note_pair, &search);
     if (!mismatch->lines)
         return NULL;
+    while (slight->len && mismatch->descriptions->len < described)
+        g_ptr_array_add(mismatch->descriptions, g_ptr_array_steal_index(slight, 0));
     mismatch->reordered = search.balance == 0 && changed_formats_repeat(pairing);
+    if (mismatch->reordered)
+        mismatch->size = SIZE_LARGE;
     return g_steal_pointer(&mismatch);
 }
 
 void mismatch_free(Mismatch *mismatch) {
     g_ptr_array_unref(mismatch->descriptions);
+    tally_free(mismatch->tally);
     g_free(mismatch->values);
+    g_free(mismatch->strays);
+    g_free(mismatch->far);
+    g_array_unref(mismatch->rising);
     g_free(mismatch);
 }

@@ -1,20 +1,38 @@
-/* A mismatch: how one output fails to fit a template, summed up for judge_output.c.
+/* A mismatch: how one output fails to fit a template, summed up for weighing.c.
  *
- * Call mismatch_find for each run. What it returns needs neither the template nor the output to
- * last, and is small whatever their size. */
+ * Call mismatch_find for each run. What it returns doesn't need the template to last, holds a
+ * reference to the output, and takes three bits for each of the template's tokens. */
 #ifndef GPUREC_DRIFT_TEXT_MISMATCH_H
 #define GPUREC_DRIFT_TEXT_MISMATCH_H
 
-#include "drift/text/template.h"
+#include "drift/text/tally.h"
+
+/* A stray whose value rose from each of the baseline's runs to the next. */
+typedef struct {
+    guint field;
+    double value;
+} Rising;
 
 typedef struct {
     guint lines;             /* that differ */
-    GPtrArray *descriptions; /* char *, of the first few: "line 4: unwritten 208 -> 0" */
-    Bitset *values;          /* the indexes of the template's fields that have another value */
-    bool reworded;           /* more than numbers differ */
-    bool substantial;        /* more than the last digits of fractions differ */
-    bool nonfinite;          /* a new nan or inf */
-    bool reordered;          /* the same lines, of formats that repeat, in another order */
+    GPtrArray *descriptions; /* char *, of a few, the large first: "line 4: unwritten 208 -> 0" */
+    Size size;               /* of all that differs */
+    Tally *tally;
+
+    /* Fractions that varied in the baseline and have left their bounds, by their fields' indexes.
+     */
+    Bitset *strays, *far;
+    GArray *rising; /* Rising: the first few */
+    bool unseeded;  /* one of them varied whatever the seeds were */
+
+    bool departs;     /* something else differs, which the rest describes */
+    Bitset *values;   /* the indexes of the template's fields that have another value */
+    bool reworded;    /* more than numbers differ */
+    bool substantial; /* more than the last digits of fractions differ */
+    bool precise;     /* so many digits differ that they can't have been steady by chance */
+    bool timelike;    /* some number that differs has a label like that of a time */
+    bool nonfinite;   /* a new nan or inf */
+    bool reordered;   /* the same lines, of formats that repeat, in another order */
 } Mismatch;
 
 /* NULL where the output fits. At most `described` lines are described. The caller frees it. */

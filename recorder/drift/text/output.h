@@ -19,9 +19,9 @@ typedef struct {
     guint size;  /* every line starts below it */
     guint count; /* of lines */
     LineCache *cache;
+    GBytes *bytes;
 
     /* The rest is private. */
-    GBytes *bytes;
     const char *data;
     Bitset *starts;
     guint *lines_before; /* at even steps through the bytes */

@@ -2,7 +2,9 @@
 
 #include "base/each.h"
 #include "drift/text/align.h"
+#include "drift/text/bounds.h"
 #include "drift/text/pairing.h"
+#include "drift/text/timelike.h"
 
 typedef struct {
     Diff diff;
@@ -66,14 +68,17 @@ static void mark_partners(const TokenDiff *diff, guint before, guint after) {
     const char *mask = field_mask_reason(field);
     if (!mask &&
         !token_equal(line_token(diff->before->first, before), line_token(diff->after, after)))
-        mask = "within the tolerance";
+        mask = diff->allowance->made_up_times &&
+                       (is_timelike(diff->before->first, before) || line_ranks_times(diff->after))
+                   ? "a time"
+                   : "within the tolerance";
     if (mask && field.measure != MEASURE_TIME_UNIT)
         mark_both(diff, before, after, mask);
 }
 
-static void mark_by_position(const TokenDiff *diff) {
+static void mark_by_position(const TokenDiff *diff, const Bounds *bounds) {
     for (guint i = 0; i < diff->after->count; i++) {
-        if (token_fits_at(i, i, diff))
+        if (token_fits_at(i, i, diff) && !bounds_reach(bounds, diff->after, i))
             mark_partners(diff, i, i);
         else
             mark_both(diff, i, i, diff->unpaired);
@@ -104,7 +109,7 @@ static void mark_pair(DiffRow *row, const Pairing *pairing, guint index, const L
     mark_hidden(&row->before, before.first);
     mark_hidden(&row->after, after);
     if (before.first->count == after->count)
-        mark_by_position(&diff);
+        mark_by_position(&diff, &(Bounds){pairing->template, index, &before});
     else
         mark_by_alignment(&diff);
 }
@@ -171,28 +176,37 @@ static void output_diff_free(Diff *diff) {
     g_free(own);
 }
 
-/* The distinct outputs of the plain runs, or else an empty one. */
-static GPtrArray *outputs_to_show(const Result *result) {
-    GPtrArray *outputs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    EACH (const Sample, sample, result->samples)
-        if (!sample->trace && sample_is_typical(result, sample) &&
-            !g_ptr_array_find_with_equal_func(outputs, sample->outcome.output, g_bytes_equal, NULL))
-            g_ptr_array_add(outputs, g_bytes_ref(sample->outcome.output));
-    if (!outputs->len)
-        g_ptr_array_add(outputs, g_bytes_new_static("", 0));
-    return outputs;
+/* Where only one of the repeats differs, that is the one to show; where none does, the first. */
+static OutputDiff *diff_of_runs(const Result *before, const Result *after, Runs runs) {
+    OutputDiff *own = g_new(OutputDiff, 1);
+    *own = (OutputDiff){.diff = {.visit_rows = visit_rows, .free = output_diff_free},
+                        .template = template_learn(before, runs, after->rules)};
+    g_autoptr(GPtrArray) outputs = outputs_of(after, runs);
+    g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
+    GBytes *first = outputs->len ? outputs->pdata[0] : nothing;
+    choose_output(own, first);
+    for (guint i = 1; i < outputs->len && !own->diff.changed_rows; i++)
+        if (!g_bytes_equal(outputs->pdata[i], own->pairing->output->bytes))
+            choose_output(own, outputs->pdata[i]);
+    if (!own->diff.changed_rows && own->pairing->output->bytes != first)
+        choose_output(own, first);
+    return own;
+}
+
+static bool has_pinned_runs(const Result *result) {
+    g_autoptr(GPtrArray) outputs = outputs_of(result, RUNS_PINNED);
+    return outputs->len;
+}
+
+/* The rules put the gravest of their findings on output first. */
+static bool differs_when_pinned(const Result *result) {
+    EACH (const Finding, finding, result->findings)
+        if (finding->kind == KIND_OUTPUT)
+            return g_str_has_prefix(finding->summary, PINNED_PREFIX);
+    return false;
 }
 
 Diff *output_diff(const Result *before, const Result *after) {
-    OutputDiff *own = g_new(OutputDiff, 1);
-    *own = (OutputDiff){.diff = {.visit_rows = visit_rows, .free = output_diff_free},
-                        .template = template_learn(before, after)};
-    /* Where only one of the repeats differs, that is the one to show; where none does, the first.
-     */
-    g_autoptr(GPtrArray) outputs = outputs_to_show(after);
-    for (guint i = 0; i < outputs->len && !own->diff.changed_rows; i++)
-        choose_output(own, outputs->pdata[i]);
-    if (!own->diff.changed_rows && outputs->len > 1)
-        choose_output(own, outputs->pdata[0]);
-    return &own->diff;
+    bool pinned = differs_when_pinned(after) && has_pinned_runs(before) && has_pinned_runs(after);
+    return &diff_of_runs(before, after, pinned ? RUNS_PINNED : RUNS_PLAIN)->diff;
 }

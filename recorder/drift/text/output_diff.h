@@ -4,7 +4,8 @@
 
 #include "model/diff.h"
 
-/* A row for every line, with the masks that `before`'s repeats teach. Where a result ran nothing,
+/* A row for every line, with the masks that `before`'s repeats teach. It is of the pinned
+ * runs where `after`'s findings are about those. Where a result ran nothing,
  * its side is empty. The caller frees the diff, which needs neither result to last. */
 Diff *output_diff(const Result *before, const Result *after);
 

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "drift/text/align.h"
+#include "drift/text/bounds.h"
 #include "drift/text/tables.h"
 #include "drift/text/unordered_lines.h"
 
@@ -17,6 +18,16 @@ static bool fits_at(guint before, guint after, const void *context) {
     g_auto(LineTemplate) expected = fixed_line_open(pairing->template->fixed, before);
     g_autoptr(Line) line = line_list_line(pairing->fixed, after);
     return line_fits(&expected, line, &pairing->allowance);
+}
+
+/* Lines are paired with no regard to bounds, so a line whose fraction strays keeps its partner. */
+static bool is_same_at(const Pairing *pairing, guint before, guint after) {
+    if (same_bytes_at(pairing, before, after))
+        return true;
+    g_auto(LineTemplate) expected = fixed_line_open(pairing->template->fixed, before);
+    g_autoptr(Line) line = line_list_line(pairing->fixed, after);
+    return line_fits(&expected, line, &pairing->allowance) &&
+           bounds_hold(&(Bounds){pairing->template, before, &expected}, line);
 }
 
 static bool same_format_at(const Pairing *pairing, guint index) {
@@ -47,12 +58,12 @@ static GArray *match_lines(const Pairing *pairing) {
 Pairing *pairing_new(const Template *template, GBytes *bytes) {
     Pairing *pairing = g_new(Pairing, 1);
     Output *output = output_new(bytes, template->cache);
-    *pairing =
-        (Pairing){.template = template,
-                  .output = output,
-                  .allowance = {template->tolerance, table_words_in(template->fixed, output)},
-                  .unfixed = ignored_lines(output),
-                  .lost = bitset_new(template->unfixed->size)};
+    *pairing = (Pairing){.template = template,
+                         .output = output,
+                         .allowance = {template->tolerance, template->pinned,
+                                       table_words_in(template->fixed, output)},
+                         .unfixed = ignored_lines(output),
+                         .lost = bitset_new(template->unfixed->size)};
     if (template->optional)
         optional_lines_match(template->optional, output, &pairing->allowance, pairing->unfixed,
                              pairing->lost);
@@ -113,7 +124,7 @@ static void visit_fixed(Walk *walk, bool has_before, bool has_after) {
     if (has_after)
         pair.after = line_list_place(pairing->fixed, walk->after);
     if (has_before && has_after)
-        pair.kind = fits_at(walk->before, walk->after, pairing) ? ROW_SAME : ROW_CHANGED;
+        pair.kind = is_same_at(pairing, walk->before, walk->after) ? ROW_SAME : ROW_CHANGED;
     else if (has_after)
         pair.kind = kind_of_new_line(pairing->template, pair.after);
     visit_unfixed(walk, pair.before.at, pair.after.at);

@@ -4,11 +4,28 @@
 #include "drift/text/tables.h"
 #include "drift/text/unordered_lines.h"
 
-bool sample_is_typical(const Result *result, const Sample *sample) {
+/* Whether a sample ended as its result did, so that its output speaks for the result. */
+static bool sample_is_typical(const Result *result, const Sample *sample) {
     EACH (const Sample, other, result->samples)
         if (!other->trace && other->status == result->status)
             return sample->status == result->status;
     return true;
+}
+
+GPtrArray *outputs_of(const Result *result, Runs runs) {
+    GPtrArray *outputs = g_ptr_array_new();
+    EACH (const Sample, sample, result->samples)
+        if ((runs == RUNS_PINNED ? sample->pinned : !sample->trace) &&
+            sample_is_typical(result, sample))
+            g_ptr_array_add(outputs, sample->outcome.output);
+    return outputs;
+}
+
+bool was_printed(const GPtrArray *outputs, GBytes *bytes) {
+    EACH (GBytes, output, outputs)
+        if (g_bytes_equal(output, bytes))
+            return true;
+    return false;
 }
 
 Bitset *ignored_lines(const Output *output) {
@@ -23,26 +40,40 @@ Bitset *ignored_lines(const Output *output) {
     return ignored;
 }
 
+static bool is_learned(const Template *template, GBytes *bytes) {
+    EACH (const Output, output, template->outputs)
+        if (g_bytes_equal(output->bytes, bytes))
+            return true;
+    return false;
+}
+
+static Template *template_open(const GPtrArray *texts, const Rules *rules) {
+    Template *template = g_new0(Template, 1);
+    template->tolerance = (Tolerance){rules->tolerance, rules->absolute_tolerance};
+    template->cache = line_cache_new(rules->ignore);
+    template->outputs = g_ptr_array_new_with_free_func((GDestroyNotify)output_free);
+    EACH (GBytes, text, texts)
+        if (!is_learned(template, text))
+            g_ptr_array_add(template->outputs, output_new(text, template->cache));
+    template->in_order = template->outputs->len;
+    return template;
+}
+
 /* Traced runs teach as much as plain ones, unless tracing changes what the lesson prints. */
-static GPtrArray *distinct_outputs(const Result *baseline, LineCache *cache) {
-    GPtrArray *outputs = g_ptr_array_new_with_free_func((GDestroyNotify)output_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_bytes_hash, g_bytes_equal);
+static void add_traced_outputs(Template *template, const Result *baseline) {
     guint fewest = G_MAXUINT, most = 0;
-    for (int traced = 0; traced < 2; traced++) {
-        EACH (const Sample, sample, baseline->samples) {
-            if (!sample->trace != !traced || !sample_is_typical(baseline, sample) ||
-                !g_hash_table_add(seen, sample->outcome.output))
-                continue;
-            g_autoptr(Output) output = output_new(sample->outcome.output, cache);
-            if (!traced) {
-                fewest = MIN(fewest, output->count);
-                most = MAX(most, output->count);
-            }
-            if (!traced || fewest < most || output->count == most)
-                g_ptr_array_add(outputs, g_steal_pointer(&output));
-        }
+    EACH (const Output, plain, template->outputs) {
+        fewest = MIN(fewest, plain->count);
+        most = MAX(most, plain->count);
     }
-    return outputs;
+    EACH (const Sample, sample, baseline->samples) {
+        if (!sample->trace || !sample_is_typical(baseline, sample) ||
+            is_learned(template, sample->outcome.output))
+            continue;
+        g_autoptr(Output) output = output_new(sample->outcome.output, template->cache);
+        if (fewest < most || output->count == most)
+            g_ptr_array_add(template->outputs, g_steal_pointer(&output));
+    }
 }
 
 static guint count_other_lines(const Output *output, const Bitset *skipped) {
@@ -72,11 +103,7 @@ static GPtrArray *separate_fixed_lines(Template *template) {
     return runs;
 }
 
-Template *template_learn(const Result *baseline, const Result *tonight) {
-    Template *template = g_new0(Template, 1);
-    template->tolerance = tonight->rules->tolerance;
-    template->cache = line_cache_new(tonight->rules->ignore);
-    template->outputs = distinct_outputs(baseline, template->cache);
+static Template *learn_lines(Template *template) {
     GPtrArray *runs = separate_fixed_lines(template);
     template->unordered = unordered_formats_learn(runs);
     for (guint run = 0; run < runs->len; run++)
@@ -84,6 +111,19 @@ Template *template_learn(const Result *baseline, const Result *tonight) {
     template->fixed = fixed_lines_learn(runs);
     tables_mask_neighbours(template->fixed);
     return template;
+}
+
+Template *template_learn(const Result *baseline, Runs runs, const Rules *rules) {
+    g_autoptr(GPtrArray) texts = outputs_of(baseline, runs);
+    Template *template = template_open(texts, rules);
+    template->pinned = runs == RUNS_PINNED;
+    if (runs == RUNS_PLAIN)
+        add_traced_outputs(template, baseline);
+    return learn_lines(template);
+}
+
+Template *template_learn_texts(const GPtrArray *texts, const Rules *rules) {
+    return learn_lines(template_open(texts, rules));
 }
 
 void template_free(Template *template) {

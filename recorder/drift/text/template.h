@@ -13,24 +13,36 @@
 #include "model/result.h"
 
 typedef struct {
-    double tolerance;
+    Tolerance tolerance;
+    bool pinned; /* it was learned from pinned runs, whose times are made up */
     LineCache *cache;
     GPtrArray *outputs;      /* Output: the baseline's distinct ones, if any; the first is shown */
+    guint in_order;          /* how many of them come first, as they ran; traced ones follow */
     Bitset *unfixed;         /* the offsets of the first one's ignored and optional lines */
     OptionalLines *optional; /* NULL where all runs have as many lines */
     GHashTable *unordered;   /* the formats of lines that come in any order */
     FixedLines *fixed;
 } Template;
 
-/* Learns from the baseline's samples, under tonight's rules. */
-Template *template_learn(const Result *baseline, const Result *tonight);
+/* The two sets of a result's runs whose outputs are compared, each with a template of its own. */
+typedef enum { RUNS_PLAIN, RUNS_PINNED } Runs;
+/* How a finding about pinned runs starts. */
+#define PINNED_PREFIX "with pinned seeds, "
+
+/* What those runs printed (GBytes), in order, less any that ended otherwise than their result. The
+ * caller frees the array, which borrows them. */
+GPtrArray *outputs_of(const Result *result, Runs runs);
+
+/* Whether `outputs`, which holds GBytes, has these very bytes. */
+bool was_printed(const GPtrArray *outputs, GBytes *bytes);
+
+Template *template_learn(const Result *baseline, Runs runs, const Rules *rules);
+/* `texts` holds GBytes. */
+Template *template_learn_texts(const GPtrArray *texts, const Rules *rules);
 void template_free(Template *template);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Template, template_free)
 
 /* The offsets of the lines that lesson.json ignores. The caller frees them. */
 Bitset *ignored_lines(const Output *output);
-
-/* Whether a sample ended as its result did, so that its output speaks for the result. */
-bool sample_is_typical(const Result *result, const Sample *sample);
 
 #endif

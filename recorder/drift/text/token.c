@@ -124,10 +124,3 @@ double token_step(const Token *number) {
     double decimals = point ? (double)strspn(point + 1, G_CSET_DIGITS) : 0;
     return pow(10, (exponent ? g_ascii_strtod(exponent + 1, NULL) : 0) - decimals);
 }
-
-bool tokens_within(const Token *a, const Token *b, double share) {
-    if (a->kind != TOKEN_NUMBER || b->kind != TOKEN_NUMBER || share <= 0)
-        return false;
-    double left = token_value(a), right = token_value(b);
-    return fabs(left - right) <= share * MAX(fabs(left), fabs(right));
-}

@@ -42,7 +42,4 @@ double token_value(const Token *token);
 /* What a one in its last digit is worth. */
 double token_step(const Token *number);
 
-/* Whether both are numbers, and differ by at most this share of the larger. */
-bool tokens_within(const Token *a, const Token *b, double share);
-
 #endif

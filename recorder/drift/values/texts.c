@@ -1,5 +1,5 @@
 #include "base/each.h"
-#include "drift/rules.h"
+#include "drift/text/mismatch.h"
 #include "drift/values/files.h"
 
 bool file_is_text(GBytes *content) {
@@ -9,40 +9,37 @@ bool file_is_text(GBytes *content) {
            !file_is_picture(content);
 }
 
-static void add_as_output(GPtrArray *samples, GBytes *content) {
-    Sample *sample = sample_new();
-    sample->outcome.output = g_bytes_ref(content);
-    g_ptr_array_add(samples, sample);
+/* Each version is judged alone, with no repeats to confirm it, so only a far stray counts. */
+static bool counts(const Mismatch *mismatch) {
+    return mismatch->departs || bitset_next(mismatch->far, 0) < mismatch->far->size;
+}
+
+static char *detail_of(const Mismatch *mismatch) {
+    if (mismatch->reordered)
+        return g_strdup_printf("%u lines came in another order", mismatch->lines);
+    return g_strconcat(mismatch->descriptions->pdata[0], mismatch->lines > 1 ? ", and more" : "",
+                       NULL);
 }
 
 Difference *texts_compare(const GPtrArray *versions, GBytes *after, const Rules *rules) {
-    g_autoptr(Run) run = run_new();
-    g_autoptr(Result) old = result_new(run, "old"), new = result_new(run, "new");
-    EACH (GBytes, version, versions) {
+    EACH (GBytes, version, versions)
         if (!file_is_text(version))
             return NULL;
-        add_as_output(old->samples, version);
-    }
     if (!file_is_text(after))
         return NULL;
-    add_as_output(new->samples, after);
-    Result tonight = *new;
-    tonight.rules = (Rules *)rules;
-    judge_output(&(ResultPair){.baseline = old, .tonight = &tonight, .findings = new->findings});
+    g_autoptr(Template) template = template_learn_texts(versions, rules);
+    g_autoptr(Mismatch) mismatch =
+        was_printed(versions, after) ? NULL : mismatch_find(template, after, 1);
     Difference *difference = difference_new();
     difference->basis = BASIS_TEXT;
     difference->text_size = SIZE_ROUNDING;
     difference->beyond_tolerance = 0;
-    EACH (const Finding, finding, new->findings) {
-        if (finding->level == LEVEL_NOTE)
-            continue;
-        if (!difference->beyond_tolerance++)
-            difference->detail = g_strdup(finding->summary);
-        difference->text_size = size_worse(difference->text_size, finding->size);
-    }
-    if (difference->beyond_tolerance > 1) {
-        g_autofree char *first = difference->detail;
-        difference->detail = g_strconcat(first, ", and more", NULL);
-    }
+    if (!mismatch || !counts(mismatch))
+        return difference;
+    difference->beyond_tolerance = mismatch->lines;
+    difference->text_size = mismatch->size;
+    difference->detail = detail_of(mismatch);
+    figures_free(difference->figures);
+    difference->figures = tally_figures(mismatch->tally, template);
     return difference;
 }

@@ -1,0 +1,286 @@
+#include "drift/text/weighing.h"
+
+#include "base/each.h"
+#include "drift/values/slots.h"
+
+#include <math.h>
+
+/* One run can't tell what is steady under fixed seeds. */
+enum { LEAST_PINNED_RUNS = 2, LEAST_COUNTER_RUNS = 3 };
+
+/* One set of tonight's runs, held against the baseline's. */
+typedef struct {
+    const ResultPair *pair;
+    Runs runs;
+    GPtrArray *known;   /* GBytes: what the baseline's runs of this set printed */
+    Template *template; /* NULL until it is needed */
+    guint repeats;
+    GPtrArray *mismatches; /* Mismatch, in the order of the runs */
+    GPtrArray *departures; /* borrowed: those in which more than strays differ */
+} Comparison;
+
+static void comparison_clear(Comparison *comparison) {
+    g_ptr_array_unref(comparison->departures);
+    g_ptr_array_unref(comparison->mismatches);
+    g_clear_pointer(&comparison->template, template_free);
+    g_ptr_array_unref(comparison->known);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
+
+static Mismatch *find_mismatch(Comparison *comparison, GBytes *output, guint described) {
+    const ResultPair *pair = comparison->pair;
+    if (was_printed(comparison->known, output))
+        return NULL;
+    if (!comparison->template)
+        comparison->template =
+            template_learn(pair->baseline, comparison->runs, pair->tonight->rules);
+    return mismatch_find(comparison->template, output, described);
+}
+
+static Comparison compare_runs(const ResultPair *pair, Runs runs) {
+    Comparison comparison = {.pair = pair,
+                             .runs = runs,
+                             .known = outputs_of(pair->baseline, runs),
+                             .mismatches =
+                                 g_ptr_array_new_with_free_func((GDestroyNotify)mismatch_free),
+                             .departures = g_ptr_array_new()};
+    if (runs == RUNS_PINNED && comparison.known->len < LEAST_PINNED_RUNS)
+        return comparison;
+    g_autoptr(GPtrArray) outputs = outputs_of(pair->tonight, runs);
+    comparison.repeats = outputs->len;
+    EACH (GBytes, output, outputs) {
+        Mismatch *mismatch = find_mismatch(&comparison, output, MOST_FINDINGS_OF_A_KIND);
+        if (mismatch)
+            g_ptr_array_add(comparison.mismatches, mismatch);
+        if (mismatch && mismatch->departs)
+            g_ptr_array_add(comparison.departures, mismatch);
+    }
+    return comparison;
+}
+
+/* Whether the baseline's own build, run tonight, departs too; or strays, at the field `stray`. */
+static bool old_build_differs(Comparison *comparison, const guint *stray) {
+    if (!comparison->pair->duel)
+        return false;
+    EACH (const Sample, sample, comparison->pair->duel->duel_old) {
+        if (sample->output_cut || (comparison->runs == RUNS_PINNED && !sample->pinned))
+            continue;
+        g_autoptr(Mismatch) mismatch = find_mismatch(comparison, sample->outcome.output, 0);
+        if (mismatch && (stray ? bitset_has(mismatch->strays, *stray) : mismatch->departs))
+            return true;
+    }
+    return false;
+}
+
+static bool all_changed(const GPtrArray *mismatches, guint value) {
+    EACH (const Mismatch, mismatch, mismatches)
+        if (!mismatch->reworded && !bitset_has(mismatch->values, value))
+            return false;
+    return true;
+}
+
+/* Whether every repeat departs in the same place, which chance doesn't bring about. */
+static bool depart_alike(const Comparison *comparison) {
+    const GPtrArray *departures = comparison->departures;
+    if (departures->len < comparison->repeats)
+        return false;
+    const Bitset *values = ((const Mismatch *)departures->pdata[0])->values;
+    for (guint at = 0; (at = bitset_next(values, at)) < values->size; at++)
+        if (all_changed(departures, at))
+            return true;
+    EACH (const Mismatch, mismatch, departures)
+        if (!mismatch->reworded)
+            return false;
+    return true;
+}
+
+static int gravity(const Mismatch *mismatch) {
+    int kind = mismatch->nonfinite   ? 4
+               : mismatch->reordered ? 0
+                                     : 1 + mismatch->substantial + mismatch->reworded;
+    return 3 * kind + size_weight(mismatch->size);
+}
+
+static Mismatch *gravest(const GPtrArray *mismatches) {
+    Mismatch *found = mismatches->pdata[0];
+    EACH (Mismatch, mismatch, mismatches)
+        if (gravity(mismatch) > gravity(found))
+            found = mismatch;
+    return found;
+}
+
+/* Whether chance explains a mismatch: the order of a sum, or data that is known to vary. */
+static bool is_natural(const Mismatch *mismatch, const Result *baseline) {
+    return !mismatch->substantial || (!mismatch->reworded && results_vary(baseline));
+}
+
+static Level level_of_departures(Comparison *comparison) {
+    const ResultPair *pair = comparison->pair;
+    const Mismatch *shown = gravest(comparison->departures);
+    const Trace *trace = result_trace(pair->baseline);
+    bool always = comparison->departures->len == comparison->repeats;
+    if (shown->reordered && !pair->rebuilt)
+        return always && !(trace && trace->kernels->len) ? LEVEL_UNSURE : LEVEL_NOTE;
+    if (depart_alike(comparison))
+        return LEVEL_DRIFT;
+    if (!pair->rebuilt && is_natural(shown, pair->baseline))
+        return LEVEL_NOTE;
+    return shown->nonfinite ? LEVEL_DRIFT
+                            : level_of_wavering(pair, old_build_differs(comparison, NULL));
+}
+
+/* Pinned runs are traced, and fewer teach their template. So a word or a short number may have
+ * been steady by chance, or be a coarse time. */
+static Level level_of_pinned_departures(Comparison *comparison) {
+    const Mismatch *shown = gravest(comparison->departures);
+    Level level = level_of_departures(comparison);
+    if (shown->nonfinite || (shown->precise && !shown->reordered))
+        return level;
+    bool by_the_edit = comparison->pair->rebuilt && !old_build_differs(comparison, NULL);
+    if (depart_alike(comparison))
+        return MIN(level, by_the_edit ? LEVEL_DRIFT : LEVEL_UNSURE);
+    return MIN(level, by_the_edit ? LEVEL_UNSURE : LEVEL_NOTE);
+}
+
+/* The seeds change the numbers of some runs. They don't change all runs alike, or make a nan. */
+static Level level_if_seeded(const Comparison *comparison, Level level) {
+    const Mismatch *shown = gravest(comparison->departures);
+    if (shown->nonfinite)
+        return level;
+    if (!depart_alike(comparison))
+        return MIN(level, shown->reworded ? LEVEL_UNSURE : LEVEL_NOTE);
+    /* The pinned runs vouch only for what is compared in them. */
+    bool vouched = !comparison->pair->rebuilt && !shown->reworded && !shown->timelike;
+    return vouched ? MIN(level, LEVEL_UNSURE) : level;
+}
+
+/* Whether it rose through the baseline's runs, and rises through tonight's. */
+static bool is_counter(const Comparison *comparison, guint field) {
+    double last = -INFINITY;
+    EACH (const Mismatch, mismatch, comparison->mismatches) {
+        double value = -INFINITY;
+        EACH_VALUE (const Rising, rising, mismatch->rising)
+            value = rising->field == field ? rising->value : value;
+        if (value <= last)
+            return false;
+        last = value;
+    }
+    return comparison->mismatches->len >= LEAST_COUNTER_RUNS;
+}
+
+/* What the strays of all repeats come to. */
+typedef struct {
+    Mismatch *shown; /* borrowed; NULL where there are none, or only counters */
+    bool always;     /* some field strays in every repeat */
+    bool far;        /* and is far in each */
+    guint field;     /* that one */
+} Strays;
+
+static void note_stray(const Comparison *comparison, Mismatch *own, guint field, Strays *strays) {
+    guint beyond = 0, far = 0;
+    EACH (const Mismatch, mismatch, comparison->mismatches) {
+        beyond += bitset_has(mismatch->strays, field);
+        far += bitset_has(mismatch->far, field);
+    }
+    Strays found = {own, beyond == comparison->repeats, far == comparison->repeats, field};
+    if ((!strays->shown || found.always + found.far > strays->always + strays->far) &&
+        !is_counter(comparison, field))
+        *strays = found;
+}
+
+static Strays find_strays(const Comparison *comparison) {
+    Strays strays = {0};
+    EACH (Mismatch, mismatch, comparison->mismatches)
+        for (guint at = 0; (at = bitset_next(mismatch->strays, at)) < mismatch->strays->size; at++)
+            if (!mismatch->reordered)
+                note_stray(comparison, mismatch, at, &strays);
+    return strays;
+}
+
+/* A stray in one run is no note, so that more rounds are run. */
+static Level level_of_strays(Comparison *comparison, const Strays *strays) {
+    if (!strays->always)
+        return strays->shown ? LEVEL_UNSURE : LEVEL_NOTE;
+    return strays->far ||
+                   (comparison->pair->rebuilt && !old_build_differs(comparison, &strays->field))
+               ? LEVEL_DRIFT
+               : LEVEL_UNSURE;
+}
+
+static Weighing weigh(Comparison *comparison) {
+    Weighing weighing = {.runs = comparison->runs,
+                         .repeats = comparison->repeats,
+                         .differing = comparison->departures->len};
+    if (comparison->departures->len) {
+        weighing.shown = gravest(comparison->departures);
+        weighing.level = comparison->runs == RUNS_PINNED ? level_of_pinned_departures(comparison)
+                                                         : level_of_departures(comparison);
+        weighing.if_seeded = level_if_seeded(comparison, weighing.level);
+    }
+    Strays strays = find_strays(comparison);
+    Level level = level_of_strays(comparison, &strays);
+    if (level > weighing.level) {
+        weighing.shown = strays.shown;
+        weighing.level = level;
+        weighing.differing = comparison->mismatches->len;
+    }
+    EACH (const Mismatch, mismatch, comparison->mismatches)
+        if (mismatch->unseeded)
+            weighing.if_seeded = MAX(weighing.if_seeded, level);
+    if (!weighing.shown)
+        return weighing;
+    weighing.size = SIZE_ROUNDING;
+    EACH (const Mismatch, mismatch, comparison->mismatches)
+        weighing.size = size_worse(weighing.size, mismatch->size);
+    weighing.figures = tally_figures(weighing.shown->tally, comparison->template);
+    guint index = 0;
+    g_ptr_array_find(comparison->mismatches, weighing.shown, &index);
+    g_ptr_array_steal_index(comparison->mismatches, index);
+    return weighing;
+}
+
+Weighing weigh_plain_runs(const ResultPair *pair) {
+    g_auto(Comparison) comparison = compare_runs(pair, RUNS_PLAIN);
+    return weigh(&comparison);
+}
+
+/* How the baseline's plain runs, each with seeds of its own, differ from its pinned ones. */
+typedef enum {
+    SEEDS_UNSEEN,  /* in none: the pinned runs have nothing to add */
+    SEEDS_PERHAPS, /* in a few, as a race would too */
+    SEEDS_SHOW,    /* in most */
+} Seeding;
+
+static Seeding seeding_of(Comparison *pinned) {
+    g_autoptr(GPtrArray) outputs = outputs_of(pinned->pair->baseline, RUNS_PLAIN);
+    guint differing = 0;
+    bool substantial = false;
+    EACH (GBytes, output, outputs) {
+        g_autoptr(Mismatch) mismatch = find_mismatch(pinned, output, 0);
+        if (!mismatch || mismatch->reordered)
+            continue;
+        substantial |= mismatch->substantial || !mismatch->departs;
+        if (++differing * 2 > outputs->len)
+            return SEEDS_SHOW;
+    }
+    return substantial ? SEEDS_PERHAPS : SEEDS_UNSEEN;
+}
+
+Weighing weigh_pinned_runs(const ResultPair *pair, Weighing *plain) {
+    bool adds_nothing =
+        plain->level == LEVEL_DRIFT && plain->if_seeded == LEVEL_DRIFT && plain->size == SIZE_LARGE;
+    if (adds_nothing)
+        return (Weighing){.runs = RUNS_PINNED};
+    g_auto(Comparison) comparison = compare_runs(pair, RUNS_PINNED);
+    if (comparison.mismatches->len && seeding_of(&comparison) != SEEDS_UNSEEN)
+        return weigh(&comparison);
+    if (comparison.repeats && !comparison.mismatches->len && plain->if_seeded < plain->level &&
+        seeding_of(&comparison) == SEEDS_SHOW)
+        plain->level = plain->if_seeded;
+    return (Weighing){.runs = RUNS_PINNED};
+}
+
+void weighing_clear(Weighing *weighing) {
+    g_clear_pointer(&weighing->shown, mismatch_free);
+    g_clear_pointer(&weighing->figures, figures_free);
+}

@@ -1,0 +1,30 @@
+/* How much it weighs that some of tonight's runs don't print what the baseline's did.
+ *
+ *     g_auto(Weighing) plain = weigh_plain_runs(pair);
+ *     g_auto(Weighing) pinned = weigh_pinned_runs(pair, &plain);
+ *
+ * Each step holds one template at a time. A Weighing owns its members. */
+#ifndef GPUREC_DRIFT_TEXT_WEIGHING_H
+#define GPUREC_DRIFT_TEXT_WEIGHING_H
+
+#include "drift/rules.h"
+#include "drift/text/mismatch.h"
+
+typedef struct {
+    Runs runs;
+    guint repeats, differing;
+    Level level;
+    Mismatch *shown;  /* the gravest; NULL where all fit, and then the rest is not set */
+    Size size;        /* the worst of any repeat */
+    Figures *figures; /* of `shown` */
+    Level if_seeded;  /* of plain runs: the level, should the lesson's seeds explain them */
+} Weighing;
+
+Weighing weigh_plain_runs(const ResultPair *pair);
+/* Where the pinned runs match and the lesson is seeded, it also lowers `plain`'s level. */
+Weighing weigh_pinned_runs(const ResultPair *pair, Weighing *plain);
+
+void weighing_clear(Weighing *weighing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Weighing, weighing_clear)
+
+#endif
