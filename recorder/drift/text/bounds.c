@@ -57,7 +57,9 @@ static double spread_along_row(LineTemplate *line, guint token, int side, Range 
     double spread = 0;
     for (guint at = token + side, seen = 0; at < line->first->count && seen < NEIGHBOURS_EACH_SIDE;
          at += side) {
-        seen += line->fields[at].kind != TOKEN_MARK;
+        if (line->fields[at].kind == TOKEN_WORD)
+            break; /* what lies past a label is another quantity */
+        seen += line->fields[at].kind == TOKEN_NUMBER;
         spread = fmax(spread, spread_if_alike(line, at, own));
     }
     return spread;
