@@ -226,7 +226,7 @@ static void report(Judging *judging, const Slot *slot, const Wobble *wobble,
         judging->found, slot->kind == SLOT_FILE ? KIND_FILE : KIND_RESULT, level, "%s%s%s%s", name,
         text, runs, may_be_tolerated ? ", perhaps within the tolerance" : "");
     finding->size = found->size;
-    if (!difference)
+    if (!difference || difference->basis == BASIS_TEXT)
         return;
     finding->values = figures_copy(difference->figures);
     if (difference->basis == BASIS_SUMMARY)
