@@ -107,7 +107,9 @@ typedef struct {
     GPtrArray *kept;        /* KeptValues: what a later night needs to measure a change from it */
     GPtrArray *differences; /* Difference: from the baseline, and between its own samples */
     char *unpinned;         /* why its seeds could not be pinned, or NULL */
-    char *repeats_run;      /* for a failure that was run once: the run that holds its repeats */
+    char *
+        unconfirmed; /* what went wrong in a run side by side, which was then made alone; or NULL */
+    char *repeats_run; /* for a failure that was run once: the run that holds its repeats */
 
     /* The verdict, which is derived from the facts above. */
     char *edition; /* of the rules that gave it; NULL for those of format 1 */
@@ -146,6 +148,8 @@ const Sample *result_shown_sample(const Result *result);
 const Trace *result_trace(const Result *result);
 
 bool result_has_complete_trace(const Result *result);
+/* Whether some of its samples had their seeds fixed. */
+bool result_is_pinned(const Result *result);
 /* Whether its sources, flags or compilers differ from those of `baseline`. */
 bool result_is_rebuilt(const Result *result, const Result *baseline);
 /* Whether the host back end stood in for nvcc and the GPU. */
@@ -163,8 +167,17 @@ void build_free(Build *build);
 GPtrArray *findings_new(void);
 /* Whether findings of this kind have a size. */
 bool kind_has_size(Kind kind);
-/* The size of its drift: rounding only where all of it is rounding, or of the kind `build`. */
+/* How a finding of any kind weighs: a status as large, a build as rounding, and a launch or a
+ * timing as unknown. */
+Size finding_size(const Finding *finding);
+/* Whether it tells of a change that is, or may be, more than rounding. */
+bool finding_exceeds_rounding(const Finding *finding);
+/* The size of its drift: rounding only where no finding, not even an unsure one, exceeds that. */
 Size result_size(const Result *result);
+/* Drift before unsure findings and notes, and in each the largest first. The caller frees the
+ * array, which borrows them. */
+GPtrArray *findings_by_size(const GPtrArray *findings);
+Finding *finding_copy(const Finding *finding);
 /* The summary is made printable and cut to one line. Returns the new finding, borrowed. */
 Finding *findings_add(GPtrArray *findings, Kind kind, Level level, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
