@@ -14,6 +14,7 @@ import re
 import shutil
 import sys
 import tempfile
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -62,14 +63,20 @@ def possible_edits(text: str) -> list[Edit]:
     return edits
 
 
-def edit_kernel(source: Path, seed: str) -> str | None:
-    """Makes one edit, and returns the line as it then reads."""
-    text = source.read_text(errors="surrogateescape")
-    if not (edits := possible_edits(text)):
+def edit_kernel(course: Path, lesson: Document) -> str | None:
+    """Makes one edit in one of the lesson's own sources, and returns the line as it then reads."""
+    files = [course / name for name in lesson["recipe"]["files"] if name.endswith((".cu", ".cuh"))]
+    texts = {
+        file: file.read_text(errors="surrogateescape")
+        for file in files
+        if file.is_relative_to(course / lesson["folder"])
+    }
+    edits = [(file, *edit) for file, text in texts.items() for edit in possible_edits(text)]
+    if not edits:
         return None
-    start, end, new = random.Random(seed).choice(edits)
-    text = text[:start] + new + text[end:]
-    source.write_text(text, errors="surrogateescape")
+    file, start, end, new = random.Random(lesson["name"]).choice(edits)
+    text = texts[file][:start] + new + texts[file][end:]
+    file.write_text(text, errors="surrogateescape")
     return text.split("\n")[text.count("\n", 0, start)].strip()
 
 
@@ -91,12 +98,13 @@ def run_part(gpurec: str, work: Path, change: str, part: int) -> list[Document]:
         course = shutil.copytree(work, Path(scratch, "course"))
         edited = {}
         for index, lesson in enumerate(planned(gpurec, course)):
-            source, name = course / lesson["source"], lesson["name"]
-            line = edit_kernel(source, name) if change == "edit" else change
-            if index % PARTS == part and line:
-                edited[name] = line
+            line = None
+            if index % PARTS == part:
+                line = edit_kernel(course, lesson) if change == "edit" else change
+            if line:
+                edited[lesson["name"]] = line
             else:
-                source.unlink()
+                (course / lesson["source"]).unlink()
         if not edited:
             return []
         # A lock in TMPDIR gives a card to one recorder at a time.
@@ -174,7 +182,7 @@ def main() -> None:
         sys.exit(__doc__)
     gpurec, work = os.path.abspath(sys.argv[1]), Path(sys.argv[2]).resolve()
     for change in changes:
-        print(f"{change}:", flush=True)
+        start = time.perf_counter()
         if change == "unchanged":
             lessons = ask(gpurec, work, "run")["lessons"]
         else:
@@ -182,6 +190,7 @@ def main() -> None:
                 parts = [pool.submit(run_part, gpurec, work, change, part) for part in range(PARTS)]
             lessons = [lesson for part in parts for lesson in part.result()]
         save({"lessons": lessons}, work / f".gpurec/{change}.json")
+        print(f"{change}: {len(lessons)} programs, in {time.perf_counter() - start:.0f} s")
         {"unchanged": tell_unchanged, "edit": tell_edited}.get(change, tell_rebuilt)(lessons)
         sys.stdout.flush()
 

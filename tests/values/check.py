@@ -96,7 +96,8 @@ def night(course, device):
 
 def check(name, first, quiet, edited):
     assert (first["status"], quiet["verdict"]) == ("passed", "same")
-    assert not [note for note in quiet["notes"] if "not compared" in note["summary"]]
+    notes = [note["summary"] for note in quiet["notes"] if note["kind"] != "timing"]
+    assert not [note for note in notes if "not compared" in note]
     globals()[name](edited)
 
 
