@@ -144,7 +144,8 @@ static void note_conditions(Result *tonight, bool has_baseline) {
     if (tonight->unpinned)
         findings_add(tonight->findings, KIND_RESULT, LEVEL_NOTE, "its seeds are not pinned: %s",
                      tonight->unpinned);
-    if (tonight->unconfirmed && tonight->status == STATUS_PASSED && gravest_level(tonight->findings) == LEVEL_NOTE)
+    if (tonight->unconfirmed && tonight->status == STATUS_PASSED &&
+        gravest_level(tonight->findings) == LEVEL_NOTE)
         findings_add(tonight->findings, KIND_STATUS, has_baseline ? LEVEL_UNSURE : LEVEL_NOTE,
                      "one run went wrong beside other lessons, and was made again alone: %s",
                      tonight->unconfirmed);

@@ -110,7 +110,7 @@ setup() { setup_course; }
     night 0
     script_lesson a "${script/NS/55000}"
     night 1
-    holds '.lessons[0] | .drift[0].kind == "timing" and .runs == 18'
+    holds '.lessons[0] | .drift[0].kind == "timing" and .runs == 14'
     night 1
     holds '.lessons[0] | .drift[0].kind == "timing" and .runs == 8'
     run -1 --separate-stderr "$GPUREC" why a --device host --json

@@ -40,8 +40,10 @@ c_lesson() {
         >"$1/lesson.json"
 }
 
+# Of sources, outputs and values. The first quiet night adds a dictionary for compression.
 stored_bytes() {
-    sqlite3 .gpurec/evidence.db 'SELECT total(size) FROM contents' | cut -d. -f1
+    sqlite3 .gpurec/evidence.db \
+        'SELECT sum(size) FROM contents WHERE hash NOT IN (SELECT dictionary FROM outlines)'
 }
 
 @test "each kind of result gets its type, its size and its kernel" {
@@ -164,7 +166,9 @@ stored_bytes() {
     # As format 1 knew a copy: by its first digest, and with no values.
     jq -c 'if .result then .result |= (del(.kept) | .samples[] |= (del(.pinned, .lists_files) |
         if .trace then .trace |= (del(.watched) | .copies[] |= {bytes, after, digest: .legacy_digest})
-        else . end)) else . end' "$TMPDIR/new.jsonl" >"$TMPDIR/old.jsonl"
+        else . end)) else . end' <(head -n -1 "$TMPDIR/new.jsonl") >"$TMPDIR/old.jsonl"
+    sum=$(sha256sum <"$TMPDIR/old.jsonl" | cut -c -64)
+    printf '{"sha256":"%s"}\n' "$sum" >>"$TMPDIR/old.jsonl"
     rm -r .gpurec "$XDG_CACHE_HOME/gpurec/values"
     "$GPUREC" import "$TMPDIR/old.jsonl"
     edit old

@@ -272,7 +272,7 @@ static void keep_evidence(Trial *trial, const Device *device) {
     Result *result = trial->result;
     bool quiet =
         result->verdict == VERDICT_SAME && !is_new_build(trial) && !device->machine->options.repeat;
-    
+
     if (result_can_be_baseline(result) && !result->repeats_run) {
         measure_wobble(NULL, result);
         if (quiet)
