@@ -71,6 +71,8 @@ def main() -> None:
             (work / lesson["source"]).unlink()
     kept = [lesson for lesson in lessons if lesson["name"] in plain]
     one_queue = sum(loop(kept, work, CUDA_DEVICE_MAX_CONNECTIONS="1").values())
+    # The tracer is built on first use, and builds are not to be timed.
+    timed(gpurec, work, "run", "--only", min(plain, key=lambda name: plain[name]), *database)
     shutil.rmtree(work / ".gpurec")
     base = sum(plain.values())
     print(f"{len(kept)} of {len(lessons)} programs, built in {building:.0f} s")

@@ -255,7 +255,9 @@ static bool read_event(Reader *reader, const char *line) {
         if (!g_strcmp0(kind, steps[step]))
             return read_step(reader, event, step);
     reader->trace->watched |= !g_strcmp0(kind, "watch");
-    reader->trace->heavy |= !g_strcmp0(kind, "heavy");
+    if (!g_strcmp0(kind, "peak"))
+        reader->trace->peak_gib =
+            MAX(reader->trace->peak_gib, json_integer_value(json_object_get(event, "gib")));
     if (!g_strcmp0(kind, "error"))
         read_error(reader, event);
     else if (!g_strcmp0(kind, "trace"))

@@ -8,8 +8,9 @@ setup() {
     export LOG=$TMPDIR/log
 }
 
-# Lessons that log each run. A traced run fails while it has company, if $SHY is set.
-light_lessons() {
+# Lessons that log each run. A traced run fails while it has company, if $SHY is set. With $SWALLOW
+# they hide an error that only the tracer sees, and $GIB is the memory that they ask for.
+small_lessons() {
     for name in a b; do
         mkdir "$name"
         cat >"$name/main.cu" <<'CUDA'
@@ -25,6 +26,10 @@ int main() {
     cudaMalloc(&out, sizeof copy);
     fill<<<1, 1>>>(out, getenv("VALUE") ? atoi(getenv("VALUE")) : 1);
     cudaMemcpy(&copy, out, sizeof copy, cudaMemcpyDeviceToHost);
+    if (getenv("SWALLOW"))
+        cudaMemcpy(&copy, out, sizeof copy, (cudaMemcpyKind)99);
+    if (getenv("GIB"))
+        fprintf(fopen(trace ? trace : "/dev/null", "a"), "{\"event\":\"peak\",\"gib\":%s}\n", getenv("GIB"));
     return company && getenv("SHY");
 }
 CUDA
@@ -40,8 +45,8 @@ made() {
     [[ $counts == "$1" ]] || { echo "$counts" && false; }
 }
 
-@test "light lessons share the device, and what is not the same is run again alone" {
-    light_lessons
+@test "lessons share the device, and what is not the same is run again alone" {
+    small_lessons
     night 0
     made "8 plain 6 shared 2 traced"
     night 0
@@ -61,6 +66,30 @@ made() {
     made "8 plain 2 shared 8 traced"
     holds 'all(.lessons[]; .status == "passed" and .verdict == "unsure" and
         (.unsure[0].summary | contains("beside other lessons") and contains("exit code 1")))'
+}
+
+@test "a failure that only the tracer sees is run once too, open or known, and may share" {
+    small_lessons
+    export SWALLOW=1
+    night 4
+    made "8 plain 6 shared 2 traced"
+    for _ in 1 2; do
+        night 4
+        made "2 plain 2 shared"
+    done
+    "$GPUREC" accept --all --reason known
+    night 0
+    made "2 plain 2 shared"
+    holds 'all(.lessons[]; .known and .verdict == "same")'
+    unset SWALLOW
+    night 1
+    holds 'all(.lessons[]; .status == "passed" and .runs == 8 and .unsure == [])'
+}
+
+@test "a lesson that needs most of the memory runs alone" {
+    small_lessons
+    GIB=100000 night 0
+    made "8 plain 8 traced"
 }
 
 @test "an open failure that stays the same is run once, and can be accepted anywhere" {

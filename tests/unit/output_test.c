@@ -46,6 +46,9 @@ static const Example examples[] = {
     {"beyond-rounding", "loss 28.9160\floss 28.9161", "loss 31.2", DRIFT},
     {"choice", "won by CPU\fwon by GPU", "won by GPU", SAME},
     {"no-such-choice", "won by CPU\fwon by GPU", "won by nobody", DRIFT},
+    {"letter-for-mark", "| < |\f| ^ |", "| v |", SAME},
+    {"word-for-mark", "| < |\f| ^ |", "| lost |", DRIFT},
+    {"other-words-each-time", "a b", "x b\fa y", VERDICT_UNSURE, NULL},
     {"hash", "id 9f2c41d0\fid a07b35e1\fid 77aa01bc", "id 12345678", SAME},
     {"date", "on 2026-12-25 03:00:01\n", "on 2026-12-26 03:10:44\n", SAME},
     {"ctime", "Fri Dec 25 03:00:01 2026 ok\n", "Sat Jan  2 04:00:01 2027 ok\n", SAME},
@@ -112,6 +115,34 @@ static void test_example(const void *data) {
     g_assert_cmpstr(verdict_names[judged(baseline, tonight)], ==, verdict_names[example->verdict]);
     if (example->summary)
         g_assert_cmpstr(((Finding *)tonight->findings->pdata[0])->summary, ==, example->summary);
+}
+
+/* A maze of arrows, as a learner prints its policy: each cell leans its own way. */
+static char *mazes(guint32 seed, int count, int open_wall) {
+    enum { SIDE = 30 };
+    g_autoptr(GRand) chance = g_rand_new_with_seed(seed);
+    GString *text = g_string_new(NULL);
+    for (int run = 0; run < count; run++) {
+        g_autoptr(GRand) layout = g_rand_new_with_seed(1);
+        for (int cell = 0; cell < SIDE * SIDE; cell++) {
+            int favourite = g_rand_int_range(layout, 0, 4);
+            bool leans = g_rand_double(chance) < g_rand_double_range(layout, 0, 0.6);
+            char arrow = "<>^v"[leans ? favourite : g_rand_int_range(chance, 0, 4)];
+            g_string_append_printf(text, "%c%c", cell % 7 < 2 && cell != open_wall ? '#' : arrow,
+                                   (cell + 1) % SIDE ? ' ' : '\n');
+        }
+        g_string_append(text, run + 1 < count ? "\f" : "");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void test_a_picture_that_varies(void) {
+    for (guint32 seed = 10; seed < 30; seed += 2) {
+        g_autofree char *first = mazes(seed, 8, -1), *second = mazes(seed + 1, 4, -1),
+                        *opened = mazes(seed + 1, 4, 70);
+        test_example(&(Example){"", first, second, SAME});
+        test_example(&(Example){"", first, opened, DRIFT});
+    }
 }
 
 static void test_wavering_after_an_edit(void) {
@@ -276,5 +307,6 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/output/large/many-steps", &printers[2], test_large_output);
     g_test_add_func("/output/alignment-is-longest", test_alignment_is_longest);
     g_test_add_func("/output/diff-marks-words-and-masks", test_diff_marks_words_and_masks);
+    g_test_add_func("/output/a-picture-that-varies", test_a_picture_that_varies);
     return g_test_run();
 }

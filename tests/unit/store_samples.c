@@ -52,8 +52,8 @@ static Sample *made_up_sample(bool traced) {
             .parameter = 2);
         ADD(sample->files, Copy, .bytes = 9, .digest = g_strdup("xxh3:1"), .parameter = UNKNOWN,
             .path = g_strdup("out/a.png"));
-        trace->watched = trace->heavy = sample->pinned = sample->side_by_side =
-            sample->lists_files = true;
+        trace->peak_gib = 3;
+        trace->watched = sample->pinned = sample->side_by_side = sample->lists_files = true;
         ADD(trace->errors, CallError, g_strdup("cudaMemcpy"), 700);
         sample->output_cut = true;
         sample->status = STATUS_CRASHED;
@@ -219,7 +219,7 @@ static void same_trace(const Trace *a, const Trace *b) {
     SAME_LIST(copies, same_copy);
     SAME_LIST(memory, same_copy);
     SAME(watched);
-    SAME(heavy);
+    SAME(peak_gib);
     SAME_LIST(errors, same_call_error);
 }
 

@@ -239,6 +239,9 @@ static bool mask_allows(LineTemplate *template, guint index, const Token *token,
                    !token_is_nonfinite(token);
         break;
     case MASK_VALUE:
+        /* In a picture, as in "< ^ v", a letter is one more mark. */
+        if (field.kind == TOKEN_MARK && token->kind == TOKEN_WORD && token->length == 1)
+            return true;
         break;
     }
     if (token->kind == TOKEN_NUMBER && kind_was_seen(field, token))

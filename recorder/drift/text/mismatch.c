@@ -108,6 +108,11 @@ static void note_rewording(Search *search, guint token) {
     note_size(search, SIZE_LARGE, token);
 }
 
+static void note_reshaping(Search *search) {
+    search->mismatch->reshaped = true;
+    note_rewording(search, 0);
+}
+
 static void note_stray(Search *search, const Change *change, guint index, guint field,
                        Reach reach) {
     Mismatch *mismatch = search->mismatch;
@@ -156,7 +161,7 @@ static void note_tokens(Search *search, const Change *change, guint first_field)
                    line_token(change->after, i), (Spot){search->last.at, i});
     }
     if (!any)
-        note_rewording(search, 0); /* in its spacing */
+        note_reshaping(search); /* in its spacing */
 }
 
 static void note_changed_line(Search *search, const Pairing *pairing, const LinePair *pair,
@@ -164,7 +169,7 @@ static void note_changed_line(Search *search, const Pairing *pairing, const Line
     const FixedLines *fixed = pairing->template->fixed;
     g_auto(LineTemplate) before = fixed_line_open(fixed, pair->index);
     if (before.traits->ragged || before.first->count != after->count) {
-        note_rewording(search, 0);
+        note_reshaping(search);
         tally_uneven(search->mismatch->tally, &before, after, search->last.at, &pairing->allowance);
         return;
     }
@@ -174,7 +179,7 @@ static void note_changed_line(Search *search, const Pairing *pairing, const Line
 
 static void note_lone_line(Search *search, const Line *before, const Line *after) {
     Place last = search->last;
-    note_rewording(search, 0);
+    note_reshaping(search);
     if (after)
         tally_new_line(search->mismatch->tally, after, last.at);
     else

@@ -28,6 +28,7 @@ typedef struct {
     bool departs;     /* something else differs, which the rest describes */
     Bitset *values;   /* the indexes of the template's fields that have another value */
     bool reworded;    /* more than numbers differ */
+    bool reshaped;    /* words or lines came or went, so `values` doesn't show all that differs */
     bool substantial; /* more than the last digits of fractions differ */
     bool precise;     /* so many digits differ that they can't have been steady by chance */
     bool timelike;    /* some number that differs has a label like that of a time */

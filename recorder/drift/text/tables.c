@@ -7,6 +7,8 @@
 
 enum { LEAST_ROW_CELLS = 8, CELLS_AT_ONCE = 2 * 1000 * 1000, COLUMNS_AT_ONCE = 64 * 1024 };
 static const double least_chance = 1e-4; /* of a cell being steady, for it to be masked */
+/* Each cell of a picture has odds of its own, so a mark need only be common in the others. */
+static const double least_share_in_picture = 0.05;
 
 /* Cells that are judged together: one column of a table, or one row. */
 typedef struct {
@@ -97,7 +99,9 @@ static void mask_if_chance(const Block *block, const TableCell *cell) {
     guint runs = block->lines->runs->len;
     double share = (double)hashes_count(block->counts, value_key(block, cell, 0)) /
                    ((double)group->varying * runs);
-    if (pow(share, runs - 1) > least_chance ||
+    const Token *token = variant_token(cell->line, 0, cell->column);
+    bool is_mark = token->kind != TOKEN_NUMBER && token->length == 1;
+    if (pow(share, runs - 1) > least_chance || (is_mark && share >= least_share_in_picture) ||
         (group->is_coarse && group->varying * 2 >= group_size(block))) {
         cell->field->mask = MASK_NEIGHBOUR;
         cell->line->traits->exact = false;

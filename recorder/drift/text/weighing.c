@@ -74,7 +74,7 @@ static bool old_build_differs(Comparison *comparison, const guint *stray) {
 
 static bool all_changed(const GPtrArray *mismatches, guint value) {
     EACH (const Mismatch, mismatch, mismatches)
-        if (!mismatch->reworded && !bitset_has(mismatch->values, value))
+        if (!mismatch->reshaped && !bitset_has(mismatch->values, value))
             return false;
     return true;
 }
@@ -89,7 +89,7 @@ static bool depart_alike(const Comparison *comparison) {
         if (all_changed(departures, at))
             return true;
     EACH (const Mismatch, mismatch, departures)
-        if (!mismatch->reworded)
+        if (!mismatch->reshaped)
             return false;
     return true;
 }

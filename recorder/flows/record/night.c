@@ -5,7 +5,7 @@
 #include "flows/standing.h"
 #include "render/progress.h"
 
-enum { LONG_LESSON_NS = 1000 * 1000 * 1000, LONGEST_NAP_US = 50 * 1000, MOST_SHARING = 64 };
+enum { LONG_LESSON_NS = 1000 * 1000 * 1000, LONGEST_NAP_US = 50 * 1000, MOST_SHARING = 128 };
 
 typedef struct {
     const Night *night;

@@ -3,54 +3,87 @@
 #include "base/each.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-enum { WIDEST = 8, CORES_EACH = 2, MOST_CALLS = 500, MOST_OUTPUT_BYTES = 256 << 10 };
+enum { WIDEST = 12 };
+enum { EXTRA_GIB = 2 }; /* a context, and what a peak in whole GiB leaves out */
+enum { MOST_OUTPUT_BYTES = 256 << 10, MANY_COPIES = 100 };
 enum { TIMEOUT_ROOM = 10 }; /* how many times longer it may take in company */
-static const gint64 memory_each = (gint64)3 << 30;
-static const double most_kernel_ns = 100e6, most_wall_ns = 5e9;
+/* Processes take turns on a GPU, and a kernel's time includes the turns of others. */
+static const double most_timed_kernel_ns = 100e6;
+
+/* A lesson tends to hold as much on the host as on the card, and the host has other work too. */
+static gint64 shared_gib(const Device *device) {
+    const json_t *card = json_object_get(device->run->environment.properties, "memory_bytes");
+    gint64 host = (gint64)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+    return (card ? MIN(json_integer_value(card), host) : host) >> 30;
+}
 
 int side_by_side_width(const Device *device) {
     const char *chosen = g_getenv("GPUREC_SIDE_BY_SIDE");
     if (chosen && *chosen)
         return (int)CLAMP(strtol(chosen, NULL, 10), 1, 8 * WIDEST);
-    const json_t *properties = device->run->environment.properties;
-    gint64 memory = json_integer_value(json_object_get(properties, "memory_bytes"));
-    bool exclusive = json_integer_value(json_object_get(properties, "compute_mode"));
-    if (device->run->kind != RUN_GPU || exclusive)
+    const json_t *exclusive = json_object_get(device->run->environment.properties, "compute_mode");
+    if (device->run->kind != RUN_GPU || json_integer_value(exclusive))
         return 1;
-    return (int)MIN(MIN(WIDEST, g_get_num_processors() / CORES_EACH), memory / memory_each);
+    return MIN(WIDEST, (int)g_get_num_processors() * 3 / 4);
 }
 
-/* Processes take turns on a GPU, so each wait for it costs a turn. */
-static bool is_light(const Trace *trace) {
-    gint64 calls = trace->copies->len;
-    double kernel_ns = 0;
-    EACH (const Kernel, kernel, trace->kernels) {
-        calls += kernel->launches;
-        kernel_ns += (double)kernel->launches * (double)MAX(kernel->median_ns, 0);
-    }
-    return trace->state == TRACE_COMPLETE && trace->watched && !trace->heavy &&
-           calls <= MOST_CALLS && kernel_ns <= most_kernel_ns;
+static gint64 needed_gib(const Result *result) {
+    return MIN(result_trace(result)->peak_gib, G_MAXINT) + EXTRA_GIB;
 }
 
-bool side_by_side_suits(const Result *result) {
+static double kernel_ns(const Trace *trace) {
+    double total = 0;
+    EACH (const Kernel, kernel, trace->kernels)
+        total += (double)kernel->launches * (double)MAX(kernel->median_ns, 0);
+    return total;
+}
+
+bool side_by_side_suits(const Device *device, const Result *result, bool timed) {
     const Sample *shown = result_shown_sample(result);
     const Trace *trace = result_trace(result);
-    if (result->status != STATUS_PASSED || !shown || !trace || shown->output_sha256)
+    if ((result->status != STATUS_PASSED && result->status != STATUS_FAILED) || !shown ||
+        shown->output_sha256 || !trace || trace->state != TRACE_COMPLETE || !trace->watched)
         return false;
-    double wall_ns = (double)shown->outcome.wall_ns;
-    return is_light(trace) && g_bytes_get_size(shown->outcome.output) <= MOST_OUTPUT_BYTES &&
-           wall_ns <= MIN(most_wall_ns, result->rules->timeout_seconds * 1e9 / TIMEOUT_ROOM);
+    return needed_gib(result) <= MAX(shared_gib(device) / 2, EXTRA_GIB) &&
+           g_bytes_get_size(shown->outcome.output) <= MOST_OUTPUT_BYTES &&
+           (double)shown->outcome.wall_ns * TIMEOUT_ROOM <= result->rules->timeout_seconds * 1e9 &&
+           (!timed || kernel_ns(trace) <= most_timed_kernel_ns);
+}
+
+/* The longest first, so that they end with the rest. But each copy waits for the lesson's turn on
+ * the GPU, so those with many come last, when the long kernels are done. */
+static int by_turn(const void *left, const void *right) {
+    const Result *a = (*(SharedRuns *const *)left)->like, *b = (*(SharedRuns *const *)right)->like;
+    int waits =
+        (result_trace(a)->copies->len > MANY_COPIES) - (result_trace(b)->copies->len > MANY_COPIES);
+    gint64 x = result_shown_sample(a)->outcome.wall_ns, y = result_shown_sample(b)->outcome.wall_ns;
+    return waits ? waits : (x < y) - (x > y);
 }
 
 typedef struct {
     const Runner *runner;
     GError *error; /* the first */
+    GMutex lock;
+    GCond memory_freed;
+    gint64 free_gib;
 } Pool;
+
+/* A negative amount gives memory back. */
+static void take_memory(Pool *pool, gint64 gib) {
+    g_mutex_lock(&pool->lock);
+    while (gib > pool->free_gib)
+        g_cond_wait(&pool->memory_freed, &pool->lock);
+    pool->free_gib -= gib;
+    g_cond_broadcast(&pool->memory_freed);
+    g_mutex_unlock(&pool->lock);
+}
 
 static void make_runs(void *data, void *context) {
     SharedRuns *runs = data;
     Pool *pool = context;
+    take_memory(pool, needed_gib(runs->like));
     for (int run = runs->first; run < runs->first + runs->count; run++) {
         g_autoptr(GError) error = NULL;
         RunMode mode = {.traced = run % 2, .repeat = run / 2, .side_by_side = true};
@@ -59,22 +92,27 @@ static void make_runs(void *data, void *context) {
             g_ptr_array_add(runs->samples, sample);
         else if (g_atomic_pointer_compare_and_exchange(&pool->error, NULL, error))
             error = NULL;
-        if (!sample ||
-            (!outcome_succeeded(&sample->outcome) && !runs->program.rules->expect_failure))
-            return;
+        if (!sample || sample->outcome.ending != ENDING_EXITED)
+            break;
     }
+    take_memory(pool, -needed_gib(runs->like));
 }
 
 bool side_by_side_run(Device *device, GPtrArray *all, GError **error) {
     if (!device_read_state(device, error))
         return false;
     CardState before = device->state;
-    Pool pool = {&device->runner, NULL};
+    Pool pool = {.runner = &device->runner, .free_gib = MAX(shared_gib(device), EXTRA_GIB)};
+    g_mutex_init(&pool.lock);
+    g_cond_init(&pool.memory_freed);
     GThreadPool *threads =
         g_thread_pool_new(make_runs, &pool, side_by_side_width(device), FALSE, NULL);
+    g_ptr_array_sort(all, by_turn);
     EACH (SharedRuns, runs, all)
         g_thread_pool_push(threads, runs, NULL);
     g_thread_pool_free(threads, FALSE, TRUE);
+    g_cond_clear(&pool.memory_freed);
+    g_mutex_clear(&pool.lock);
     process_kill_orphans();
     if (pool.error) {
         g_propagate_error(error, pool.error);

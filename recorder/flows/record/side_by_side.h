@@ -1,5 +1,5 @@
-/* Running several light lessons at once. Most of such a run is CUDA's start-up, during which the
- * GPU is idle.
+/* Running several lessons at once. Most runs leave the GPU idle most of the time, while CUDA starts
+ * or the host works.
  *
  * Ask side_by_side_suits about each lesson, fill in a SharedRuns for it, and give all of them to
  * side_by_side_run. The samples only screen: whatever is odd in one is to be run again alone. */
@@ -11,18 +11,20 @@
 /* How many lessons may run at once on this device; below 2, none share it. */
 int side_by_side_width(const Device *device);
 
-/* Whether a result shows a lesson that is light enough. */
-bool side_by_side_suits(const Result *result);
+/* Whether a result shows a lesson that can bear company. With `timed`, its kernels' times must be
+ * likely to hold there too. */
+bool side_by_side_suits(const Device *device, const Result *result, bool timed);
 
 /* One lesson's runs, which are made one after another. Run 2N is the plain one of round N, and run
  * 2N + 1 the traced one. */
 typedef struct {
     Program program;
     int first, count;
-    GPtrArray *samples; /* gets a Sample for each, not assessed yet; fewer after one that failed */
+    const Result *like; /* shows how the lesson runs alone */
+    GPtrArray *samples; /* gets a Sample for each, not assessed yet; fewer after one was stopped */
 } SharedRuns;
 
-/* `all` holds SharedRuns, which stay the caller's. */
+/* `all` holds SharedRuns, which stay the caller's. It is reordered. */
 bool side_by_side_run(Device *device, GPtrArray *all, GError **error);
 
 #endif

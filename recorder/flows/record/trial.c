@@ -37,13 +37,12 @@ void trial_free(Trial *trial) {
     g_free(trial);
 }
 
-static bool fails_in_every_run(const Result *result) {
-    guint plain = 0, failed = 0;
-    EACH (const Sample, sample, result->samples) {
-        plain += !sample->trace;
-        failed += status_is_failure(sample->status);
-    }
-    return plain >= FULL_ROUNDS && failed == result->samples->len;
+/* A failure that only the tracer sees is in no plain run. */
+static bool fails_in_every_round(const Result *result) {
+    guint plain = 0, traced = 0;
+    EACH (const Sample, sample, result->samples)
+        *(sample->trace ? &traced : &plain) += status_is_failure(sample->status);
+    return MAX(plain, traced) >= FULL_ROUNDS;
 }
 
 static bool load_repeats(Trial *trial, Store *store, GError **error) {
@@ -56,7 +55,7 @@ static bool load_repeats(Trial *trial, Store *store, GError **error) {
                       result->lesson_id, &repeats, error) ||
         (repeats && !judge_reopen(store, repeats, error)))
         return false;
-    if (repeats && repeats->edition && fails_in_every_run(repeats))
+    if (repeats && repeats->edition && fails_in_every_round(repeats))
         trial->repeats = g_steal_pointer(&repeats);
     return true;
 }
@@ -151,8 +150,9 @@ static bool run_traced(Trial *trial, Device *device, GError **error) {
     const Result *baseline = trial->precedents.baseline;
     Program program = trial_program(trial);
     Sample *sample = device_sample(device, &program, (RunMode){.traced = true}, error);
+    /* A failed CUDA call is no fault of the clock: the plain run just could not show it. */
     if (sample && sample->pinned && sample->status != STATUS_PASSED && !trial->rounds &&
-        result_shown_sample(result)->status == STATUS_PASSED &&
+        !sample->trace->errors->len && result_shown_sample(result)->status == STATUS_PASSED &&
         !(baseline && result_is_pinned(baseline)))
         sample = try_unpinned(trial, device, sample, error);
     if (sample)
@@ -172,47 +172,60 @@ static bool run_plain(Trial *trial, Device *device, GError **error) {
     return true;
 }
 
-static void plan_shared(Trial *trial, int count) {
+static void plan_shared(Trial *trial, const Result *like, int count) {
     trial->shared.program = trial_program(trial);
+    trial->shared.like = like;
     trial->shared.first = (int)trial->result->samples->len;
     trial->shared.count = count;
 }
 
-/* Whether tonight is likely to be one more quiet night of a light lesson. */
-static bool expects_quiet(const Trial *trial) {
+/* Whether it has the status of the first run of its kind, plain or traced, in `like`. */
+static bool ends_like(const Sample *sample, const Result *like) {
+    EACH (const Sample, other, like->samples)
+        if (!other->trace == !sample->trace)
+            return other->status == sample->status;
+    return false;
+}
+
+static bool all_end_like(const Result *result, const Result *like) {
+    EACH (const Sample, sample, result->samples)
+        if (!ends_like(sample, like))
+            return false;
+    return true;
+}
+
+static bool has_no_findings(const Result *result) {
+    return result->verdict == VERDICT_SAME || result->verdict == VERDICT_NEW;
+}
+
+/* Whether tonight is likely to need one round, as the night before did. */
+static bool expects_one_round(const Trial *trial) {
     const Result *previous = trial->precedents.previous, *result = trial->result;
-    return previous && trial->precedents.baseline && !trial->all_rounds &&
-           !result_is_rebuilt(result, previous) && side_by_side_suits(previous) &&
-           (previous->verdict == VERDICT_SAME || previous->verdict == VERDICT_NEW) &&
-           result_shown_sample(result)->status == STATUS_PASSED;
+    return previous && !trial->all_rounds && !result_is_rebuilt(result, previous) &&
+           (trial->repeats || (trial->precedents.baseline && has_no_findings(previous))) &&
+           all_end_like(result, previous);
 }
 
 /* An open failure that is just as it was needs no new repeats: accepting takes the earlier ones. */
 static void match_repeats(Trial *trial) {
     Result *result = trial->result;
-    EACH (const Sample, sample, result->samples)
-        if (!status_is_failure(sample->status))
-            return;
     judge(result, &(Precedents){.baseline = trial->repeats, .store = trial->precedents.store});
-    if (result->verdict == VERDICT_SAME)
+    if (result->verdict == VERDICT_SAME && all_end_like(result, trial->repeats))
         result->repeats_run = g_strdup(trial->repeats->run->id);
     g_ptr_array_set_size(result->differences, 0);
     result->verdict = VERDICT_NEW;
 }
 
-static bool is_untroubled(const Result *result) {
-    return result->status == STATUS_PASSED &&
-           (result->verdict == VERDICT_SAME || result->verdict == VERDICT_NEW);
-}
-
 static bool run_round(Trial *trial, Device *device, GError **error) {
     Result *result = trial->result;
+    const Result *previous = trial->precedents.previous;
     bool traces = !device->machine->options.no_trace;
     if (!trial->in_round && !run_plain(trial, device, error))
         return false;
-    trial->in_round = trial->may_share && traces && !trial->rounds && expects_quiet(trial);
+    trial->in_round = trial->may_share && traces && !trial->rounds && expects_one_round(trial) &&
+                      side_by_side_suits(device, previous, true);
     if (trial->in_round) {
-        plan_shared(trial, 1);
+        plan_shared(trial, previous, 1);
         return true;
     }
     if (traces && !was_stopped(result, true) && !run_traced(trial, device, error))
@@ -224,15 +237,17 @@ static bool run_round(Trial *trial, Device *device, GError **error) {
     if (result->verdict != VERDICT_DRIFT || !wants_round(trial))
         judge(result, &trial->precedents);
     if (trial->may_share && trial->rounds == 1 && wants_round(trial) && !trial->last_second &&
-        is_untroubled(result) && side_by_side_suits(result))
-        plan_shared(trial, 2 * (FULL_ROUNDS - 1));
+        has_no_findings(result) && side_by_side_suits(device, result, false))
+        plan_shared(trial, result, 2 * (FULL_ROUNDS - 1));
     return true;
 }
 
-/* A failure or a wrong value may be a race that company brought out, so it is not forgotten. */
-static char *describe_trouble(const Result *result) {
-    if (status_is_failure(result->status))
-        return text_line(result->reason);
+/* A failure or a wrong value may be a race that company brought out, so it is not forgotten. A
+ * time-out is just what company does. */
+static char *describe_trouble(const Result *result, const Result *like) {
+    EACH (const Sample, sample, result->samples)
+        if (status_is_failure(sample->status) && !ends_like(sample, like))
+            return sample->status == STATUS_TIMEOUT ? NULL : text_line(sample->reason);
     EACH (const Finding, finding, result->findings)
         if (finding->kind == KIND_RESULT && finding->level > LEVEL_NOTE &&
             finding->size == SIZE_LARGE)
@@ -254,14 +269,18 @@ static void take_shared(Trial *trial) {
         whole &= !sample->trace || sample->trace->state == TRACE_COMPLETE;
         samples_add(result->samples, sample);
     }
+    if (whole && !trial->rounds && trial->repeats)
+        match_repeats(trial);
     judge(result, &trial->precedents);
-    if (whole && is_untroubled(result) && !results_vary(result)) {
+    if (whole && all_end_like(result, shared->like) && !results_vary(result) &&
+        (result->repeats_run || has_no_findings(result))) {
         trial->rounds = (int)result->samples->len / 2;
         trial->in_round = false;
         return;
     }
-    result->unconfirmed = describe_trouble(result);
+    result->unconfirmed = describe_trouble(result, shared->like);
     trial->all_rounds |= result->unconfirmed != NULL;
+    g_clear_pointer(&result->repeats_run, g_free);
     g_ptr_array_set_size(result->samples, shared->first);
     g_ptr_array_set_size(result->differences, 0);
     judge(result, &trial->precedents);

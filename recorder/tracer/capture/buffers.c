@@ -7,19 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RESULT_BUFFERS = 256, MOST_STEPS = 4096 };
+enum { MOST_RESULT_BUFFERS = 2000, MOST_STEPS = 4096 };
 static const size_t largest_buffer = (size_t)2 << 30;
 static const uint64_t most_bytes_read = (uint64_t)8 << 30;
-/* A program that holds more at once is never run side by side with others. */
-static const uint64_t heavy_bytes = (uint64_t)2 << 30;
 
 static DeviceReader *read_device;
 static void (*emit_line)(const char *line);
 static bool stepping;
 /* Under the allocations' lock. */
 static size_t launch_count, result_buffers;
-static uint64_t bytes_read, bytes_allocated;
-static bool shared_memory_unseen, told_heavy;
+static uint64_t bytes_read, bytes_allocated, peak_gib;
+static bool shared_memory_unseen;
 
 void buffers_start(DeviceReader *reader, void (*emit)(const char *line)) {
     read_device = reader;
@@ -54,11 +52,13 @@ void buffers_allocated(uintptr_t start, size_t width, size_t rows, size_t pitch,
         allocation->own = own;
         bytes_allocated += rows * pitch;
     }
-    bool heavy = bytes_allocated > heavy_bytes && !told_heavy;
-    told_heavy |= heavy;
+    char line[64] = "";
+    if (bytes_allocated >> 30 > peak_gib)
+        snprintf(line, sizeof line, "{\"event\":\"peak\",\"gib\":%" PRIu64 "}\n",
+                 peak_gib = bytes_allocated >> 30);
     allocations_unlock();
-    if (heavy)
-        emit_line("{\"event\":\"heavy\"}\n");
+    if (*line)
+        emit_line(line);
 }
 
 /* An input is often passed as a pointer that could be written. Its digest shows that it wasn't. */
