@@ -19,6 +19,9 @@ void drift_judge(Result *tonight, const Precedent *precedent);
 /* Fills in the result's timings from its samples. */
 void drift_summarize_times(Result *result);
 
+/* Whether all its runs printed what the first did, measurements aside. */
+bool drift_output_is_steady(const Result *result);
+
 /* The kinds of samples that a duel must have to settle this result's times. */
 typedef struct {
     bool traced, plain;

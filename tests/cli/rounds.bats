@@ -9,7 +9,8 @@ setup() {
 }
 
 # Lessons that log each run. A traced run fails while it has company, if $SHY is set. With $SWALLOW
-# they hide an error that only the tracer sees, and $GIB is the memory that they ask for.
+# they hide an error that only the tracer sees, and $GIB is the memory that they ask for. $SLOW
+# makes them slow, and $ODD makes them print more in company.
 small_lessons() {
     for name in a b; do
         mkdir "$name"
@@ -17,11 +18,16 @@ small_lessons() {
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <unistd.h>
 __global__ void fill(int *out, int value) { *out = value; }
 int main() {
     const char *trace = getenv("GPUREC_TRACE");
     bool company = trace && !strstr(trace, "trace-0.");
     fprintf(fopen(getenv("LOG"), "a"), "%s\n", company ? "shared" : trace ? "traced" : "plain");
+    if (getenv("SLOW"))
+        usleep(510000);
+    if (company && getenv("ODD"))
+        puts("odd");
     int *out, copy;
     cudaMalloc(&out, sizeof copy);
     fill<<<1, 1>>>(out, getenv("VALUE") ? atoi(getenv("VALUE")) : 1);
@@ -84,6 +90,15 @@ made() {
     unset SWALLOW
     night 1
     holds 'all(.lessons[]; .status == "passed" and .runs == 8 and .unsure == [])'
+}
+
+@test "a slow lesson is spared two plain runs, unless its output varies" {
+    small_lessons
+    SLOW=1 night 0
+    made "4 plain 6 shared 2 traced"
+    rm -r .gpurec
+    SLOW=1 ODD=1 night 0
+    made "10 plain 6 shared 8 traced"
 }
 
 @test "a lesson that needs most of the memory runs alone" {

@@ -46,6 +46,8 @@ static const Example examples[] = {
     {"beyond-rounding", "loss 28.9160\floss 28.9161", "loss 31.2", DRIFT},
     {"choice", "won by CPU\fwon by GPU", "won by GPU", SAME},
     {"no-such-choice", "won by CPU\fwon by GPU", "won by nobody", DRIFT},
+    {"sign-of-zero", "at 0.00 0.00\fat -0.00 0.00", "at 0.00 -0.00", SAME},
+    {"steady-sign-of-zero", "at 0.00 0.00", "at 0.00 -0.00", DRIFT},
     {"letter-for-mark", "| < |\f| ^ |", "| v |", SAME},
     {"word-for-mark", "| < |\f| ^ |", "| lost |", DRIFT},
     {"other-words-each-time", "a b", "x b\fa y", VERDICT_UNSURE, NULL},

@@ -29,6 +29,8 @@ static void test_floats(void) {
         {{1, 1, 1, 1e-9F}, {1, 1, 1, 3e-9F}, SIZE_ROUNDING},
         {{1e9F, 1, 1, 1}, {1e9F, 1, 2, 1}, SIZE_LARGE},
         {{1, 2, 3, 0}, {1, 2, 3, -0.0F}, SIZE_ROUNDING},
+        {{7e-41F, 1e-37F, 0, 0}, {0, 0, 0, 0}, SIZE_ROUNDING},
+        {{1e-20F, 0, 0, 0}, {0, 0, 0, 0}, SIZE_LARGE},
         {{1, 2, 3, 4}, {1, 2, 3, NAN}, SIZE_LARGE},
         {{1, 2, 3, INFINITY}, {1, 2, 3, -INFINITY}, SIZE_LARGE},
         {{0, 0, 0, 0}, {0, 0, 1e-9F, 0}, SIZE_LARGE},

@@ -1,6 +1,7 @@
 /* Drift in what a lesson prints: its plain runs and its pinned ones, weighed together. */
 #include "base/each.h"
 #include "base/text.h"
+#include "drift/drift.h"
 #include "drift/text/weighing.h"
 
 static void add_finding(const ResultPair *pair, const Weighing *weighing, const char *text,
@@ -46,6 +47,18 @@ void judge_output(const ResultPair *pair) {
     if (outweighs(&pinned, &plain))
         report(pair, &pinned);
     report(pair, &plain);
+}
+
+bool drift_output_is_steady(const Result *result) {
+    g_autoptr(GPtrArray) first = g_ptr_array_new();
+    g_ptr_array_add(first, result_shown_sample(result)->outcome.output);
+    g_autoptr(Template) template = template_learn_texts(first, result->rules);
+    EACH (const Sample, sample, result->samples) {
+        g_autoptr(Mismatch) mismatch = mismatch_find(template, sample->outcome.output, 0);
+        if (mismatch)
+            return false;
+    }
+    return true;
 }
 
 void note_nonfinite(Result *result) {

@@ -217,13 +217,20 @@ static bool other_variant_has(LineTemplate *template, guint index, const Token *
     return false;
 }
 
+static bool differ_in_sign_of_zero(const Token *a, const Token *b) {
+    return token_has_fraction(a) && token_has_fraction(b) && token_value(a) == 0 &&
+           token_value(b) == 0 && token_step(a) == token_step(b);
+}
+
 static bool mask_allows(LineTemplate *template, guint index, const Token *token,
                         const Allowance *allowance) {
     const Token *expected = line_token(template->first, index);
     Field field = template->fields[index];
     switch ((Mask)field.mask) {
     case MASK_NONE:
-        return numbers_within(expected, token, allowance->tolerance);
+        /* Where a line varies, a tiny value that is printed as zero has its sign by chance. */
+        return numbers_within(expected, token, allowance->tolerance) ||
+               (!template->traits->exact && differ_in_sign_of_zero(expected, token));
     case MASK_ROUNDING:
         return numbers_within(expected, token, rounding_band) ||
                numbers_within(expected, token, allowance->tolerance);

@@ -11,8 +11,6 @@ enum { FIELD_BYTES = 4, FIELD_PERIOD = 60 };
  * value. The second holds each value against its own surroundings, so that one huge value can't
  * hide the rest. 16-bit results are rounded once, from wider sums, and need little room. */
 enum { ROUNDING = 256, LOCAL_ROUNDING = 4096, SHORT_ROUNDING = 4, SHORT_LOCAL_ROUNDING = 16 };
-/* Below this, fast math flushes to zero. */
-static const double least_magnitude = 1e-30, least_half_magnitude = 0x1p-14;
 
 typedef struct {
     Difference *difference;
@@ -33,6 +31,11 @@ double rounding_limit(ValueType type) {
 static double local_limit(ValueType type) {
     return value_type_epsilon(type) *
            (value_type_bytes(type) == 2 ? SHORT_LOCAL_ROUNDING : LOCAL_ROUNDING);
+}
+
+/* Fast math flushes the tiniest values to zero, so errors are held against at least this. */
+static double least_magnitude(ValueType type) {
+    return type == TYPE_F16 ? 0x1p-14 : type == TYPE_F64 ? DBL_MIN : 1e-30;
 }
 
 /* To within a factor of two, which is enough and needs no sorting. */
@@ -75,11 +78,10 @@ static bool is_within_tolerance(const Comparison *comparison, double error, doub
 
 static double local_error(const Comparison *comparison, double error, double a, double b) {
     /* What looks like a tiny float may be an integer in a struct. */
-    if (comparison->difference->inferred && error > 0 && MAX(fabs(a), fabs(b)) < least_magnitude)
+    if (comparison->difference->inferred && error > 0 &&
+        MAX(fabs(a), fabs(b)) < least_magnitude(TYPE_F32))
         return 1;
-    double least = comparison->type == TYPE_F16   ? least_half_magnitude
-                   : comparison->type == TYPE_F64 ? DBL_MIN
-                                                  : least_magnitude;
+    double least = least_magnitude(comparison->type);
     return MIN(error / MAX(MAX(fabs(a), comparison->typical), least), DBL_MAX);
 }
 
@@ -211,7 +213,9 @@ Size difference_size(const Difference *difference) {
         return SIZE_LARGE;
     if (figures->type == TYPE_BYTES)
         return SIZE_UNKNOWN;
-    if (!value_type_epsilon(figures->type) || figures->scaled > rounding_limit(figures->type) ||
+    double limit = rounding_limit(figures->type);
+    if (!value_type_epsilon(figures->type) ||
+        (figures->scaled > limit && figures->max_abs > limit * least_magnitude(figures->type)) ||
         difference->local > local_limit(figures->type))
         return SIZE_LARGE;
     return difference->basis == BASIS_SUMMARY || figures->scaled < 0 ? SIZE_UNKNOWN : SIZE_ROUNDING;

@@ -50,8 +50,8 @@ static bool may_take_long(const Trial *trial) {
 /* Steps the trial until it is finished or must wait. Takes it. */
 static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
     g_autoptr(Trial) trial = taken;
-    bool has_shared = trial->shared.count;
-    while (!trial->finished && !trial_wait(trial) && (has_shared || !trial->shared.count)) {
+    bool has_shared = trial->shared.kinds;
+    while (!trial->finished && !trial_wait(trial) && (has_shared || !trial->shared.kinds)) {
         has_shared = false;
         progress_show("[%u/%u] %s%s", scheduler->done, scheduler->night->lessons->len,
                       trial->result->lesson, trial->rounds ? ", again" : "");
@@ -63,7 +63,7 @@ static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
             return false;
     }
     if (!trial->finished) {
-        GPtrArray *queue = trial->shared.count ? scheduler->sharing : scheduler->waiting;
+        GPtrArray *queue = trial->shared.kinds ? scheduler->sharing : scheduler->waiting;
         g_ptr_array_add(queue, g_steal_pointer(&trial));
         return true;
     }

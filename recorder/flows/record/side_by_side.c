@@ -3,11 +3,12 @@
 #include "base/each.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { WIDEST = 12 };
 enum { EXTRA_GIB = 2 }; /* a context, and what a peak in whole GiB leaves out */
-enum { MOST_OUTPUT_BYTES = 256 << 10, MANY_COPIES = 100 };
+enum { MOST_OUTPUT_BYTES = 256 << 10, MANY_COPIES = 100, TURN_NS = 1000 * 1000 };
 enum { TIMEOUT_ROOM = 10 }; /* how many times longer it may take in company */
 /* Processes take turns on a GPU, and a kernel's time includes the turns of others. */
 static const double most_timed_kernel_ns = 100e6;
@@ -52,14 +53,19 @@ bool side_by_side_suits(const Device *device, const Result *result, bool timed) 
            (!timed || kernel_ns(trace) <= most_timed_kernel_ns);
 }
 
-/* The longest first, so that they end with the rest. But each copy waits for the lesson's turn on
- * the GPU, so those with many come last, when the long kernels are done. */
-static int by_turn(const void *left, const void *right) {
-    const Result *a = (*(SharedRuns *const *)left)->like, *b = (*(SharedRuns *const *)right)->like;
-    int waits =
-        (result_trace(a)->copies->len > MANY_COPIES) - (result_trace(b)->copies->len > MANY_COPIES);
-    gint64 x = result_shown_sample(a)->outcome.wall_ns, y = result_shown_sample(b)->outcome.wall_ns;
-    return waits ? waits : (x < y) - (x > y);
+/* The longest go first, so that they end with the rest. Each copy waits for the lesson's turn on
+ * the GPU. That takes longest beside long kernels, so among repeats, many copies mean going last.
+ */
+static gint64 priority(const SharedRuns *runs) {
+    gint64 copies = result_trace(runs->like)->copies->len;
+    return strlen(runs->kinds) > 1 && copies > MANY_COPIES
+               ? 0
+               : result_shown_sample(runs->like)->outcome.wall_ns + copies * TURN_NS;
+}
+
+static int by_priority(const void *left, const void *right) {
+    gint64 a = priority(*(SharedRuns *const *)left), b = priority(*(SharedRuns *const *)right);
+    return (a < b) - (a > b);
 }
 
 typedef struct {
@@ -84,9 +90,11 @@ static void make_runs(void *data, void *context) {
     SharedRuns *runs = data;
     Pool *pool = context;
     take_memory(pool, needed_gib(runs->like));
-    for (int run = runs->first; run < runs->first + runs->count; run++) {
+    int repeat = 0;
+    for (const char *kind = runs->kinds; *kind; kind++) {
         g_autoptr(GError) error = NULL;
-        RunMode mode = {.traced = run % 2, .repeat = run / 2, .side_by_side = true};
+        RunMode mode = {
+            .traced = *kind == 't', .repeat = repeat += *kind == 'p', .side_by_side = true};
         Sample *sample = runner_sample(pool->runner, &runs->program, mode, &error);
         if (sample)
             g_ptr_array_add(runs->samples, sample);
@@ -107,7 +115,7 @@ bool side_by_side_run(Device *device, GPtrArray *all, GError **error) {
     g_cond_init(&pool.memory_freed);
     GThreadPool *threads =
         g_thread_pool_new(make_runs, &pool, side_by_side_width(device), FALSE, NULL);
-    g_ptr_array_sort(all, by_turn);
+    g_ptr_array_sort(all, by_priority);
     EACH (SharedRuns, runs, all)
         g_thread_pool_push(threads, runs, NULL);
     g_thread_pool_free(threads, FALSE, TRUE);

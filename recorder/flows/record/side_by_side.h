@@ -15,11 +15,10 @@ int side_by_side_width(const Device *device);
  * likely to hold there too. */
 bool side_by_side_suits(const Device *device, const Result *result, bool timed);
 
-/* One lesson's runs, which are made one after another. Run 2N is the plain one of round N, and run
- * 2N + 1 the traced one. */
+/* One lesson's runs, which are made one after another. */
 typedef struct {
     Program program;
-    int first, count;
+    const char *kinds;  /* a letter for each: 'p' for plain, 't' for traced; NULL for no runs */
     const Result *like; /* shows how the lesson runs alone */
     GPtrArray *samples; /* gets a Sample for each, not assessed yet; fewer after one was stopped */
 } SharedRuns;

@@ -10,7 +10,9 @@
 #include "flows/values/keep.h"
 #include "flows/values/measure.h"
 
-enum { FULL_ROUNDS = 4 };
+#include <string.h>
+
+enum { FULL_ROUNDS = 4, SLOW_RUN_NS = 500 * 1000 * 1000 };
 enum { COARSE_CLOCK_LAG_US = 20 * 1000 }; /* time() is a tick behind the fine clock */
 
 Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Product *product) {
@@ -172,11 +174,22 @@ static bool run_plain(Trial *trial, Device *device, GError **error) {
     return true;
 }
 
-static void plan_shared(Trial *trial, const Result *like, int count) {
+static void plan_shared(Trial *trial, const Result *like, const char *kinds) {
     trial->shared.program = trial_program(trial);
     trial->shared.like = like;
-    trial->shared.first = (int)trial->result->samples->len;
-    trial->shared.count = count;
+    trial->shared.kinds = kinds;
+}
+
+/* Rounds two to four. Where pinning changes nothing that is printed, traced runs teach as much as
+ * plain ones, so a slow lesson is spared two of those. */
+static const char all_repeats[] = "ptptpt", few_plain_repeats[] = "pttt";
+
+static const char *choose_repeats(const Result *result) {
+    return result->status == STATUS_PASSED &&
+                   result_shown_sample(result)->outcome.wall_ns > SLOW_RUN_NS &&
+                   drift_output_is_steady(result)
+               ? few_plain_repeats
+               : all_repeats;
 }
 
 /* Whether it has the status of the first run of its kind, plain or traced, in `like`. */
@@ -225,7 +238,7 @@ static bool run_round(Trial *trial, Device *device, GError **error) {
     trial->in_round = trial->may_share && traces && !trial->rounds && expects_one_round(trial) &&
                       side_by_side_suits(device, previous, true);
     if (trial->in_round) {
-        plan_shared(trial, previous, 1);
+        plan_shared(trial, previous, "t");
         return true;
     }
     if (traces && !was_stopped(result, true) && !run_traced(trial, device, error))
@@ -238,7 +251,7 @@ static bool run_round(Trial *trial, Device *device, GError **error) {
         judge(result, &trial->precedents);
     if (trial->may_share && trial->rounds == 1 && wants_round(trial) && !trial->last_second &&
         has_no_findings(result) && side_by_side_suits(device, result, false))
-        plan_shared(trial, result, 2 * (FULL_ROUNDS - 1));
+        plan_shared(trial, result, choose_repeats(result));
     return true;
 }
 
@@ -259,8 +272,9 @@ static char *describe_trouble(const Result *result, const Result *like) {
 static void take_shared(Trial *trial) {
     Result *result = trial->result;
     SharedRuns *shared = &trial->shared;
-    bool whole = (int)shared->samples->len == shared->count, ran = shared->samples->len;
-    shared->count = 0;
+    const char *kinds = g_steal_pointer(&shared->kinds);
+    bool whole = shared->samples->len == strlen(kinds), ran = shared->samples->len;
+    guint made_alone = result->samples->len;
     trial->may_share = false;
     if (!ran)
         return;
@@ -273,15 +287,16 @@ static void take_shared(Trial *trial) {
         match_repeats(trial);
     judge(result, &trial->precedents);
     if (whole && all_end_like(result, shared->like) && !results_vary(result) &&
-        (result->repeats_run || has_no_findings(result))) {
-        trial->rounds = (int)result->samples->len / 2;
+        (result->repeats_run || has_no_findings(result)) &&
+        (kinds != few_plain_repeats || drift_output_is_steady(result))) {
+        trial->rounds = trial->rounds ? FULL_ROUNDS : 1;
         trial->in_round = false;
         return;
     }
     result->unconfirmed = describe_trouble(result, shared->like);
     trial->all_rounds |= result->unconfirmed != NULL;
     g_clear_pointer(&result->repeats_run, g_free);
-    g_ptr_array_set_size(result->samples, shared->first);
+    g_ptr_array_set_size(result->samples, (int)made_alone);
     g_ptr_array_set_size(result->differences, 0);
     judge(result, &trial->precedents);
 }
@@ -336,7 +351,7 @@ bool trial_step(Trial *trial, Device *device, GError **error) {
     Status built = trial->product.status;
     if (built != STATUS_BUILT || device->machine->kind == RUN_BUILD)
         trial_end(trial, built, built == STATUS_BUILT ? NULL : build_failure_reason(trial));
-    else if (trial->shared.count)
+    else if (trial->shared.kinds)
         take_shared(trial);
     else
         return wants_round(trial) ? run_round(trial, device, error) : finish(trial, device, error);

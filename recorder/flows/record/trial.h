@@ -5,7 +5,7 @@
  *
  *     trial = trial_new(...); trial_load_precedent(trial, ...);
  *     until trial->finished:
- *         where trial->shared.count is set, give `shared` to side_by_side_run, or leave it undone
+ *         where trial->shared.kinds is set, give `shared` to side_by_side_run, or leave it undone
  *         sleep for trial_wait(trial); trial_step(trial, ...); */
 #ifndef GPUREC_FLOWS_RECORD_TRIAL_H
 #define GPUREC_FLOWS_RECORD_TRIAL_H
