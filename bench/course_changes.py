@@ -75,7 +75,7 @@ def edit_kernel(course: Path, lesson: Document) -> str | None:
     if not edits:
         return None
     file, start, end, new = random.Random(lesson["name"]).choice(edits)
-    text = texts[file][:start] + new + texts[file][end:]
+    text: str = texts[file][:start] + new + texts[file][end:]
     file.write_text(text, errors="surrogateescape")
     return text.split("\n")[text.count("\n", 0, start)].strip()
 

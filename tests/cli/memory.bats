@@ -55,7 +55,7 @@ drifts_within_cap() {
     {
         echo '{"event":"kernel","name":"k","grid":[1],"block":[1],"ns":50000}'
         for thread in $(seq 10); do
-            seq -f '{"event":"result","thread":'$thread',"bytes":4,"digest":"%g"}' 2000
+            seq -f '{"event":"result","thread":'"$thread"',"bytes":4,"digest":"%g"}' 2000
         done
     } >"$TMPDIR/events"
     acts many "cat '$TMPDIR/events'"' >>"${GPUREC_TRACE:-/dev/null}"'

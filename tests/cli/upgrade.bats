@@ -2,6 +2,7 @@
 # Upgrading format 1, and judging old nights by today's rules. The first release recorded
 # tests/fixtures/format-1/every-status on the host: two quiet nights, a build, and a night on which
 # BAD=1 and the like brought every status and every kind of finding.
+# shellcheck disable=SC2016
 
 load record
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Where old values come from, what the record keeps of them, and what is said where they are gone.
+# shellcheck disable=SC2030,SC2031
 
 load helpers
 

@@ -228,9 +228,11 @@ static bool check_baselines(Store *store, const char *model, GError **error) {
     g_autoptr(GPtrArray) cells = store_cells(store, model, error);
     for (guint i = 0; cells && i < cells->len; i++) {
         const Cell *cell = cells->pdata[i];
-        g_autoptr(Result) baseline = NULL;
-        if (cell->baseline_run &&
-            !(baseline = store_get_result(store, cell->baseline_run, cell->lesson_id, error)))
+        if (!cell->baseline_run)
+            continue;
+        g_autoptr(Result) baseline =
+            store_get_result(store, cell->baseline_run, cell->lesson_id, error);
+        if (!baseline)
             return false;
     }
     return cells;

@@ -107,6 +107,7 @@ static bool check_cell(const Check *check, const Lesson *lesson, Standing *newes
                              .now = g_get_real_time()};
     gate_outdated(&evidence, newest, &newest->outdated);
     const char *kind = required ? gate_rule(&evidence, &summary) : NULL;
+    deciding = deciding ? deciding : newest;
     if (kind)
         obstruct(check->gate, kind, name, model, summary,
                  name_index(state_names, kind) >= 0
