@@ -81,3 +81,12 @@ void rules_free(Rules *rules) {
     g_free(rules->skip);
     g_free(rules);
 }
+
+bool recipes_have_same_files(const Recipe *a, const Recipe *b) {
+    bool same = a && b && a->files->len == b->files->len;
+    for (guint i = 0; same && i < a->files->len; i++) {
+        const SourceFile *x = a->files->pdata[i], *y = b->files->pdata[i];
+        same = g_str_equal(x->path, y->path) && g_str_equal(x->hash, y->hash);
+    }
+    return same;
+}

@@ -46,6 +46,8 @@ enum { DEFAULT_TIMEOUT_SECONDS = 300 };
 /* Takes a reference to `content` and hashes it. */
 SourceFile *source_file_new(const char *path, GBytes *content, bool executable);
 void source_file_free(SourceFile *file);
+/* By their paths and contents. Either may be NULL, which is like nothing. */
+bool recipes_have_same_files(const Recipe *a, const Recipe *b);
 
 /* Empty arrays and NULL strings. */
 Recipe *recipe_new(void);

@@ -36,7 +36,10 @@ static void use_result(const Result *result, void *data) {
     if (!stored)
         return;
     g_assert_true(judge_reopen(store, stored, NULL));
-    judge(stored, &(Precedents){*last, *last, *last, *last});
+    judge(
+        stored,
+        &(Precedents){
+            .baseline = *last, .previous = *last, .traced = *last, .duel = *last, .store = store});
     if (*last)
         g_ptr_array_unref(drift_causes(*last, stored));
     g_clear_pointer(last, result_free);

@@ -88,6 +88,23 @@ static void test_tolerance(void) {
     g_assert_false(is_tolerated(TYPE_I32, &(int){1000000}, &(int){1000001}));
 }
 
+static void test_an_integer_among_floats(void) {
+    struct {
+        float values[255];
+        int count;
+    } old = {.count = 255}, new;
+    for (int i = 0; i < old.count; i++)
+        old.values[i] = 0.1F * (float)i;
+    new = old;
+    new.count = 17;
+    g_autoptr(Rules) rules = rules_new();
+    rules->absolute_tolerance = 1e-8;
+    g_autoptr(Difference) difference = compare(TYPE_BYTES, &old, &new, sizeof old, rules);
+    g_assert_true(difference->inferred && !difference_is_tolerated(difference));
+    g_assert_cmpint(difference_size(difference), ==, SIZE_LARGE);
+    g_assert_cmpstr(difference->figures->first_new, ==, "17");
+}
+
 /* Across the borders of pieces and blocks, against a plain loop. */
 static void test_figures_are_exact(void) {
     enum { COUNT = VALUES_PIECE_BYTES / 2 + 77 };
@@ -174,6 +191,14 @@ static void test_pictures_are_compared_by_pixel(void) {
     }
 }
 
+static void test_another_white_is_another_picture(void) {
+    g_autoptr(GBytes) old = g_bytes_new_static("P2 1 1 255 7", 12),
+                      new = g_bytes_new_static("P2 1 1 100 7", 12);
+    g_autoptr(Difference) difference = pictures_compare(old, new, &(Rules){0});
+    g_assert_false(difference_is_tolerated(difference));
+    g_assert_cmpint(difference_size(difference), ==, SIZE_LARGE);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/values/floats", test_floats);
@@ -184,5 +209,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/values/figures-are-exact", test_figures_are_exact);
     g_test_add_func("/values/summary", test_a_summary_never_says_rounding);
     g_test_add_func("/values/pictures", test_pictures_are_compared_by_pixel);
+    g_test_add_func("/values/white", test_another_white_is_another_picture);
+    g_test_add_func("/values/an-integer-among-floats", test_an_integer_among_floats);
     return g_test_run();
 }

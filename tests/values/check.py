@@ -63,6 +63,13 @@ def scratch(lesson):
     assert not [found for found in lesson["drift"] + lesson["unsure"] if found["kind"] == "result"]
 
 
+waits = scratch
+
+
+def pixels(lesson):
+    expect(finding(lesson, "rounding if they are floats"), "unknown", "paint", changed=256)
+
+
 def files(lesson):
     assert "19 -> 119" in finding(lesson, "table.txt", "file")["summary"]
     expect(finding(lesson, "shades.pgm", "file"), "large", "shade", changed=1, max_abs=100)

@@ -126,7 +126,9 @@ static Measure read_word_of_label(const Line *line, guint start, guint at, guint
     bool ends_in_unit = last && part.length < token->length && token_among(&part, " ms us ns sec ");
     if (((last || linked) && token_among(&part, time_words)) || ends_in_unit)
         return MEASURE_TIME;
-    return last && token_among(&part, rate_words) ? MEASURE_RATE : MEASURE_NONE;
+    return last && (token_among(&part, rate_words) || token_among(&part, rate_units))
+               ? MEASURE_RATE
+               : MEASURE_NONE;
 }
 
 /* What a label or a column's header says. */
@@ -320,8 +322,7 @@ struct TableHeader {
 static bool names_measure(const Line *line) {
     for (guint at = 0; at < line->count; at++)
         if (line_token(line, at)->kind == TOKEN_WORD &&
-            (read_unit(line, at, line->count).measure || is_word(line, at, ratio_words) ||
-             is_word(line, at, time_words) || is_word(line, at, rate_words)))
+            (read_unit(line, at, line->count).measure || read_word_of_label(line, at, at, at + 1)))
             return true;
     return false;
 }

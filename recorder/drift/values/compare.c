@@ -68,21 +68,39 @@ static double error_of(const Comparison *comparison, const char *old, const char
     return (double)((comparison->type == TYPE_I64 ? (gint64)x > (gint64)y : x > y) ? x - y : y - x);
 }
 
+/* Where the type is a guess, what looks like a tiny float is more likely an integer in a struct. */
+static bool is_integer_field(const Comparison *comparison, double a, double b) {
+    return comparison->difference->inferred && a != b && fabs(a) < least_magnitude(TYPE_F32) &&
+           fabs(b) < least_magnitude(TYPE_F32);
+}
+
 /* An integer is exact whatever its magnitude, so only the absolute part applies to it. */
 static bool is_within_tolerance(const Comparison *comparison, double error, double a, double b) {
     const Rules *rules = comparison->rules;
     double relative = value_type_epsilon(comparison->type) ? rules->tolerance : 0;
-    return comparison->type != TYPE_BYTES && (relative > 0 || rules->absolute_tolerance > 0) &&
+    return comparison->type != TYPE_BYTES && !is_integer_field(comparison, a, b) &&
+           (relative > 0 || rules->absolute_tolerance > 0) &&
            error <= rules->absolute_tolerance + relative * MAX(fabs(a), fabs(b));
 }
 
 static double local_error(const Comparison *comparison, double error, double a, double b) {
-    /* What looks like a tiny float may be an integer in a struct. */
-    if (comparison->difference->inferred && error > 0 &&
-        MAX(fabs(a), fabs(b)) < least_magnitude(TYPE_F32))
+    if (is_integer_field(comparison, a, b))
         return 1;
     double least = least_magnitude(comparison->type);
     return MIN(error / MAX(MAX(fabs(a), comparison->typical), least), DBL_MAX);
+}
+
+/* The caller frees the texts. */
+static void quote_pair(const Comparison *comparison, const char *old, const char *new,
+                       char **old_text, char **new_text) {
+    ValueType type = comparison->type;
+    double a, b;
+    elements_decode(type, old, 1, &a);
+    elements_decode(type, new, 1, &b);
+    if (type == TYPE_F32 && is_integer_field(comparison, a, b))
+        type = TYPE_I32;
+    *old_text = element_text(type, old);
+    *new_text = element_text(type, new);
 }
 
 static void note_change(Comparison *comparison, gint64 index, const char *old, const char *new,
@@ -91,8 +109,7 @@ static void note_change(Comparison *comparison, gint64 index, const char *old, c
     Figures *figures = difference->figures;
     if (!figures->changed++) {
         figures->first = index;
-        figures->first_old = element_text(comparison->type, old);
-        figures->first_new = element_text(comparison->type, new);
+        quote_pair(comparison, old, new, &figures->first_old, &figures->first_new);
     }
     bool finite = isfinite(a) && isfinite(b);
     double error = finite ? error_of(comparison, old, new, a, b) : 0;
@@ -164,10 +181,9 @@ static bool compare_pieces(Comparison *comparison, const ValueSource *before,
 static void finish(Comparison *comparison, gint64 old_count, gint64 new_count) {
     Difference *difference = comparison->difference;
     Figures *figures = difference->figures;
-    if (comparison->has_worst) {
-        figures->worst_old = element_text(comparison->type, comparison->worst[0]);
-        figures->worst_new = element_text(comparison->type, comparison->worst[1]);
-    }
+    if (comparison->has_worst)
+        quote_pair(comparison, comparison->worst[0], comparison->worst[1], &figures->worst_old,
+                   &figures->worst_new);
     difference->reshaped = old_count != new_count;
     difference->permuted = figures->changed && !comparison->balance && !difference->reshaped;
     if (difference->reshaped && !figures->changed)

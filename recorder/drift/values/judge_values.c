@@ -28,6 +28,7 @@ typedef enum { FITS, TOLERATED, UNMEASURED, DEPARTS } Fit;
 
 typedef struct {
     const ResultPair *pair;
+    const GPtrArray *slots;
     GHashTable *own, *tonight; /* the baseline's and tonight's Differences */
     GPtrArray *found;          /* Finding */
     guint uncompared, tolerated, summarized;
@@ -109,11 +110,18 @@ static Fit fit_of(const Judging *judging, const Slot *slot, const Wobble *wobble
                                                                                       : DEPARTS;
 }
 
+/* Bytes that pass for floats may be pixels or ids, and an edit can change those by a little. */
+static bool is_doubtful_rounding(const ResultPair *pair, const Difference *difference) {
+    return difference && difference->inferred && difference_size(difference) == SIZE_ROUNDING &&
+           !recipes_have_same_files(pair->baseline->recipe, pair->tonight->recipe);
+}
+
 static Size size_of(const Judging *judging, const Slot *slot, const Copy *copy) {
     const Copy *first = versions_first(slot->before);
     const Difference *difference = look_up(judging->tonight, first, copy);
     if (difference)
-        return difference_size(difference);
+        return is_doubtful_rounding(judging->pair, difference) ? SIZE_UNKNOWN
+                                                               : difference_size(difference);
     return !first || !copy || (first->bytes != copy->bytes && slot->kind != SLOT_FILE)
                ? SIZE_LARGE
                : SIZE_UNKNOWN;
@@ -224,7 +232,10 @@ static void report(Judging *judging, const Slot *slot, const Wobble *wobble,
         level = MIN(level, LEVEL_UNSURE);
     Finding *finding = findings_add(
         judging->found, slot->kind == SLOT_FILE ? KIND_FILE : KIND_RESULT, level, "%s%s%s%s", name,
-        text, runs, may_be_tolerated ? ", perhaps within the tolerance" : "");
+        text, runs,
+        may_be_tolerated                                  ? ", perhaps within the tolerance"
+        : is_doubtful_rounding(judging->pair, difference) ? "; that is rounding if they are floats"
+                                                          : "");
     finding->size = found->size;
     if (!difference)
         return;
@@ -264,6 +275,11 @@ static void judge_slot(Judging *judging, const Slot *slot) {
         return;
     if (is_ignored(first ? first : tonight, judging->pair->tonight->rules))
         return;
+    if (slot_is_read_elsewhere(slot, judging->slots)) {
+        if (first)
+            note_uncompared(judging, slot, "is no longer read at that point");
+        return;
+    }
     if (first && (!*first->digest || (tonight && !*tonight->digest))) {
         note_uncompared(judging, slot, "could not be read");
         return;
@@ -370,7 +386,8 @@ void judge_values(const ResultPair *pair) {
     g_autoptr(GHashTable) own = differences_index(pair->baseline->differences),
                           tonight = differences_index(pair->tonight->differences);
     g_autoptr(GPtrArray) found = findings_new();
-    Judging judging = {.pair = pair, .own = own, .tonight = tonight, .found = found};
+    Judging judging = {
+        .pair = pair, .slots = slots, .own = own, .tonight = tonight, .found = found};
     judge_copy_count(&judging);
     EACH (const Slot, slot, slots)
         judge_slot(&judging, slot);

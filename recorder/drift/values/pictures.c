@@ -9,6 +9,7 @@ enum { MOST_PICTURE_BYTES = 48 << 20 };
 
 typedef struct {
     int width, height, channels;
+    int white; /* the greatest value that a sample may have */
     ValueType type;
     GBytes *samples;
 } Picture;
@@ -69,7 +70,8 @@ static bool read_pnm(const guchar *data, const guchar *end, Picture *picture) {
     picture->width = pnm_number(&at, end, 9);
     picture->height = pnm_number(&at, end, 9);
     picture->channels = form % 3 ? 1 : 3;
-    picture->type = form % 3 != 1 && pnm_number(&at, end, 9) > G_MAXUINT8 ? TYPE_U16 : TYPE_U8;
+    picture->white = form % 3 == 1 ? 1 : pnm_number(&at, end, 9);
+    picture->type = picture->white > G_MAXUINT8 ? TYPE_U16 : TYPE_U8;
     if (!is_within_limits(picture) || at++ == end)
         return false;
     g_autofree guint8 *samples = g_malloc(bytes_of(picture));
@@ -95,6 +97,7 @@ static bool read_picture(GBytes *content, int channels, Picture *picture) {
         return false;
     bool wide = stbi_is_16_bit_from_memory(data, (int)size);
     picture->type = wide ? TYPE_U16 : TYPE_U8;
+    picture->white = wide ? G_MAXUINT16 : G_MAXUINT8;
     picture->channels = channels ? channels : picture->channels;
     picture->height = ABS(picture->height); /* a BMP that is stored top down */
     if (!is_within_limits(picture))
@@ -132,8 +135,8 @@ Difference *pictures_compare(GBytes *before, GBytes *after, const Rules *rules) 
         if (!read_picture(before, 4, &old) || !read_picture(after, 4, &new))
             return NULL;
     }
-    bool alike = old.width == new.width &&old.height == new.height &&old.channels ==
-                 new.channels &&old.type == new.type;
+    bool alike = (old.width == new.width) && (old.height == new.height) &&
+                 (old.channels == new.channels) && (old.white == new.white);
     ValueSource a = value_source_of(old.samples), b = value_source_of(new.samples);
     Difference *difference = alike ? values_compare(&a, &b, old.type, rules) : difference_new();
     difference->basis = BASIS_PIXELS;
@@ -141,8 +144,8 @@ Difference *pictures_compare(GBytes *before, GBytes *after, const Rules *rules) 
     difference->figures->type = new.type;
     difference->detail =
         alike ? describe_pixels(&old, &new)
-              : g_strdup_printf("%dx%d with %d channels of %s -> %dx%d with %d of %s", old.width,
-                                old.height, old.channels, value_type_names[old.type], new.width,
-                                new.height, new.channels, value_type_names[new.type]);
+              : g_strdup_printf("%dx%d with %d channels up to %d -> %dx%d with %d up to %d",
+                                old.width, old.height, old.channels, old.white, new.width,
+                                new.height, new.channels, new.white);
     return difference;
 }

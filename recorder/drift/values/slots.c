@@ -88,11 +88,15 @@ static void pair_by_key(const GPtrArray *firsts, const GPtrArray *list, SlotKind
         if (key)
             g_queue_push_tail(g_hash_table_lookup(waiting, key), GUINT_TO_POINTER(slot));
     }
-    for (guint i = 0; i < list->len; i++) {
+    /* Where waits came or went, a buffer's last readings are those that belong together. */
+    bool backwards = kind == SLOT_MEMORY && attempt == 2;
+    for (guint step = 0; step < list->len; step++) {
+        guint i = backwards ? list->len - 1 - step : step;
         g_autofree char *key = slot_of[i] < 0 ? key_of(list->pdata[i], kind, attempt) : NULL;
         GQueue *slots = key ? g_hash_table_lookup(waiting, key) : NULL;
         if (slots && slots->length)
-            taken[slot_of[i] = GPOINTER_TO_INT(g_queue_pop_head(slots))] = true;
+            taken[slot_of[i] = GPOINTER_TO_INT(backwards ? g_queue_pop_tail(slots)
+                                                         : g_queue_pop_head(slots))] = true;
     }
 }
 
@@ -161,6 +165,23 @@ GPtrArray *slots_line_up(const Result *baseline, const Result *tonight,
             add_slots(slots, kind, (GPtrArray *[]){before, after, old});
     }
     return slots;
+}
+
+bool slot_is_read_elsewhere(const Slot *slot, const GPtrArray *slots) {
+    const Copy *before = versions_first(slot->before), *after = versions_first(slot->after);
+    if (slot->kind != SLOT_MEMORY || !before == !after)
+        return false;
+    const Copy *own = before ? before : after;
+    EACH (const Slot, other, slots) {
+        const Copy *copy = versions_first(before ? other->after : other->before);
+        if (copy && *own->digest && copy->bytes == own->bytes &&
+            (other->kind == SLOT_COPY
+                 ? g_str_equal(copy->digest, own->digest)
+                 : other->kind == SLOT_MEMORY && copy->parameter == own->parameter &&
+                       !g_strcmp0(copy->after, own->after)))
+            return true;
+    }
+    return false;
 }
 
 bool results_vary(const Result *result) {

@@ -22,6 +22,10 @@ typedef struct {
  * Where `tonight` is NULL, only `before` is filled. The caller frees the array. */
 GPtrArray *slots_line_up(const Result *baseline, const Result *tonight, const GPtrArray *old_build);
 
+/* Whether it is memory that only the baseline or only tonight has read at this point, while the
+ * other side has the buffer too: as another reading, or as a copy with the same data. */
+bool slot_is_read_elsewhere(const Slot *slot, const GPtrArray *slots);
+
 /* The first version that is there, or NULL. */
 const Copy *versions_first(const GPtrArray *versions);
 /* Whether they differ in their data, or in being there. */

@@ -80,7 +80,9 @@ static void assign(Result *result, const Result *baseline, const GPtrArray *step
             const Copy *copy = slot->after->pdata[run];
             Difference *difference =
                 copy ? differences_look_up(measured, first->digest, copy->digest) : NULL;
-            if (difference && !difference->began_in)
+            /* Inputs that vary by themselves differ between any two runs. */
+            if (difference && !difference->began_in &&
+                !(origin->inputs_differ && versions_vary(slot->before)))
                 set_origin(difference, origin);
         }
     }
