@@ -145,7 +145,8 @@ static Place place_among_cursors(const Variants *variants, guint number) {
 static void add_fitting(Variants variants, const Cursor *tonight, const Allowance *allowance,
                         Bitset *fitting) {
     g_auto(LineTemplate) template = line_template_open(variants);
-    g_autofree Field *fields = template.fields = g_new(Field, template.first->count + 1);
+    g_autofree Field *fields = g_new(Field, template.first->count + 1);
+    template.fields = fields;
     LineTraits traits;
     template.traits = &traits;
     line_template_learn(&template, false);

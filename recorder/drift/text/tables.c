@@ -121,7 +121,8 @@ static void mask_block(Block block) {
     }
     if (!any_mixed)
         return;
-    g_autoptr(GHashTable) counts = block.counts = hashes_new();
+    g_autoptr(GHashTable) counts = hashes_new();
+    block.counts = counts;
     visit_cells(&block, list_steady_value, true);
     visit_cells(&block, count_values, true);
     visit_cells(&block, mask_if_chance, true);
