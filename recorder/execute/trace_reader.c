@@ -257,7 +257,8 @@ static bool read_event(Reader *reader, const char *line) {
     reader->trace->watched |= !g_strcmp0(kind, "watch");
     if (!g_strcmp0(kind, "peak"))
         reader->trace->peak_gib =
-            MAX(reader->trace->peak_gib, json_integer_value(json_object_get(event, "gib")));
+            MAX(reader->trace->peak_gib,
+                MIN(json_integer_value(json_object_get(event, "gib")), G_MAXINT));
     if (!g_strcmp0(kind, "error"))
         read_error(reader, event);
     else if (!g_strcmp0(kind, "trace"))

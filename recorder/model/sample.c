@@ -93,6 +93,7 @@ Trace *trace_new(void) {
                      .kernels = g_ptr_array_new_with_free_func(kernel_free),
                      .copies = copies_new(),
                      .memory = copies_new(),
+                     .peak_gib = UNKNOWN,
                      .steps = g_ptr_array_new_with_free_func(step_free),
                      .errors = g_ptr_array_new_with_free_func(call_error_free)};
     return trace;

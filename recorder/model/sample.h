@@ -82,7 +82,7 @@ typedef struct {
     GPtrArray *errors;  /* CallError, each pair of call and code once */
     bool watched;       /* its buffers were followed, so that `memory` is known */
     GPtrArray *memory;  /* Copy: results that nobody copied, in the order of allocation */
-    gint64 peak_gib;    /* the most GPU memory that it held, rounded down */
+    gint64 peak_gib;    /* the most GPU memory that it held, rounded down; UNKNOWN below one */
     GPtrArray *steps;   /* Step; not stored */
 } Trace;
 

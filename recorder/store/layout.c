@@ -177,7 +177,7 @@ static const Layout trace = {FORM_RECORD, .create = create_trace, .fields = FIEL
     OPTIONAL(Trace, errors, LIST(&call_error)),
     OPTIONAL(Trace, watched, &flag),
     SHARED(Trace, memory, LIST(&copy), SHARE_PART),
-    OPTIONAL(Trace, peak_gib, &byte_count))};
+    OPTIONAL(Trace, peak_gib, &amount))};
 
 static const Layout card_state = STRUCT(
     OPTIONAL(CardState, sm_mhz, &count),

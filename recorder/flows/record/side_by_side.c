@@ -31,7 +31,7 @@ int side_by_side_width(const Device *device) {
 }
 
 static gint64 needed_gib(const Result *result) {
-    return MIN(result_trace(result)->peak_gib, G_MAXINT) + EXTRA_GIB;
+    return CLAMP(result_trace(result)->peak_gib, 0, G_MAXINT) + EXTRA_GIB;
 }
 
 static double kernel_ns(const Trace *trace) {
