@@ -71,9 +71,11 @@ static void carry_open_drift(const ResultPair *pair) {
         result_is_rebuilt(pair->tonight, traced))
         return;
     g_autoptr(GPtrArray) findings = findings_new();
+    g_autoptr(GPtrArray) doubts = doubts_new();
     ResultPair earlier = *pair;
     earlier.tonight = traced;
     earlier.findings = findings;
+    earlier.doubts = doubts;
     judge_values(&earlier);
     judge_launches(&earlier);
     for (guint i = 0; i < findings->len;)
@@ -170,7 +172,8 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
                        precedent->traced,
                        own_duel ? tonight : precedent->duel,
                        result_is_rebuilt(tonight, baseline),
-                       tonight->findings};
+                       tonight->findings,
+                       tonight->doubts};
     if (!g_str_equal(baseline->run->id, tonight->run->id) ||
         !g_str_equal(baseline->lesson_id, tonight->lesson_id))
         judge_behaviour(&pair);

@@ -13,6 +13,7 @@ typedef struct {
     const Result *duel;              /* tonight, an earlier result, or NULL */
     bool rebuilt;                    /* sources, flags or compilers differ from the baseline's */
     GPtrArray *findings;
+    GPtrArray *doubts;
 } ResultPair;
 
 /* Each adds its findings to the case. */

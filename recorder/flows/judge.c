@@ -85,6 +85,7 @@ bool judge_measure(Result *result, const Precedents *precedents) {
 
 void judge(Result *result, const Precedents *precedents) {
     assess_result(result);
+    g_ptr_array_set_size(result->doubts, 0);
     if (precedents->baseline)
         judge_measure(result, precedents);
     drift_judge(result, &(Precedent){.baseline = precedents->baseline,

@@ -31,7 +31,8 @@ Result *result_new(Run *run, const char *lesson) {
                  .kept = g_ptr_array_new_with_free_func((GDestroyNotify)kept_values_free),
                  .differences = g_ptr_array_new_with_free_func((GDestroyNotify)difference_free),
                  .findings = findings_new(),
-                 .timings = timings_new()};
+                 .timings = timings_new(),
+                 .doubts = doubts_new()};
     return result;
 }
 
@@ -62,6 +63,7 @@ void result_free(Result *result) {
     g_free(result->baseline_run);
     g_ptr_array_unref(result->findings);
     g_ptr_array_unref(result->timings);
+    g_ptr_array_unref(result->doubts);
     g_free(result);
 }
 

@@ -5,6 +5,7 @@
 #ifndef GPUREC_MODEL_RESULT_H
 #define GPUREC_MODEL_RESULT_H
 
+#include "model/doubt.h"
 #include "model/recipe.h"
 #include "model/run.h"
 #include "model/sample.h"
@@ -120,6 +121,7 @@ typedef struct {
     bool known;          /* a failure that was accepted, and has not changed since */
     GPtrArray *findings; /* Finding */
     GPtrArray *timings;  /* Timing */
+    GPtrArray *doubts;   /* Doubt: those that no acceptance has cleared */
 } Result;
 
 /* Takes a reference to `run`. Arrays are empty, the rules are the defaults, and the id is that of

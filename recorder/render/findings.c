@@ -93,3 +93,15 @@ json_t *findings_json(const GPtrArray *findings, Level level) {
             json_array_append_new(array, finding_json(finding));
     return array;
 }
+
+char *doubt_text(const Doubt *doubt) {
+    return g_strconcat("doubt: ", doubt->summary, NULL);
+}
+
+json_t *doubts_json(const GPtrArray *doubts) {
+    json_t *array = json_array();
+    EACH (const Doubt, doubt, doubts)
+        json_array_append_new(array, json_pack("{ss ss}", "kind", doubt_kind_names[doubt->kind],
+                                               "summary", doubt->summary));
+    return array;
+}

@@ -21,4 +21,9 @@ char *finding_text(const Finding *finding);
 /* An array of the Findings of one level, the largest first; a new reference. */
 json_t *findings_json(const GPtrArray *findings, Level level);
 
+/* "doubt: line 3 may report a failure: ...". The caller frees it. */
+char *doubt_text(const Doubt *doubt);
+/* An array of Doubts; a new reference. */
+json_t *doubts_json(const GPtrArray *doubts);
+
 #endif

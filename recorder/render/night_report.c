@@ -92,6 +92,10 @@ static void print_lesson(const NightReport *report, const Result *result, const 
     }
     if (shown > MOST_FINDINGS_SHOWN)
         report->print("      and %u more\n", shown - MOST_FINDINGS_SHOWN);
+    EACH (const Doubt, doubt, result->doubts) {
+        g_autofree char *text = doubt_text(doubt);
+        report->print("      %s\n", text);
+    }
     EACH (const Inspection, inspection, result->inspections)
         if (inspection->findings == UNKNOWN)
             report->print("      %s could not check it\n", inspection->tool);
@@ -134,13 +138,14 @@ void night_report_add(NightReport *report, const Result *result, const GPtrArray
             : NULL;
     g_autofree char *transcript = path ? g_utf8_make_valid(path, -1) : NULL;
     g_ptr_array_add(report->lessons,
-                    json_pack("{ss ss ss? ss sb so so so so ss? si so so ss? ss?}", "name",
+                    json_pack("{ss ss ss? ss sb so so so so so ss? si so so ss? ss?}", "name",
                               result->lesson, "status", status_names[result->status], "reason",
                               result->reason, "verdict", verdict_names[result->verdict], "known",
                               result->known, "drift", findings_json(result->findings, LEVEL_DRIFT),
                               "unsure", findings_json(result->findings, LEVEL_UNSURE), "notes",
-                              findings_json(result->findings, LEVEL_NOTE), "causes",
-                              causes_json(causes), "baseline", result->baseline_run, "runs",
+                              findings_json(result->findings, LEVEL_NOTE), "doubts",
+                              doubts_json(result->doubts), "causes", causes_json(causes),
+                              "baseline", result->baseline_run, "runs",
                               result->samples->len + result->duel_new->len, "trace",
                               trace_json(result_trace(result)), "sanitizer",
                               inspections_json(result), "fix", fix, "transcript", transcript));

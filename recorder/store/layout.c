@@ -223,6 +223,11 @@ static const Layout finding = RECORD(Finding,
     OPTIONAL(Finding, kernel, &line),
     OPTIONAL(Finding, values, &figures));
 
+static const Layout doubt = RECORD(Doubt,
+    REQUIRED(Doubt, kind, ONE_OF(doubt_kind_names)),
+    REQUIRED(Doubt, summary, &line),
+    REQUIRED(Doubt, key, &id));
+
 #define SERIES_FIELDS                                                                              \
     REQUIRED(Timing, key, &text), REQUIRED(Timing, label, &text), REQUIRED(Timing, unit, &text),   \
     OPTIONAL(Timing, printed, &flag)
@@ -261,7 +266,8 @@ const Layout verdict_layout = STRUCT(
     OPTIONAL(Result, samples, EACH_OF(&sample_status)),
     OPTIONAL(Result, duel_old, EACH_OF(&sample_status)),
     OPTIONAL(Result, duel_new, EACH_OF(&sample_status)),
-    OPTIONAL(Result, timings, LIST(&timing)));
+    OPTIONAL(Result, timings, LIST(&timing)),
+    OPTIONAL(Result, doubts, LIST(&doubt)));
 
 const Layout unfinished_layout = STRUCT(
     REQUIRED(PlannedLesson, lesson, &folder),
