@@ -1,6 +1,8 @@
 #include "assess/assess.h"
 
+#include "assess/call_errors.h"
 #include "assess/phrases.h"
+#include "assess/repeats.h"
 #include "base/each.h"
 #include "base/text.h"
 
@@ -41,17 +43,6 @@ static char *declined_reason(const Outcome *outcome, const char *text, const cha
     if ((line = find_hardware_need(text)) && !find_success(line) &&
         count_lines(line) <= (outcome->code ? 2 * PARTING_LINES : PARTING_LINES))
         return quote_line("it needs other hardware: ", text, line);
-    return NULL;
-}
-
-static char *unexpected_error(const Trace *trace, const Rules *rules) {
-    EACH (const CallError, failure, trace->errors) {
-        bool expected = false;
-        EACH_VALUE (int, code, rules->expect_errors)
-            expected |= *code == failure->code;
-        if (!expected)
-            return g_strdup_printf("%s failed with CUDA error %d", failure->call, failure->code);
-    }
     return NULL;
 }
 
@@ -131,25 +122,16 @@ static void assess_inspections(Result *result) {
 }
 
 void assess_result(Result *result) {
-    const Sample *worst = NULL;
-    guint unpassed = 0;
-    EACH (Sample, sample, result->samples) {
+    EACH (Sample, sample, result->samples)
         if (!sample->assessed)
             assess_sample(sample, result->rules);
-        unpassed += sample->status != STATUS_PASSED;
-        if (sample->status != STATUS_PASSED &&
-            (!worst || (status_is_failure(sample->status) && !status_is_failure(worst->status))))
-            worst = sample;
-    }
+    const Sample *worst = worst_repeat(result);
     g_clear_pointer(&result->reason, g_free);
     result->status = result->halt ? result->halt->status : worst ? worst->status : STATUS_PASSED;
     if (result->halt)
         result->reason = g_strdup(result->halt->reason);
     else if (!worst)
         assess_inspections(result);
-    else if (unpassed == result->samples->len)
-        result->reason = g_strdup(worst->reason);
     else
-        result->reason =
-            g_strdup_printf("%u of %u runs: %s", unpassed, result->samples->len, worst->reason);
+        result->reason = repeats_reason(result, worst);
 }

@@ -21,8 +21,9 @@ typedef struct {
 
 typedef struct {
     Trace *trace;
-    GHashTable *tallies; /* kernel_key -> Tally */
-    GHashTable *threads; /* "pid thread" -> a Trace that holds its copies */
+    GHashTable *tallies;     /* kernel_key -> Tally */
+    GHashTable *threads;     /* "pid thread" -> a Trace that holds its copies */
+    const char *last_kernel; /* the trace's */
     int begins, ends;
     size_t bytes, step_bytes; /* each counted against MOST_TRACE_MIB */
 } Reader;
@@ -103,6 +104,7 @@ static bool read_kernel(Reader *reader, const json_t *event) {
         g_ptr_array_add(reader->trace->kernels, tally->kernel);
         g_hash_table_insert(reader->tallies, g_steal_pointer(&key), tally);
     }
+    reader->last_kernel = tally->kernel->name;
     tally->kernel->launches += duration.launches;
     if (duration.ns > 0)
         g_array_append_val(tally->durations, duration);
@@ -221,11 +223,12 @@ static void read_error(Reader *reader, const json_t *event) {
     EACH (const CallError, known, errors)
         if (known->code == code && (errors->len >= MOST_ERRORS || g_str_equal(known->call, name)))
             return;
-    CallError failure = {name, (int)code};
-    if (errors->len < 2 * MOST_ERRORS) {
-        g_ptr_array_add(errors, g_memdup2(&failure, sizeof failure));
-        name = NULL;
-    }
+    if (errors->len >= 2 * MOST_ERRORS)
+        return;
+    const json_t *stated = json_object_get(event, "after");
+    const char *after = stated ? json_string_value(stated) : reader->last_kernel;
+    CallError failure = {g_steal_pointer(&name), (int)code, after ? stable_symbol(after) : NULL};
+    g_ptr_array_add(errors, g_memdup2(&failure, sizeof failure));
 }
 
 static void read_state(Reader *reader, const json_t *event) {

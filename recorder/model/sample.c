@@ -84,6 +84,7 @@ static void step_free(void *step) {
 static void call_error_free(void *data) {
     CallError *failure = data;
     g_free(failure->call);
+    g_free(failure->after);
     g_free(failure);
 }
 

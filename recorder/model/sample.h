@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     char *call;
     int code;
+    char *after; /* the kernel launched before it, or NULL */
 } CallError;
 
 typedef enum { TRACE_ABSENT = 0, TRACE_INCOMPLETE = 1, TRACE_COMPLETE = 2 } TraceState;

@@ -167,7 +167,8 @@ static const Layout kept_values = RECORD(KeptValues,
 
 static const Layout call_error = RECORD(CallError,
     REQUIRED(CallError, call, &text),
-    REQUIRED(CallError, code, &code));
+    REQUIRED(CallError, code, &code),
+    OPTIONAL(CallError, after, &text));
 
 static const Layout trace = {FORM_RECORD, .create = create_trace, .fields = FIELDS(
     REQUIRED(Trace, state, ONE_OF(trace_state_names)),

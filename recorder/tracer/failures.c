@@ -1,5 +1,6 @@
 #include "failures.h"
 
+#include "kernels.h"
 #include "output.h"
 
 #include <pthread.h>
@@ -66,7 +67,9 @@ static void report(const char *function, int code, bool only_unseen) {
     if (admit(&kind, only_unseen) && lines_open(&lines)) {
         fputs("{\"event\":\"error\",\"call\":", lines.stream);
         lines_string(&lines, kind.call);
-        fprintf(lines.stream, ",\"code\":%d}\n", code);
+        fprintf(lines.stream, ",\"code\":%d,\"after\":", code);
+        lines_string(&lines, kernels_last());
+        fputs("}\n", lines.stream);
         lines_commit(&lines);
     }
     pthread_mutex_unlock(&lock);

@@ -193,7 +193,7 @@ static void test_rules(void) {
     g_autoptr(Rules) rules = rules_new();
     Sample *swallowed = play(samples, "PASS\n", error);
     g_assert_cmpstr(swallowed->reason, ==,
-                    "exit code 0, but cudaMemcpy failed with CUDA error 700");
+                    "exit code 0, but cudaMemcpy failed with cudaErrorIllegalAddress (700)");
     g_array_append_val(rules->expect_errors, (int){700});
     assess_sample(swallowed, rules);
     g_assert_cmpint(swallowed->status, ==, STATUS_PASSED);

@@ -54,7 +54,7 @@ static Sample *made_up_sample(bool traced) {
             .path = g_strdup("out/a.png"));
         trace->peak_gib = 3;
         trace->watched = sample->pinned = sample->side_by_side = sample->lists_files = true;
-        ADD(trace->errors, CallError, g_strdup("cudaMemcpy"), 700);
+        ADD(trace->errors, CallError, g_strdup("cudaMemcpy"), 700, g_strdup("k"));
         sample->output_cut = true;
         sample->status = STATUS_CRASHED;
         sample->reason = g_strdup("signal 11");
@@ -209,6 +209,7 @@ static void same_copy(const Copy *a, const Copy *b) {
 
 static void same_call_error(const CallError *a, const CallError *b) {
     SAME_TEXT(call);
+    SAME_TEXT(after);
     SAME(code);
 }
 

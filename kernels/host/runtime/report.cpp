@@ -109,7 +109,9 @@ const std::string &last_kernel_json() {
 void trace_error(const char *call, cudaError_t code) {
     Trace &trace = lasting<Trace>();
     if (trace.wanted())
-        trace.append(format("{\"event\":\"error\",\"call\":\"%s\",\"code\":%d}\n", call, code));
+        trace.append(format(R"({"event":"error","call":"%s","code":%d,"after":%s})"
+                            "\n",
+                            call, code, trace.last_kernel.c_str()));
 }
 
 } // namespace gpurec_host
