@@ -1,6 +1,6 @@
 -- What to export, in a bundle's order. ?1 chooses all, ?2 the latest results and the heads, ?3
--- baselines and their duels, ?4 the runs in a JSON array of ids, and ?5 all that happened since a
--- date. A row with no result is a lesson that its run did not finish.
+-- baselines, their retimings and their duels, ?4 the runs in a JSON array of ids, and ?5 all that
+-- happened since a date. A row with no result is a lesson that its run did not finish.
 -- name: selection
 WITH held AS (
     SELECT x.key AS result, x.cell, o.build_key FROM cell_states s
@@ -8,9 +8,17 @@ WITH held AS (
     CROSS JOIN results x ON x.run = r.key AND x.cell = s.cell
     CROSS JOIN outlines o ON o.key = x.outline
     WHERE ?3
+    UNION SELECT x.key, x.cell, o.build_key FROM decisions d
+    CROSS JOIN decisions b ON b.key = (SELECT decision FROM baselines WHERE cell = d.cell)
+    CROSS JOIN runs r ON r.id = d.run
+    CROSS JOIN results x ON x.run = r.key AND x.cell = d.cell
+    CROSS JOIN outlines o ON o.key = x.outline
+    WHERE ?3 AND d.kind = 'retime'
+        AND (b.kind = 'adopt' OR json_extract(d.facts, '$.baseline_run') = b.run)
 ), duels AS (
     SELECT x.key AS result,
-        row_number() OVER (PARTITION BY x.cell, o.build_key ORDER BY x.position DESC, r.id DESC) age
+        row_number() OVER (PARTITION BY x.cell, x.duel_key, o.build_key
+                           ORDER BY x.position DESC, r.id DESC) age
     FROM held b
     CROSS JOIN results x INDEXED BY results_with_duel
         ON x.cell = b.cell AND x.duel_key = b.build_key

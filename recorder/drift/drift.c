@@ -157,6 +157,7 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
     const Result *baseline = precedent->baseline;
     g_ptr_array_set_size(tonight->findings, 0);
     g_clear_pointer(&tonight->baseline_run, g_free);
+    g_clear_pointer(&tonight->timing_run, g_free);
     tonight->verdict = VERDICT_NEW;
     tonight->known = false;
     if (!baseline) {
@@ -165,15 +166,17 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
         return;
     }
     tonight->baseline_run = g_strdup(baseline->run->id);
-    bool own_duel = tonight->duel_key && !g_strcmp0(tonight->duel_key, baseline->build_key);
+    if (precedent->timing_baseline)
+        tonight->timing_run = g_strdup(precedent->timing_baseline->run->id);
     ResultPair pair = {baseline,
                        tonight,
                        precedent->previous,
                        precedent->traced,
-                       own_duel ? tonight : precedent->duel,
+                       drift_duel(tonight, precedent),
                        result_is_rebuilt(tonight, baseline),
                        tonight->findings,
-                       tonight->doubts};
+                       tonight->doubts,
+                       drift_timing_baseline(precedent)};
     if (!g_str_equal(baseline->run->id, tonight->run->id) ||
         !g_str_equal(baseline->lesson_id, tonight->lesson_id))
         judge_behaviour(&pair);

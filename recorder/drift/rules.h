@@ -14,6 +14,7 @@ typedef struct {
     bool rebuilt;                    /* sources, flags or compilers differ from the baseline's */
     GPtrArray *findings;
     GPtrArray *doubts;
+    const Result *timed; /* what times are held against: the timing baseline, or the baseline */
 } ResultPair;
 
 /* Each adds its findings to the case. */

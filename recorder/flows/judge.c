@@ -2,7 +2,6 @@
 
 #include "assess/assess.h"
 #include "base/each.h"
-#include "drift/drift.h"
 #include "flows/values/measure.h"
 
 void precedents_clear(Precedents *precedents) {
@@ -11,6 +10,15 @@ void precedents_clear(Precedents *precedents) {
     g_clear_pointer(&precedents->traced, result_free);
     g_clear_pointer(&precedents->duel, result_free);
     g_clear_pointer(&precedents->reruns, g_ptr_array_unref);
+    g_clear_pointer(&precedents->timing_baseline, result_free);
+}
+
+Precedent precedents_view(const Precedents *precedents) {
+    return (Precedent){.baseline = precedents->baseline,
+                       .previous = precedents->previous,
+                       .duel = precedents->duel,
+                       .traced = precedents->traced ? precedents->traced : precedents->previous,
+                       .timing_baseline = precedents->timing_baseline};
 }
 
 bool judged_by_these_rules(const Result *result) {
@@ -45,21 +53,38 @@ bool baseline_load(Store *store, const char *lesson_id, const char *model, Resul
 
 bool precedents_load_duel(Store *store, const Result *result, Precedents *precedents,
                           GError **error) {
-    const Result *baseline = precedents->baseline;
+    Precedent view = precedents_view(precedents);
     precedents->store = store;
-    if (!baseline || !result_is_rebuilt(result, baseline) || !result->build_key ||
-        !baseline->build_key || !g_strcmp0(result->duel_key, baseline->build_key))
+    const char *key = view.baseline ? drift_duel_key(result, &view) : NULL;
+    if (!key || !result->build_key || g_str_equal(key, result->build_key) ||
+        !g_strcmp0(result->duel_key, key))
         return true;
     if (!store_duel(store, result->lesson_id, result->run->environment.model, result->build_key,
-                    baseline->build_key, &precedents->duel, error))
+                    key, &precedents->duel, error))
         return false;
     if (precedents->duel)
         g_ptr_array_set_size(precedents->duel->samples, 0); /* spares loading their outputs */
     return !precedents->duel || store_load_outputs(store, precedents->duel, error);
 }
 
+static bool load_timing_baseline(Store *store, const Result *result, Precedents *precedents,
+                                 GError **error) {
+    g_autoptr(Decision) retiming = NULL;
+    if (precedents->baseline &&
+        !store_retiming(store, result->lesson_id, result->run->environment.model,
+                        result->run->order, &retiming, error))
+        return false;
+    if (!retiming)
+        return true;
+    precedents->speed_up = retiming->speed_up;
+    precedents->timing_baseline = store_get_result(store, retiming->run, result->lesson_id, error);
+    return precedents->timing_baseline &&
+           store_load_outputs(store, precedents->timing_baseline, error);
+}
+
 bool precedents_load(Store *store, const Result *result, Precedents *precedents, GError **error) {
-    if (!store_earlier(store, result, 0, &precedents->previous, error))
+    if (!store_earlier(store, result, 0, &precedents->previous, error) ||
+        !load_timing_baseline(store, result, precedents, error))
         return false;
     bool traced_earlier = precedents->baseline && result_has_complete_trace(precedents->baseline) &&
                           precedents->previous && !result_has_complete_trace(precedents->previous);
@@ -70,8 +95,8 @@ bool precedents_load(Store *store, const Result *result, Precedents *precedents,
 
 bool judge_measure(Result *result, const Precedents *precedents) {
     const Result *baseline = precedents->baseline, *previous = precedents->previous;
-    const Result *duel =
-        !g_strcmp0(result->duel_key, baseline->build_key) ? result : precedents->duel;
+    Precedent view = precedents_view(precedents);
+    const Result *duel = drift_duel(result, &view);
     g_autoptr(GPtrArray) old_build = g_ptr_array_new();
     if (duel)
         g_ptr_array_extend(old_build, duel->duel_old, NULL, NULL);
@@ -88,11 +113,8 @@ void judge(Result *result, const Precedents *precedents) {
     g_ptr_array_set_size(result->doubts, 0);
     if (precedents->baseline)
         judge_measure(result, precedents);
-    drift_judge(result, &(Precedent){.baseline = precedents->baseline,
-                                     .previous = precedents->previous,
-                                     .duel = precedents->duel,
-                                     .traced = precedents->traced ? precedents->traced
-                                                                  : precedents->previous});
+    Precedent view = precedents_view(precedents);
+    drift_judge(result, &view);
     g_free(result->edition);
     result->edition = g_strdup(RULES_EDITION);
 }

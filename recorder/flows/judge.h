@@ -12,12 +12,13 @@
  *
  * The caller owns the result and the Precedents. Nothing here writes to the store.
  *
- * A stored verdict may be reused only while the baseline is the same and judged_by_these_rules is
- * true. Otherwise judge the result again, as flows/standing.h does. That is how a new baseline or a
- * better rule reaches old nights. */
+ * A stored verdict may be reused only while both baselines are the same and judged_by_these_rules
+ * is true. Otherwise judge the result again, as flows/standing.h does. That is how a new baseline
+ * or a better rule reaches old nights. */
 #ifndef GPUREC_FLOWS_JUDGE_H
 #define GPUREC_FLOWS_JUDGE_H
 
+#include "drift/drift.h"
 #include "store/store.h"
 
 /* The other results that one is compared with. It owns all but `store`, and each may be NULL. */
@@ -28,7 +29,12 @@ typedef struct {
     Result *duel;      /* one that has timed the same two builds against each other already */
     Store *store;      /* borrowed: it holds the values that they kept */
     GPtrArray *reruns; /* Sample: of the baseline's build, run only to get its values again */
+    Result *timing_baseline; /* the one whose times have replaced the baseline's */
+    double speed_up;         /* of that one's Decision */
 } Precedents;
+
+/* What the rules see of them. It borrows. */
+Precedent precedents_view(const Precedents *precedents);
 
 void precedents_clear(Precedents *precedents);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Precedents, precedents_clear)
@@ -37,7 +43,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Precedents, precedents_clear)
  * so where there is none. The caller frees it, even after a failure. */
 bool baseline_load(Store *store, const char *lesson_id, const char *model, Result **baseline,
                    GError **error);
-/* Loads the other three precedents. Set `precedents->baseline` first. */
+/* Loads the other precedents. Set `precedents->baseline` first. */
 bool precedents_load(Store *store, const Result *result, Precedents *precedents, GError **error);
 /* Loads only the duel. For `diff RUN RUN`, which puts the first result in place of the baseline. */
 bool precedents_load_duel(Store *store, const Result *result, Precedents *precedents,

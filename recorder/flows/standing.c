@@ -83,8 +83,12 @@ static bool judge_again(Store *store, const Cell *cell, Standing *standing, GErr
     return true;
 }
 
-static bool stored_verdict_holds(const Cell *cell, const Standing *standing) {
+/* `retiming` is the one that holds for its result, or NULL. */
+static bool stored_verdict_holds(const Cell *cell, const Standing *standing,
+                                 const Decision *retiming) {
     return judged_by_these_rules(standing->result) &&
+           (!cell->baseline_run ||
+            !g_strcmp0(standing->result->timing_run, retiming ? retiming->run : NULL)) &&
            (standing->is_baseline
                 ? standing->state == STATE_NEW
                 : !cell->baseline_run ||
@@ -97,7 +101,11 @@ static Standing *standing_of(Store *store, const Cell *cell, Result *result, Dep
     g_autoptr(Standing) standing = standing_from_store(store, result);
     standing->has_baseline = cell->baseline_run;
     standing->is_baseline = !g_strcmp0(result->run->id, cell->baseline_run);
-    if (!stored_verdict_holds(cell, standing) && !judge_again(store, cell, standing, error))
+    g_autoptr(Decision) retiming = NULL;
+    if (!store_retiming(store, cell->lesson_id, cell->model, result->run->order, &retiming,
+                        error) ||
+        (!stored_verdict_holds(cell, standing, retiming) &&
+         !judge_again(store, cell, standing, error)))
         return NULL;
     /* What a person is shown must not depend on whether the verdict was cached. */
     bool shows_baseline = cell->baseline_run && !standing->is_baseline &&

@@ -61,6 +61,7 @@ void result_free(Result *result) {
     g_free(result->unconfirmed);
     g_free(result->repeats_run);
     g_free(result->baseline_run);
+    g_free(result->timing_run);
     g_ptr_array_unref(result->findings);
     g_ptr_array_unref(result->timings);
     g_ptr_array_unref(result->doubts);
@@ -147,6 +148,10 @@ bool result_is_rebuilt(const Result *result, const Result *baseline) {
 
 bool result_is_emulated(const Result *result) {
     return result->run->kind == RUN_HOST && result->recipe && result->recipe->cuda;
+}
+
+bool result_has_real_times(const Result *result) {
+    return result->status == STATUS_PASSED && !result_is_emulated(result);
 }
 
 bool result_can_be_baseline(const Result *result) {

@@ -40,6 +40,7 @@ typedef struct {
     Size size;
     char *kernel;    /* the first after which memory differs, as its source spells it; or NULL */
     Figures *values; /* or NULL */
+    bool was_there;  /* as drift, on the night before too; not stored, and known only to `run` */
 } Finding;
 
 /* Something beside the lesson's behaviour that differs between two results. */
@@ -101,8 +102,8 @@ typedef struct {
     bool single_queue;      /* they ran with SINGLE_QUEUE_VARIABLE set to 1 */
     GPtrArray *inspections; /* Inspection */
 
-    /* A duel runs the baseline's build and tonight's by turns on one card. */
-    char *duel_key;                 /* the baseline's build_key; NULL where there was no duel */
+    /* A duel runs the timing baseline's build and tonight's by turns on one card. */
+    char *duel_key;                 /* the old build's build_key; NULL where there was no duel */
     GPtrArray *duel_old, *duel_new; /* Sample */
 
     GPtrArray *kept;        /* KeptValues: what a later night needs to measure a change from it */
@@ -118,10 +119,14 @@ typedef struct {
     char *reason;       /* why it did not pass: "1 of 4 runs: line 3 says FAIL" */
     char *baseline_run; /* the id that it was judged against, or NULL */
     Verdict verdict;
+    char *timing_run;    /* the id of its timing baseline, where that is not the baseline */
     bool known;          /* a failure that was accepted, and has not changed since */
     GPtrArray *findings; /* Finding */
     GPtrArray *timings;  /* Timing */
     GPtrArray *doubts;   /* Doubt: those that no acceptance has cleared */
+
+    /* Not stored. Where it becomes the timing baseline, its Decision's `speed_up`; else 0. */
+    double speed_up;
 } Result;
 
 /* Takes a reference to `run`. Arrays are empty, the rules are the defaults, and the id is that of
@@ -156,6 +161,8 @@ bool result_is_pinned(const Result *result);
 bool result_is_rebuilt(const Result *result, const Result *baseline);
 /* Whether the host back end stood in for nvcc and the GPU. */
 bool result_is_emulated(const Result *result);
+/* Whether it passed and was not emulated, so that its times mean something. */
+bool result_has_real_times(const Result *result);
 
 /* Whether it holds the repeats that a baseline needs. A quiet night's result doesn't. */
 bool result_can_be_baseline(const Result *result);

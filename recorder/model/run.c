@@ -4,7 +4,7 @@
 
 const char *const run_kind_names[] = {"gpu", "host", "build-only", NULL};
 
-const char *const decision_kind_names[] = {"adopt", "accept", NULL};
+const char *const decision_kind_names[] = {"adopt", "accept", "retime", NULL};
 
 Run *run_new(void) {
     Run *run = g_rc_box_new0(Run);
@@ -70,6 +70,7 @@ void decision_free(Decision *decision) {
     g_free(decision->model);
     g_free(decision->run);
     g_free(decision->by);
+    g_free(decision->baseline_run);
     g_free(decision->reason);
     g_free(decision);
 }

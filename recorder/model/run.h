@@ -42,10 +42,11 @@ typedef struct {
 typedef enum {
     DECISION_ADOPT,  /* by gpurec: the first passing result */
     DECISION_ACCEPT, /* by a person */
+    DECISION_RETIME, /* by gpurec: only the result's times take the place of the baseline's */
 } DecisionKind;
 extern const char *const decision_kind_names[];
 
-/* Makes one result the baseline of its lesson on its model. */
+/* Makes one result the baseline, or the timing baseline, of its lesson on its model. */
 typedef struct {
     DecisionKind kind;
     char *lesson, *lesson_id;
@@ -53,10 +54,12 @@ typedef struct {
     char *run;    /* the id of the run that holds the result */
     gint64 at;    /* by the machine's clock */
     gint64 order; /* as in Run */
-    char *by;     /* NULL for an adoption, as is `reason` */
+    char *by;     /* NULL but for an acceptance, as is `reason` */
     char *reason;
-    bool failure;  /* it was accepted as a failure */
-    GStrv settles; /* the runs whose results an acceptance makes obsolete; NULL in format 1 */
+    char *baseline_run; /* of a retiming: the baseline that it was made under */
+    double speed_up;    /* of a retiming: how many times faster than that baseline, from 1 up */
+    bool failure;       /* it was accepted as a failure */
+    GStrv settles;      /* the runs whose results an acceptance makes obsolete; NULL in format 1 */
 } Decision;
 
 /* NULL strings and empty objects. Runs are shared by their results, and so counted. */

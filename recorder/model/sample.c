@@ -10,8 +10,8 @@ const char *const status_names[] = {"passed", "failed",  "crashed", "timeout", "
 const char *const trace_state_names[] = {"absent", "incomplete", "complete", NULL};
 
 enum { REASON_WIDTH = 120 };
-/* Power cap, hardware slowdown, the two thermal reasons and the power brake; not "idle". */
-enum { THROTTLE_SLOWS = 0x4 | 0x8 | 0x20 | 0x40 | 0x80 };
+/* NVML's reasons. Hardware slowdown, the two thermal reasons and the power brake count as heat. */
+enum { THROTTLE_POWER_CAP = 0x4, THROTTLE_HEAT = 0x8 | 0x20 | 0x40 | 0x80 };
 
 bool status_is_failure(Status status) {
     return status == STATUS_FAILED || status == STATUS_CRASHED || status == STATUS_TIMEOUT ||
@@ -49,13 +49,17 @@ void samples_add(GPtrArray *samples, Sample *sample) {
     g_ptr_array_add(samples, sample);
 }
 
-static bool is_disturbed(const CardState *state) {
-    return state->other_processes > 0 ||
-           (state->throttle != UNKNOWN && (state->throttle & THROTTLE_SLOWS));
+CardCondition card_condition(const CardState *state) {
+    int reasons = state->throttle == UNKNOWN ? 0 : state->throttle;
+    if (state->other_processes > 0)
+        return CARD_SHARED;
+    if (reasons & THROTTLE_HEAT)
+        return CARD_HOT;
+    return reasons & THROTTLE_POWER_CAP ? CARD_CAPPED : CARD_FREE;
 }
 
-bool sample_is_disturbed(const Sample *sample) {
-    return is_disturbed(&sample->before) || is_disturbed(&sample->after);
+CardCondition sample_condition(const Sample *sample) {
+    return MAX(card_condition(&sample->before), card_condition(&sample->after));
 }
 
 static void kernel_free(void *data) {

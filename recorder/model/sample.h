@@ -120,8 +120,11 @@ GPtrArray *samples_new(void);
 /* Takes the sample. Equal outputs are held once. */
 void samples_add(GPtrArray *samples, Sample *sample);
 
-/* The card was throttled or shared, so its times prove nothing. */
-bool sample_is_disturbed(const Sample *sample);
+/* From best to worst for timing. A card under load is normally at its power cap. */
+typedef enum { CARD_FREE, CARD_CAPPED, CARD_HOT, CARD_SHARED } CardCondition;
+CardCondition card_condition(const CardState *state);
+/* The worse of those before and after it. */
+CardCondition sample_condition(const Sample *sample);
 
 /* Complete and empty. */
 Trace *trace_new(void);

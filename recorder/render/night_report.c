@@ -20,8 +20,10 @@ struct NightReport {
     const Run *run;
     const char *evidence;
     void (*print)(const char *format, ...) G_GNUC_PRINTF(1, 2);
-    GPtrArray *lessons;   /* json_t */
-    GPtrArray *breakages; /* Breakage */
+    GPtrArray *lessons;        /* json_t */
+    GPtrArray *breakages;      /* Breakage */
+    GPtrArray *newly_drifting; /* char *: the lessons with drift that the night before lacked */
+    bool drifts;
     guint counts[STATE_RETIRED + 1];
     guint rounding;   /* of those that drift */
     char *transcript; /* the first */
@@ -42,7 +44,8 @@ NightReport *night_report_new(const Run *run, bool json, const char *evidence) {
                             .evidence = evidence,
                             .print = json ? say_aside : say,
                             .lessons = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref),
-                            .breakages = g_ptr_array_new_with_free_func(breakage_free)};
+                            .breakages = g_ptr_array_new_with_free_func(breakage_free),
+                            .newly_drifting = g_ptr_array_new_with_free_func(g_free)};
     const Environment *environment = &run->environment;
     report->print(
         "Night of %s on %s%s%s%s%s\n", run->night, model_label(environment->model),
@@ -54,6 +57,7 @@ NightReport *night_report_new(const Run *run, bool json, const char *evidence) {
 void night_report_free(NightReport *report) {
     g_ptr_array_unref(report->lessons);
     g_ptr_array_unref(report->breakages);
+    g_ptr_array_unref(report->newly_drifting);
     g_free(report->transcript);
     g_free(report);
 }
@@ -72,6 +76,36 @@ static void note_breakage(NightReport *report, const Result *result, const char 
     g_ptr_array_add(found->lessons, text_excerpt(result->lesson, NAME_WIDTH));
 }
 
+static const char *age_note(const Finding *finding) {
+    if (finding->level != LEVEL_DRIFT)
+        return "";
+    return finding->was_there ? " [as on the night before]" : " [new tonight]";
+}
+
+/* The reason stands in for a finding about the status. */
+static const char *status_age_note(const Result *result) {
+    EACH (const Finding, finding, result->findings)
+        if (finding->kind == KIND_STATUS)
+            return age_note(finding);
+    return "";
+}
+
+static bool has_new_drift(const Result *result) {
+    EACH (const Finding, finding, result->findings)
+        if (finding->level == LEVEL_DRIFT && !finding->was_there)
+            return true;
+    return false;
+}
+
+static json_t *drift_json(const Result *result) {
+    json_t *array = findings_json(result->findings, LEVEL_DRIFT);
+    g_autoptr(GPtrArray) sorted = findings_by_size(result->findings); /* with drift first */
+    for (size_t i = 0; i < json_array_size(array); i++)
+        json_object_set_new(json_array_get(array, i), "new",
+                            json_boolean(!((const Finding *)sorted->pdata[i])->was_there));
+    return array;
+}
+
 static void print_lesson(const NightReport *report, const Result *result, const GPtrArray *causes) {
     g_autofree char *name = text_excerpt(result->lesson, NAME_WIDTH);
     progress_clear();
@@ -79,7 +113,7 @@ static void print_lesson(const NightReport *report, const Result *result, const 
                   result->known ? "known" : verdict_names[result->verdict], name,
                   result_size_note(result));
     if (result->reason)
-        report->print("      %s\n", result->reason);
+        report->print("      %s%s\n", result->reason, status_age_note(result));
     if (result->build && result->build->retargeted && result->verdict == VERDICT_NEW)
         report->print("      %s\n", result->build->retargeted);
     guint shown = 0;
@@ -88,10 +122,12 @@ static void print_lesson(const NightReport *report, const Result *result, const 
         if ((finding->kind == KIND_STATUS && result->reason) || shown++ >= MOST_FINDINGS_SHOWN)
             continue;
         g_autofree char *text = finding_text(finding);
-        report->print("      %s\n", text);
+        report->print("      %s%s\n", text, age_note(finding));
     }
     if (shown > MOST_FINDINGS_SHOWN)
         report->print("      and %u more\n", shown - MOST_FINDINGS_SHOWN);
+    if (result->speed_up > 0)
+        report->print("      later nights are held to these times\n");
     EACH (const Doubt, doubt, result->doubts) {
         g_autofree char *text = doubt_text(doubt);
         report->print("      %s\n", text);
@@ -137,25 +173,33 @@ void night_report_add(NightReport *report, const Result *result, const GPtrArray
             ? g_build_filename(report->evidence ? report->evidence : "", result->transcript, NULL)
             : NULL;
     g_autofree char *transcript = path ? g_utf8_make_valid(path, -1) : NULL;
-    g_ptr_array_add(report->lessons,
-                    json_pack("{ss ss ss? ss sb so so so so so ss? si so so ss? ss?}", "name",
-                              result->lesson, "status", status_names[result->status], "reason",
-                              result->reason, "verdict", verdict_names[result->verdict], "known",
-                              result->known, "drift", findings_json(result->findings, LEVEL_DRIFT),
-                              "unsure", findings_json(result->findings, LEVEL_UNSURE), "notes",
-                              findings_json(result->findings, LEVEL_NOTE), "doubts",
-                              doubts_json(result->doubts), "causes", causes_json(causes),
-                              "baseline", result->baseline_run, "runs",
-                              result->samples->len + result->duel_new->len, "trace",
-                              trace_json(result_trace(result)), "sanitizer",
-                              inspections_json(result), "fix", fix, "transcript", transcript));
+    g_ptr_array_add(
+        report->lessons,
+        json_pack("{ss ss ss? ss sb so so so so so ss? si so so ss? ss?}", "name", result->lesson,
+                  "status", status_names[result->status], "reason", result->reason, "verdict",
+                  verdict_names[result->verdict], "known", result->known, "drift",
+                  drift_json(result), "unsure", findings_json(result->findings, LEVEL_UNSURE),
+                  "notes", findings_json(result->findings, LEVEL_NOTE), "doubts",
+                  doubts_json(result->doubts), "causes", causes_json(causes), "baseline",
+                  result->baseline_run, "runs", result->samples->len + result->duel_new->len,
+                  "trace", trace_json(result_trace(result)), "sanitizer", inspections_json(result),
+                  "fix", fix, "transcript", transcript));
     if (result->status == STATUS_BUILD_FAILED && result->reason)
         note_breakage(report, result, fix);
     if (!report->transcript)
         report->transcript = g_steal_pointer(&transcript);
     report->counts[state_of(result->status, result->verdict, result->known)]++;
+    report->drifts |= result->verdict == VERDICT_DRIFT;
+    if (has_new_drift(result))
+        g_ptr_array_add(report->newly_drifting, text_excerpt(result->lesson, NAME_WIDTH));
     report->rounding += result_size(result) == SIZE_ROUNDING;
     report->code = exit_code_worse(report->code, result_exit_code(result));
+}
+
+static void print_names(const NightReport *report, const GPtrArray *names) {
+    for (guint i = 0; i < MIN(names->len, MOST_NAMES_SHOWN); i++)
+        report->print("%s %s", i ? "," : "", (char *)names->pdata[i]);
+    report->print(names->len > MOST_NAMES_SHOWN ? " and others\n" : "\n");
 }
 
 static void print_breakages(const NightReport *report) {
@@ -163,9 +207,7 @@ static void print_breakages(const NightReport *report) {
         guint count = breakage->lessons->len;
         report->print("\n%u lesson%s did not build: %s\n ", count, text_plural(count),
                       breakage->cause);
-        for (guint i = 0; i < MIN(count, MOST_NAMES_SHOWN); i++)
-            report->print("%s %s", i ? "," : "", (char *)breakage->lessons->pdata[i]);
-        report->print(count > MOST_NAMES_SHOWN ? " and others\n" : "\n");
+        print_names(report, breakage->lessons);
         if (breakage->fix)
             report->print("  Fix: %s\n", breakage->fix);
     }
@@ -182,6 +224,12 @@ void night_report_summarize(const NightReport *report) {
         separator = report->counts[state] ? ", " : separator;
     }
     report->print(". Run %s.\n", report->run->id);
+    if (report->newly_drifting->len) {
+        report->print("New drift tonight:");
+        print_names(report, report->newly_drifting);
+    } else if (report->drifts) {
+        report->print("None of the drift is new tonight.\n");
+    }
     if (report->run->kind == RUN_BUILD)
         report->print("Nothing ran: these lessons were only built.\n");
     if (report->run->kind == RUN_HOST)

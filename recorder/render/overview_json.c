@@ -186,14 +186,16 @@ static json_t *entry_json(const HistoryEntry *entry) {
 }
 
 static json_t *timeline_json(const Timeline *timeline) {
+    static const char *const events[] = {[DECISION_ADOPT] = "adopted",
+                                         [DECISION_ACCEPT] = "accepted",
+                                         [DECISION_RETIME] = "retimed"};
     json_t *results = json_array(), *decisions = json_array();
     EACH (const HistoryEntry, entry, timeline->entries)
         json_array_append_new(results, entry_json(entry));
     EACH (const Decision, decision, timeline->decisions) {
         g_autofree char *at = text_moment(decision->at);
         json_array_append_new(decisions,
-                              json_pack("{ss ss ss ss? ss?}", "event",
-                                        decision->kind == DECISION_ACCEPT ? "accepted" : "adopted",
+                              json_pack("{ss ss ss ss? ss?}", "event", events[decision->kind],
                                         "run", decision->run, "at", at, "by", decision->by,
                                         "reason", decision->reason));
     }

@@ -223,6 +223,10 @@ char *timing_text(const Timing *timing, double value) {
 }
 
 char *decision_text(const Decision *decision) {
+    if (decision->kind == DECISION_RETIME)
+        return g_strdup(decision->speed_up > 1
+                            ? "became the timing baseline, being faster than the baseline"
+                            : "became the timing baseline, having had a cool card to itself");
     return decision->kind == DECISION_ACCEPT
                ? g_strdup_printf("accepted by %s: %s", decision->by, decision->reason)
                : g_strdup("adopted as the first passing result");

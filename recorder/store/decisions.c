@@ -32,10 +32,18 @@ GPtrArray *decisions_about(Store *store, const Result *result, GError **error) {
                           error);
 }
 
-bool store_holding_decision(Store *store, const char *lesson, const char *model,
-                            Decision **decision, GError **error) {
-    g_autoptr(GPtrArray) found =
-        read_decisions(db_query(store, "holding_decision", "tt", lesson, model), error);
+static bool read_first(Query finder, Decision **decision, GError **error) {
+    g_autoptr(GPtrArray) found = read_decisions(finder, error);
     *decision = found && found->len ? g_ptr_array_steal_index(found, 0) : NULL;
     return found;
+}
+
+bool store_holding_decision(Store *store, const char *lesson, const char *model,
+                            Decision **decision, GError **error) {
+    return read_first(db_query(store, "holding_decision", "tt", lesson, model), decision, error);
+}
+
+bool store_retiming(Store *store, const char *lesson, const char *model, gint64 order,
+                    Decision **decision, GError **error) {
+    return read_first(db_query(store, "retiming", "tti", lesson, model, order), decision, error);
 }

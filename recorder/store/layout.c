@@ -268,7 +268,8 @@ const Layout verdict_layout = STRUCT(
     OPTIONAL(Result, duel_old, EACH_OF(&sample_status)),
     OPTIONAL(Result, duel_new, EACH_OF(&sample_status)),
     OPTIONAL(Result, timings, LIST(&timing)),
-    OPTIONAL(Result, doubts, LIST(&doubt)));
+    OPTIONAL(Result, doubts, LIST(&doubt)),
+    OPTIONAL(Result, timing_run, &run_id));
 
 const Layout unfinished_layout = STRUCT(
     REQUIRED(PlannedLesson, lesson, &folder),
@@ -313,7 +314,9 @@ const Layout decision_layout = STRUCT(
     REQUIRED(Decision, lesson_id, &id),
     DECISION_FIELDS,
     OPTIONAL(Decision, failure, &flag),
-    OPTIONAL(Decision, settles, &words));
+    OPTIONAL(Decision, settles, &words),
+    OPTIONAL(Decision, baseline_run, &run_id),
+    OPTIONAL(Decision, speed_up, &real));
 
 /* Format 1, which is only read. */
 

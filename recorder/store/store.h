@@ -73,6 +73,10 @@ bool store_load_outputs(Store *store, Result *result, GError **error);
 /* The decision that names the baseline: the latest acceptance, or else the earliest adoption. */
 bool store_holding_decision(Store *store, const char *lesson, const char *model,
                             Decision **decision, GError **error);
+/* The retiming that names the timing baseline for a run of this order. Of those before it that
+ * belong to today's baseline, the fastest holds, and then the latest. */
+bool store_retiming(Store *store, const char *lesson, const char *model, gint64 order,
+                    Decision **decision, GError **error);
 /* The cell's Heads, in no order. */
 GPtrArray *store_heads(Store *store, const char *lesson, const char *model, GError **error);
 

@@ -172,5 +172,8 @@ const char *decision_fault(const Decision *decision, const Result *named) {
         return "an acceptance needs a name and a reason";
     if (decision->kind == DECISION_ADOPT && (decision->failure || status_is_failure(named->status)))
         return "a failure can be accepted, but never adopted";
+    if (decision->kind == DECISION_RETIME &&
+        (!decision->baseline_run || !(decision->speed_up >= 1) || named->status != STATUS_PASSED))
+        return "a retiming needs a baseline, a speed-up of 1 or more and a result that passed";
     return NULL;
 }

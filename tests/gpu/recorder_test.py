@@ -1,4 +1,7 @@
-"""The recorder on a real GPU. $GPUREC is the binary. Prints TAP."""
+"""The recorder on a real GPU. $GPUREC is the binary. Prints TAP.
+
+$GPUREC_TEST_ONLY chooses the tests whose names hold that text.
+"""
 
 import json
 import os
@@ -6,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import traceback
 from pathlib import Path
 
@@ -74,6 +78,41 @@ def test_a_kernel_ten_percent_slower_is_timing_drift_from_the_source(course):
     return lesson["drift"][0]["summary"]
 
 
+def describe_cap(course):
+    """What the recorder saw of the card after each traced run."""
+    gpurec(course, "export", "--out", "all.jsonl", code=0)
+    lines = map(json.loads, (course / "all.jsonl").read_text().splitlines())
+    states = [
+        sample.get("after", {})
+        for line in lines
+        for part in ("samples", "duel_old", "duel_new")
+        for sample in line.get("result", {}).get(part, [])
+        if "trace" in sample
+    ]
+    capped = sum(bool(state.get("throttle", 0) & 0x4) for state in states)
+    clocks = [state.get("sm_mhz", 0) for state in states]
+    return (
+        f"the power cap was seen after {capped} of {len(states)} traced runs, "
+        f"at {min(clocks)} to {max(clocks)} MHz"
+    )
+
+
+def test_a_power_capped_loop_ten_percent_slower_is_timing_drift(course):
+    started = time.monotonic()
+    source = add_lesson(course, "capped")
+    night(course, "--no-sanitize", code=0)
+    try:
+        unchanged = night(course, "--no-sanitize", code=0)
+        assert unchanged["verdict"] == "same", unchanged
+        edit(source, "int depth = 8192", "int depth = 9024")
+        lesson = night(course, "--no-sanitize", code=1)
+    finally:
+        print(f"# {describe_cap(course)}, in {time.monotonic() - started:.0f} s", flush=True)
+    # Where cuBLAS picks another kernel for the new depth, there is launch drift as well.
+    assert "timing" in kinds(lesson), lesson
+    return next(finding["summary"] for finding in lesson["drift"] if finding["kind"] == "timing")
+
+
 def test_comment_edits_raise_no_alarm(course):
     source = add_lesson(course, "many")
     night(course, code=0)
@@ -82,7 +121,9 @@ def test_comment_edits_raise_no_alarm(course):
         source.write_text(f"// Edit {comparisons}\n{source.read_text()}")
         lesson = night(course, code=0)
         assert lesson["runs"] >= 10, f"there was no duel: {lesson}"
-        assert not any("throttled" in note["summary"] for note in lesson["notes"]), lesson
+        assert not any(
+            "not compared with history" in note["summary"] for note in lesson["notes"]
+        ), lesson
         comparisons += lesson["trace"]["kernels"]
         unsure += len(lesson["unsure"])
     assert night(course, code=0)["runs"] <= 8, "the duel was held again"
@@ -115,7 +156,8 @@ def test_a_lesson_edited_to_give_a_wrong_answer_is_flagged(course):
 
 
 def main():
-    tests = [test for name, test in globals().items() if name.startswith("test_")]
+    only = os.environ.get("GPUREC_TEST_ONLY", "")
+    tests = [test for name, test in globals().items() if name.startswith("test_") and only in name]
     print(f"1..{len(tests)}")
     failed = 0
     for number, test in enumerate(tests, 1):

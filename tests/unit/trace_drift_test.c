@@ -127,6 +127,70 @@ static void test_a_shared_card_is_not_timed(void) {
     g_assert_cmpuint(shared->timings->len, ==, 0);
 }
 
+static void set_state(GPtrArray *samples, int throttle, int sm_mhz) {
+    EACH (Sample, sample, samples) {
+        sample->after.throttle = throttle;
+        sample->after.sm_mhz = sm_mhz;
+    }
+}
+
+static void test_a_capped_card_is_judged_by_its_clock(void) {
+    g_autoptr(Result) baseline = night_of("old", usual);
+    g_autoptr(Result) capped = night_of("old", (Launch){8, 16, 100000, "aa"});
+    set_state(baseline->samples, 0, 1980);
+    set_state(capped->samples, 0x4, 990);
+    g_assert_cmpint(judged(baseline, capped), ==, VERDICT_SAME);
+    assert_finding(capped, KIND_TIMING, LEVEL_NOTE, "in step with the clock");
+    set_state(capped->samples, 0x4, 1900);
+    g_assert_cmpint(judged(baseline, capped), ==, VERDICT_UNSURE);
+}
+
+static void test_a_hot_duel_needs_a_steady_clock(void) {
+    g_autoptr(Result) baseline = night_of("old", usual);
+    g_autoptr(Result) edited = night_of("new", usual);
+    hold_duel(edited, 50000, 60000);
+    set_state(edited->duel_old, 0x20, 1500);
+    set_state(edited->duel_new, 0x20, 1250);
+    g_assert_cmpint(judged(baseline, edited), ==, VERDICT_SAME);
+    g_assert_false(drift_duel_is_decided(edited, true));
+    set_state(edited->duel_new, 0x20, 1490);
+    g_assert_cmpint(judged(baseline, edited), ==, VERDICT_DRIFT);
+}
+
+/* A duel as the recorder holds it, on a capped card that slows as it warms, by 4% in all, and whose
+ * runs scatter by 2% either way. */
+static Verdict capped_duel(const Result *baseline, double slowdown, GRand *random) {
+    g_autoptr(Result) edited = night_of("new", usual);
+    edited->duel_key = g_strdup("old");
+    for (int turn = 0; turn < 20 && (turn % 4 || !drift_duel_is_decided(edited, true)); turn++) {
+        bool own = turn % 4 == 1 || turn % 4 == 2;
+        GPtrArray *side = own ? edited->duel_new : edited->duel_old;
+        double card = (1.04 - 0.04 / (1 + turn)) * g_rand_double_range(random, 0.98, 1.02);
+        play_runs(side, 1, (Launch){8, 16, (int)(50000 * card * (own ? slowdown : 1)), "aa"});
+        set_state(side, 0x4, g_rand_int_range(random, 1300, 1980));
+    }
+    return judged(baseline, edited);
+}
+
+static void test_a_capped_duel_sees_ten_percent(void) {
+    g_autoptr(Result) baseline = night_of("old", (Launch){8, 16, 55000, "aa"});
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < 100; trial++) {
+        g_assert_cmpint(capped_duel(baseline, 1.1, random), ==, VERDICT_DRIFT);
+        g_assert_cmpint(capped_duel(baseline, 1, random), ==, VERDICT_SAME);
+    }
+}
+
+static void test_other_kernels_are_timed_together(void) {
+    g_autoptr(Result) baseline = night_of("old", usual);
+    g_autoptr(Result) edited = night_of("new", (Launch){4, 16, 55000, "aa"});
+    edited->duel_key = g_strdup("old");
+    play_runs(edited->duel_old, 6, usual);
+    play_runs(edited->duel_new, 6, (Launch){4, 16, 55000, "aa"});
+    judged(baseline, edited);
+    assert_finding(edited, KIND_TIMING, LEVEL_DRIFT, "all kernels together: 50 us -> 55 us");
+}
+
 static void test_printed_times(void) {
     g_autoptr(Result) baseline = played_outputs("a", "copy took 900 us at 40 GB/s");
     g_autoptr(Result) tonight = played_outputs("a", "copy took 4.5 ms at 8 GB/s");
@@ -144,6 +208,10 @@ int main(int argc, char **argv) {
     g_test_add_func("/trace-drift/a-duel-decides", test_a_duel_decides);
     g_test_add_func("/trace-drift/history-judges-a-new-driver", test_history_judges_a_new_driver);
     g_test_add_func("/trace-drift/a-shared-card-is-not-timed", test_a_shared_card_is_not_timed);
+    g_test_add_func("/trace-drift/capped-history", test_a_capped_card_is_judged_by_its_clock);
+    g_test_add_func("/trace-drift/hot-duel", test_a_hot_duel_needs_a_steady_clock);
+    g_test_add_func("/trace-drift/capped-duel", test_a_capped_duel_sees_ten_percent);
+    g_test_add_func("/trace-drift/total", test_other_kernels_are_timed_together);
     g_test_add_func("/trace-drift/printed-times", test_printed_times);
     return g_test_run();
 }

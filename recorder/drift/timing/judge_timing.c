@@ -1,26 +1,16 @@
 /* Drift in time. History only raises suspicion; a duel on one card decides. */
 #include "base/each.h"
 #include "drift/rules.h"
-#include "drift/timing/series.h"
-
-#include <math.h>
+#include "drift/timing/duel_times.h"
 
 static const double kernel_margin = 0.03, kernel_margin_ns = 200;
 static const double printed_margin = 0.5, printed_margin_ns = 2000, printed_margin_steps = 2;
 static const double sigmas = 3;
 /* Cards of one model differ by more than the margins; up to this multiple it is only noted. */
 static const double kernel_margins_between_cards = 3, printed_factor_between_cards = 2;
-static const double duel_share = 0.1; /* of the comparisons that may favour the loser */
-static const double duel_kernel_margin = 0.03, duel_margin_ns = 50, duel_printed_margin = 0.25;
-/* A duel ends early where it is plain: well inside the margin, or far outside with no overlap. */
-enum { LEAST_DUEL_VALUES = 8, LEAST_FOR_EQUAL = 2, LEAST_FOR_UNEQUAL = 6 };
+/* Cards of one model lose different amounts to a power cap. */
+static const double factor_under_a_cap = 1.5;
 static const double unstable_margin = 0.5;
-
-typedef enum { PACE_UNTESTED, PACE_EQUAL, PACE_SLOWER, PACE_FASTER } Pace;
-
-static bool has_real_times(const Result *result) {
-    return result->status == STATUS_PASSED && !result_is_emulated(result);
-}
 
 /* How far from the baseline's median a value may be before it is suspect. */
 static double margin_of(const Series *baseline) {
@@ -40,49 +30,6 @@ static Pace screen(const Series *baseline, const Series *tonight) {
     if (g_array_index(tonight->values, double, tonight->values->len - 1) < median - margin)
         return baseline->is_rate ? PACE_SLOWER : PACE_FASTER;
     return PACE_EQUAL;
-}
-
-static Pace decide_duel(const Series *old, const Series *new) {
-    if (!old || !new)
-        return PACE_UNTESTED;
-    guint count = MIN(old->values->len, new->values->len);
-    double margin =
-        old->timing.printed
-            ? MAX(duel_printed_margin * MIN(old->timing.value, new->timing.value), old->step)
-            : MAX(duel_kernel_margin * old->timing.value, duel_margin_ns);
-    double smaller = series_share_smaller(new, old), overlap = MIN(smaller, 1 - smaller);
-    double gap = fabs(new->timing.value - old->timing.value);
-    double least_gap =
-        fabs(g_array_index(new->values, double, 0) - g_array_index(old->values, double, 0));
-    if (count < LEAST_DUEL_VALUES &&
-        (count < LEAST_FOR_UNEQUAL || overlap > 0 || gap <= 2 * margin))
-        return count >= LEAST_FOR_EQUAL && MAX(gap, least_gap) <= margin / 2 ? PACE_EQUAL
-                                                                             : PACE_UNTESTED;
-    if (gap <= margin || overlap > duel_share)
-        return PACE_EQUAL;
-    return (smaller < 0.5) == old->is_rate ? PACE_FASTER : PACE_SLOWER;
-}
-
-static guint count_usable(const GPtrArray *samples, bool traced) {
-    guint count = 0;
-    EACH (const Sample, sample, samples)
-        count += !sample->trace == !traced && !sample_is_disturbed(sample);
-    return count;
-}
-
-bool drift_duel_is_decided(const Result *duel, bool traced) {
-    guint count = MIN(count_usable(duel->duel_old, traced), count_usable(duel->duel_new, traced));
-    if (count < LEAST_FOR_EQUAL || count >= LEAST_DUEL_VALUES)
-        return count >= LEAST_DUEL_VALUES;
-    g_autoptr(SeriesSet) old = series_gather(duel->duel_old, duel->rules);
-    g_autoptr(SeriesSet) new = series_gather(duel->duel_new, duel->rules);
-    EACH (const Series, series, new->all) {
-        const Series *rival = series_find(old, series->timing.key);
-        if (series->timing.printed != traced && rival &&
-            decide_duel(rival, series) == PACE_UNTESTED)
-            return false;
-    }
-    return true;
 }
 
 static void add(const ResultPair *pair, Level level, const Series *from, const Series *to,
@@ -112,31 +59,59 @@ static bool is_beyond_other_cards(const Series *baseline, const Series *tonight)
 /* Whether the night before was suspect in this kernel too, and more than a note was due. */
 static bool was_suspect(const ResultPair *pair, const Series *baseline, Pace duel) {
     const Result *previous = pair->previous;
-    const Run *adopted = pair->baseline->run;
-    if (!previous || !has_real_times(previous) || previous->run->order < adopted->order)
+    const Run *adopted = pair->timed->run;
+    if (!previous || !result_has_real_times(previous) || previous->run->order < adopted->order)
         return false;
-    g_autoptr(SeriesSet) set = series_gather(previous->samples, pair->tonight->rules);
+    g_autoptr(SeriesSet) set = series_gather(previous->samples, pair->tonight->rules, CARD_CAPPED);
     const Series *then = series_find(set, baseline->timing.key);
     bool untestable = g_strcmp0(adopted->environment.driver, previous->run->environment.driver) ||
-                      (duel == PACE_UNTESTED && result_is_rebuilt(previous, pair->baseline));
-    return then && screen(baseline, then) == PACE_SLOWER &&
+                      (duel == PACE_UNTESTED && result_is_rebuilt(previous, pair->timed));
+    return then && !then->throttled && screen(baseline, then) == PACE_SLOWER &&
            (untestable || is_beyond_other_cards(baseline, then));
+}
+
+/* How many times slower tonight's capped clock was than the best in `timed`; 1 where unknown. */
+static double clock_loss(const Result *timed, const Result *tonight) {
+    int then = 0, now = G_MAXINT;
+    EACH (const Sample, sample, timed->samples)
+        then = MAX(then, sample->after.sm_mhz);
+    EACH (const Sample, sample, tonight->samples)
+        if (card_condition(&sample->after) == CARD_CAPPED && sample->after.sm_mhz > 0)
+            now = MIN(now, sample->after.sm_mhz);
+    return MAX((double)then / now, 1);
+}
+
+/* The clock is read only between runs, so under a cap history is too coarse to prove drift. */
+static void judge_capped(const ResultPair *pair, const Series *before, const Series *after,
+                         bool untestable) {
+    double slowdown = before->is_rate ? before->timing.value / after->timing.value
+                                      : after->timing.value / before->timing.value;
+    double unexplained = slowdown / clock_loss(pair->timed, pair->tonight);
+    if (unexplained <= 1 + kernel_margin) {
+        add(pair, LEVEL_NOTE, before, after, "in step with the clock, which the power cap lowered");
+        return;
+    }
+    bool far = is_beyond_other_cards(before, after) && unexplained > factor_under_a_cap;
+    add(pair, far || untestable ? LEVEL_UNSURE : LEVEL_NOTE, before, after,
+        "on a card at its power cap");
 }
 
 static void judge_suspect(const ResultPair *pair, const Series *before, const Series *after,
                           Pace duel) {
-    const Environment *then = &pair->baseline->run->environment;
+    const Environment *then = &pair->timed->run->environment;
     const Environment *now = &pair->tonight->run->environment;
-    bool untestable =
-        g_strcmp0(then->driver, now->driver) || (pair->rebuilt && duel == PACE_UNTESTED);
+    bool rebuilt = result_is_rebuilt(pair->tonight, pair->timed);
+    bool untestable = g_strcmp0(then->driver, now->driver) || (rebuilt && duel == PACE_UNTESTED);
     Level level = is_beyond_other_cards(before, after) ? LEVEL_UNSURE : LEVEL_NOTE;
     if (after->side_by_side && !untestable && level == LEVEL_NOTE)
         return;
-    if (untestable && !after->timing.printed && was_suspect(pair, before, duel))
+    if (after->throttled)
+        judge_capped(pair, before, after, untestable);
+    else if (untestable && !after->timing.printed && was_suspect(pair, before, duel))
         add(pair, LEVEL_DRIFT, before, after, "for two nights; judged by history");
     else if (untestable)
         add(pair, LEVEL_UNSURE, before, after, "and the old setup can't be run beside it");
-    else if (pair->rebuilt)
+    else if (rebuilt)
         add(pair, level, before, after, "as is the old build here: the machine differs");
     else
         add(pair, level, before, after, "with the same build: the machine differs");
@@ -161,79 +136,162 @@ static void abridge(GPtrArray *findings, guint first) {
                          counts[level] - MOST_FINDINGS_OF_A_KIND);
 }
 
-static bool all_disturbed(const Result *result) {
-    EACH (const Sample, sample, result->samples)
-        if (!sample_is_disturbed(sample))
-            return false;
-    return result->samples->len > 0;
+static CardCondition best_condition(const GPtrArray *samples) {
+    CardCondition best = CARD_SHARED;
+    EACH (const Sample, sample, samples)
+        best = MIN(best, sample_condition(sample));
+    return best;
 }
 
-void judge_timing(const ResultPair *pair) {
-    if (!has_real_times(pair->tonight) || !has_real_times(pair->baseline))
-        return;
-    if (all_disturbed(pair->tonight) || all_disturbed(pair->baseline)) {
+static void note_poor_card(const ResultPair *pair) {
+    CardCondition now = best_condition(pair->tonight->samples);
+    CardCondition poor = now >= CARD_HOT ? now : best_condition(pair->timed->samples);
+    if (poor >= CARD_HOT)
         findings_add(pair->findings, KIND_TIMING, LEVEL_NOTE,
-                     "times are not compared with history: the card was throttled or shared %s",
-                     all_disturbed(pair->tonight) ? "tonight" : "when the baseline was made");
+                     "times are not compared with history: the card was %s %s",
+                     poor == CARD_HOT ? "hot" : "shared",
+                     now >= CARD_HOT ? "tonight" : "when the baseline was made");
+}
+
+/* Launches that vary by themselves make a poor total, so it is the last resort for those. */
+static bool total_counts(const ResultPair *pair, const DuelTimes *duel) {
+    EACH (const Finding, finding, pair->findings)
+        if (finding->kind == KIND_LAUNCH && finding->level == LEVEL_DRIFT)
+            return true;
+    EACH (const Series, series, duel->new->all)
+        if (series->launches && duel_times_pace(duel, series->timing.key) != PACE_UNTESTED)
+            return false;
+    return true;
+}
+
+static void judge_by_duel(const ResultPair *pair, const DuelTimes *duel) {
+    bool with_total = total_counts(pair, duel);
+    g_autofree char *rival = pair->timed == pair->baseline
+                                 ? g_strdup("the old build")
+                                 : g_strconcat("the build of ", pair->timed->run->night, NULL);
+    EACH (const Series, series, duel->new->all) {
+        const char *key = series->timing.key;
+        Pace pace = duel_times_pace(duel, key);
+        if ((pace != PACE_SLOWER && pace != PACE_FASTER) ||
+            (!with_total && g_str_equal(key, SERIES_TOTAL)))
+            continue;
+        g_autofree char *judgement = g_strdup_printf(
+            "%s than %s on the same card", pace == PACE_SLOWER ? "slower" : "faster", rival);
+        add(pair, pace == PACE_SLOWER ? LEVEL_DRIFT : LEVEL_NOTE, series_find(duel->old, key),
+            series, judgement);
     }
+}
+
+static void judge_by_history(const ResultPair *pair, const DuelTimes *duel) {
     const Rules *rules = pair->tonight->rules;
-    g_autoptr(SeriesSet) tonight = series_gather(pair->tonight->samples, rules);
-    if (!tonight->all->len && !pair->duel)
+    g_autoptr(SeriesSet) tonight = series_gather(pair->tonight->samples, rules, CARD_CAPPED);
+    if (!tonight->all->len)
         return;
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
-    g_autoptr(SeriesSet) baseline = series_gather(pair->baseline->samples, rules);
-    g_autoptr(SeriesSet) old = series_gather(pair->duel ? pair->duel->duel_old : none, rules);
-    g_autoptr(SeriesSet) new = series_gather(pair->duel ? pair->duel->duel_new : none, rules);
-    guint first = pair->findings->len;
-    EACH (const Series, series, new->all) {
-        const Series *rival = series_find(old, series->timing.key);
-        Pace duel = decide_duel(rival, series);
-        if (duel == PACE_SLOWER)
-            add(pair, LEVEL_DRIFT, rival, series, "slower than the old build on the same card");
-        else if (duel == PACE_FASTER)
-            add(pair, LEVEL_NOTE, rival, series, "faster than the old build on the same card");
-    }
+    g_autoptr(SeriesSet) baseline = series_gather(pair->timed->samples, rules, CARD_CAPPED);
+    bool rebuilt = result_is_rebuilt(pair->tonight, pair->timed);
     EACH (const Series, after, tonight->all) {
-        const char *key = after->timing.key;
-        const Series *before = series_find(baseline, key);
-        Pace duel = decide_duel(series_find(old, key), series_find(new, key));
-        if (!before || duel == PACE_SLOWER || duel == PACE_FASTER)
+        const Series *before = series_find(baseline, after->timing.key);
+        Pace pace = duel_times_pace(duel, after->timing.key);
+        if (!before || pace == PACE_SLOWER || pace == PACE_FASTER)
             continue;
         Pace history = screen(before, after);
         if (history == PACE_SLOWER)
-            judge_suspect(pair, before, after, duel);
-        else if (history == PACE_FASTER && (!after->timing.printed || pair->rebuilt))
+            judge_suspect(pair, before, after, pace);
+        else if (history == PACE_FASTER && (!after->timing.printed || rebuilt))
             add(pair, LEVEL_NOTE, before, after, "faster than the baseline");
         else if (!after->timing.printed &&
                  sigmas * series_spread(before) > unstable_margin * before->timing.value)
             add(pair, LEVEL_NOTE, before, after, "too unstable to judge");
     }
+}
+
+static bool has_kernel_times(const Result *result) {
+    const Trace *trace = result_trace(result);
+    if (trace)
+        EACH (const Kernel, kernel, trace->kernels)
+            if (kernel->median_ns > 0)
+                return true;
+    return false;
+}
+
+static const char *why_undecided(const Result *duel) {
+    if (!duel || !duel->duel_old->len)
+        return "the old build could not be run beside it";
+    CardCondition worst = CARD_FREE;
+    for (int own = 0; own < 2; own++) {
+        EACH (const Sample, sample, (own ? duel->duel_new : duel->duel_old)) {
+            if (sample->status != STATUS_PASSED)
+                return "the old build no longer passes";
+            worst = MAX(worst, sample_condition(sample));
+        }
+    }
+    return worst == CARD_SHARED ? "another process was using the card"
+           : worst == CARD_HOT  ? "the card was hot, and its clock did not hold still"
+                                : "the runs scatter too widely to rule out a slowdown";
+}
+
+static void doubt_uncompared(const ResultPair *pair) {
+    const Result *tonight = pair->tonight, *timed = pair->timed;
+    if (!tonight->recipe || !timed->recipe ||
+        !g_strcmp0(tonight->recipe->identity, timed->recipe->identity))
+        return;
+    const Trace *trace = result_trace(tonight);
+    const char *reason = NULL;
+    if (trace && trace->kernels->len && !has_kernel_times(tonight) && has_kernel_times(timed))
+        reason = "the trace has none";
+    else if (drift_duel_need(tonight, timed).traced &&
+             !(pair->duel && drift_duel_is_decided(pair->duel, true)))
+        reason = why_undecided(pair->duel);
+    if (!reason)
+        return;
+    g_autofree char *evidence = g_strconcat("times of ", tonight->recipe->identity, NULL);
+    doubts_add(pair->doubts, DOUBT_UNCOMPARED, evidence,
+               "the lesson was edited, and its kernels' times could not be compared: %s", reason);
+}
+
+void judge_timing(const ResultPair *pair) {
+    if (!result_has_real_times(pair->tonight) || !result_has_real_times(pair->timed))
+        return;
+    note_poor_card(pair);
+    bool rebuilt = result_is_rebuilt(pair->tonight, pair->timed);
+    g_autoptr(DuelTimes) duel = duel_times_new(rebuilt ? pair->duel : NULL, pair->tonight->rules);
+    guint first = pair->findings->len;
+    judge_by_duel(pair, duel);
+    judge_by_history(pair, duel);
     abridge(pair->findings, first);
+    doubt_uncompared(pair);
 }
 
 DuelNeed drift_duel_need(const Result *tonight, const Result *baseline) {
     DuelNeed need = {0};
-    if (!baseline || !result_is_rebuilt(tonight, baseline) || !has_real_times(tonight) ||
-        !has_real_times(baseline))
+    if (!baseline || !result_is_rebuilt(tonight, baseline) || !result_has_real_times(tonight) ||
+        !result_has_real_times(baseline))
         return need;
-    const Trace *then = result_trace(baseline), *now = result_trace(tonight);
-    if (now && (!then || then->kernels->len))
-        EACH (const Kernel, kernel, now->kernels)
-            need.traced |= kernel->median_ns > 0;
-    g_autoptr(SeriesSet) before = series_gather(baseline->samples, tonight->rules);
-    g_autoptr(SeriesSet) after = series_gather(tonight->samples, tonight->rules);
+    const Trace *then = result_trace(baseline);
+    need.traced = has_kernel_times(tonight) && (!then || then->kernels->len);
+    /* Any card will do to raise a suspicion, but a poor baseline can't lay one to rest. */
+    bool poor = best_condition(baseline->samples) >= CARD_HOT;
+    g_autoptr(SeriesSet) before = series_gather(baseline->samples, tonight->rules, CARD_SHARED);
+    g_autoptr(SeriesSet) after = series_gather(tonight->samples, tonight->rules, CARD_SHARED);
     EACH (const Series, series, after->all) {
         const Series *known = series_find(before, series->timing.key);
-        need.plain |= series->timing.printed && known && screen(known, series) == PACE_SLOWER;
+        need.plain |=
+            series->timing.printed && known && (poor || screen(known, series) != PACE_EQUAL);
     }
     return need;
 }
 
+bool drift_duel_is_due(const Result *tonight, const Result *baseline, const Result *duel) {
+    DuelNeed need = drift_duel_need(tonight, baseline);
+    return (need.traced && !(duel && drift_duel_is_decided(duel, true))) ||
+           (need.plain && !(duel && drift_duel_is_decided(duel, false)));
+}
+
 void drift_summarize_times(Result *result) {
     g_ptr_array_set_size(result->timings, 0);
-    if (!has_real_times(result))
+    if (!result_has_real_times(result))
         return;
-    g_autoptr(SeriesSet) set = series_gather(result->samples, result->rules);
+    g_autoptr(SeriesSet) set = series_gather(result->samples, result->rules, CARD_CAPPED);
     EACH (Series, series, set->all) {
         g_ptr_array_add(result->timings, g_memdup2(&series->timing, sizeof series->timing));
         series->timing = (Timing){0};

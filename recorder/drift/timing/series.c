@@ -20,7 +20,7 @@ static void series_free(void *data) {
 }
 
 /* Takes `key`. A series that is new has no label yet. */
-static Series *add_value(SeriesSet *set, char *key, double value) {
+static Series *add_value(SeriesSet *set, const Sample *sample, char *key, double value) {
     Series *series = g_hash_table_lookup(set->by_key, key);
     if (series) {
         g_free(key);
@@ -31,23 +31,26 @@ static Series *add_value(SeriesSet *set, char *key, double value) {
         g_hash_table_insert(set->by_key, key, series);
     }
     g_array_append_val(series->values, value);
+    series->throttled |= sample_condition(sample) != CARD_FREE;
     return series;
 }
 
-static void gather_kernels(SeriesSet *set, const Trace *trace) {
-    EACH (const Kernel, kernel, trace->kernels) {
+static void gather_kernels(SeriesSet *set, const Sample *sample) {
+    EACH (const Kernel, kernel, sample->trace->kernels) {
         if (kernel->median_ns <= 0)
             continue;
-        Series *series = add_value(set, kernel_key(kernel), (double)kernel->median_ns);
+        Series *series = add_value(set, sample, kernel_key(kernel), (double)kernel->median_ns);
         if (!series->timing.label) {
             series->timing.label = kernel_label(kernel);
             series->timing.unit = g_strdup("ns");
+            series->launches = kernel->launches;
         }
     }
 }
 
 /* A line of output, and what it measures. */
 typedef struct {
+    const Sample *sample;
     const Line *line;
     const TableHeader *header;
     const Reading *readings;
@@ -92,8 +95,8 @@ static bool add_printed(SeriesSet *set, const MeasuredLine *measured, guint inde
     if (!isfinite(value) || value < 0)
         return false;
     Series *series = add_value(
-        set, g_strdup_printf("printed %08x %u", (guint)(measured->line->format >> 24), ordinal),
-        value);
+        set, measured->sample,
+        g_strdup_printf("printed %08x %u", (guint)(measured->line->format >> 24), ordinal), value);
     series->step = MAX(series->step, token_step(number) * scale);
     if (!series->timing.label) {
         series->timing.label = printed_label(measured, index);
@@ -104,7 +107,8 @@ static bool add_printed(SeriesSet *set, const MeasuredLine *measured, guint inde
     return true;
 }
 
-static void gather_printed(SeriesSet *set, GBytes *bytes, LineCache *cache) {
+static void gather_printed(SeriesSet *set, const Sample *sample, LineCache *cache) {
+    GBytes *bytes = sample->outcome.output;
     g_autoptr(GBytes) start =
         g_bytes_new_from_bytes(bytes, 0, MIN(g_bytes_get_size(bytes), MOST_BYTES_READ));
     g_autoptr(Output) output = output_new(start, cache);
@@ -116,7 +120,7 @@ static void gather_printed(SeriesSet *set, GBytes *bytes, LineCache *cache) {
         g_autofree Reading *readings = measures_read(line, header);
         for (guint i = 0; i < line->count && room; i++)
             if (readings[i].measure == MEASURE_TIME || readings[i].measure == MEASURE_RATE)
-                room -= add_printed(set, &(MeasuredLine){line, header, readings}, i,
+                room -= add_printed(set, &(MeasuredLine){sample, line, header, readings}, i,
                                     (guint)hashes_increase(seen, line->format, 1));
     }
 }
@@ -132,31 +136,51 @@ static double median(GArray *values) {
            g_array_index(values, double, values->len / 2) / 2;
 }
 
-static bool has_usable_times(const Sample *sample) {
-    return sample->status == STATUS_PASSED && !sample_is_disturbed(sample);
+bool series_counts_sample(const Sample *sample, CardCondition worst) {
+    return sample->status == STATUS_PASSED && sample_condition(sample) <= worst;
 }
 
-SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules) {
+SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules, CardCondition worst) {
     SeriesSet *set = g_new(SeriesSet, 1);
     *set = (SeriesSet){g_ptr_array_new_with_free_func(series_free),
                        g_hash_table_new(g_str_hash, g_str_equal)};
     g_autoptr(LineCache) cache = line_cache_new(rules->ignore);
     bool traced_alone = false;
     EACH (const Sample, sample, samples)
-        traced_alone |= sample->trace && !sample->side_by_side && has_usable_times(sample);
+        traced_alone |=
+            sample->trace && !sample->side_by_side && series_counts_sample(sample, worst);
     EACH (const Sample, sample, samples) {
-        if (!has_usable_times(sample) || (sample->side_by_side && (traced_alone || !sample->trace)))
+        if (!series_counts_sample(sample, worst) ||
+            (sample->side_by_side && (traced_alone || !sample->trace)))
             continue;
         if (sample->trace)
-            gather_kernels(set, sample->trace);
+            gather_kernels(set, sample);
         else
-            gather_printed(set, sample->outcome.output, cache);
+            gather_printed(set, sample, cache);
     }
     EACH (Series, series, set->all) {
         series->timing.value = median(series->values);
         series->side_by_side = !series->timing.printed && !traced_alone;
     }
     return set;
+}
+
+void series_add_total(SeriesSet *set, const GPtrArray *samples, CardCondition worst) {
+    Series *series = NULL;
+    EACH (const Sample, sample, samples) {
+        if (!sample->trace || !series_counts_sample(sample, worst))
+            continue;
+        double total = 0;
+        EACH (const Kernel, kernel, sample->trace->kernels)
+            total += (double)kernel->launches * (double)MAX(kernel->median_ns, 0);
+        if (total > 0)
+            series = add_value(set, sample, g_strdup(SERIES_TOTAL), total);
+    }
+    if (!series)
+        return;
+    series->timing.label = g_strdup("all kernels together");
+    series->timing.unit = g_strdup("ns");
+    series->timing.value = median(series->values);
 }
 
 void series_set_free(SeriesSet *set) {

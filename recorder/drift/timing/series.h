@@ -9,6 +9,8 @@ typedef struct {
     Timing timing;     /* its value is the median */
     bool is_rate;      /* larger is faster */
     bool side_by_side; /* no sample ran alone, so its values may be too slow */
+    bool throttled;    /* in some of its samples */
+    gint64 launches;   /* of a kernel, in the first sample that has it */
     double step;       /* of a printed value's last digit */
     GArray *values;    /* double, ascending; never empty */
 } Series;
@@ -18,9 +20,15 @@ typedef struct {
     GHashTable *by_key;
 } SeriesSet;
 
-/* Leaves out samples that didn't pass, and those from a throttled or shared card. Those that ran
- * side by side count only for kernels, and only where no traced sample ran alone. */
-SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules);
+/* Whether it passed, on a card in a condition no worse than `worst`. */
+bool series_counts_sample(const Sample *sample, CardCondition worst);
+
+/* From the samples that count. Those that ran side by side count only for kernels, and only where
+ * no traced sample ran alone. */
+SeriesSet *series_gather(const GPtrArray *samples, const Rules *rules, CardCondition worst);
+/* Adds the series SERIES_TOTAL: the time of all launches in a run, from each kernel's median. */
+void series_add_total(SeriesSet *set, const GPtrArray *samples, CardCondition worst);
+#define SERIES_TOTAL "all kernels"
 void series_set_free(SeriesSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SeriesSet, series_set_free)
 

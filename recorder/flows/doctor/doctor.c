@@ -47,14 +47,14 @@ static void note_error(GPtrArray *checkups, const char *part, const GError *erro
 
 static void check_gpu(GPtrArray *checkups, Probe *probe, int index, const Environment *gpu) {
     g_autoptr(GError) error = NULL;
-    Sample moment = {.after = CARD_STATE_UNKNOWN};
-    if (!probe_card_state(probe, index, &moment.before, &error) ||
+    CardState state;
+    if (!probe_card_state(probe, index, &state, &error) ||
         !probe_check_health(probe, index, &error)) {
         g_prefix_error(&error, "%d: %s: ", index, gpu->model);
         note_error(checkups, "gpu", error, "check `nvidia-smi`");
         return;
     }
-    bool disturbed = sample_is_disturbed(&moment), shared = moment.before.other_processes > 0;
+    bool disturbed = card_condition(&state) >= CARD_HOT, shared = state.other_processes > 0;
     const char *remedy = shared ? "times prove nothing on a shared GPU: record while it is free"
                                 : "see `nvidia-smi -q -d PERFORMANCE` for what slows it";
     note(checkups, "gpu", disturbed ? HEALTH_WARNING : HEALTH_OK, disturbed ? remedy : NULL,

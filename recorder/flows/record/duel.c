@@ -78,12 +78,6 @@ static bool run_pairs(Device *device, Result *result, const Program *own, const 
     return true;
 }
 
-bool duel_is_due(const Result *result, const Result *against, const Result *earlier) {
-    DuelNeed need = drift_duel_need(result, against);
-    return (need.traced && !(earlier && drift_duel_is_decided(earlier, true))) ||
-           (need.plain && !(earlier && drift_duel_is_decided(earlier, false)));
-}
-
 bool duel_run(Device *device, Result *result, const Program *own, const Result *against,
               const Program *rival, GError **error) {
     DuelNeed need = drift_duel_need(result, against);

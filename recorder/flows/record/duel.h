@@ -5,10 +5,6 @@
 
 #include "flows/record/device.h"
 
-/* Whether `result` has times to settle against `against`, which the duel in `earlier` (or NULL)
- * has not settled. */
-bool duel_is_due(const Result *result, const Result *against, const Result *earlier);
-
 /* Replaces the result's duel. `own` is its program, and `rival` that of `against`. A run of its own
  * that does not pass goes among its samples. */
 bool duel_run(Device *device, Result *result, const Program *own, const Result *against,

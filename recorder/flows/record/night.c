@@ -68,6 +68,7 @@ static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
         return true;
     }
     scheduler->done++;
+    drift_mark_old_findings(trial->result, trial->precedents.previous);
     saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->precedents.baseline);
     return saver_save(scheduler->saver, false, error);
 }
@@ -218,6 +219,7 @@ static bool record_missing(Scheduler *scheduler, GError **error) {
         if (!trial_load_precedent(trial, scheduler->device, night->store, error))
             return false;
         trial_end(trial, STATUS_MISSING, g_strdup("it has a baseline, and is gone"));
+        drift_mark_old_findings(trial->result, trial->precedents.previous);
         saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->precedents.baseline);
     }
     return true;

@@ -41,30 +41,52 @@ static bool lacks_origins(Result *result, const Precedents *precedents) {
     return origins_are_due(result) && !origins_recall(result, precedents->previous);
 }
 
+static Program program_of(const Result *result, const Product *product) {
+    return (Program){result->recipe, product, result->rules, result->unpinned};
+}
+
+static bool settle_times(Device *device, Result *result, const Program *own, Precedents *precedents,
+                         const Product *built, GError **error) {
+    Precedent view = precedents_view(precedents);
+    const Result *timed = drift_timing_baseline(&view);
+    if (!drift_duel_is_due(result, timed, precedents->duel))
+        return true;
+    g_auto(Product) revived = {0};
+    if (!built && !revive_build(device, precedents->store, timed, result->run, &revived, error))
+        return false;
+    Program rival = program_of(timed, built ? built : &revived);
+    return !rival.product->key || duel_run(device, result, own, timed, &rival, error);
+}
+
+static bool explain_values(Device *device, Result *result, const Program *own,
+                           Precedents *precedents, const Product *built, GError **error) {
+    const Result *baseline = precedents->baseline;
+    bool reruns = !device->machine->options.no_trace && !judge_measure(result, precedents);
+    if (!reruns && !lacks_origins(result, precedents))
+        return true;
+    g_auto(Product) revived = {0};
+    if (!built && !revive_build(device, precedents->store, baseline, result->run, &revived, error))
+        return false;
+    Program rival = program_of(baseline, built ? built : &revived);
+    if (!rival.product->key)
+        return true;
+    if (reruns) {
+        if (!rerun(device, &rival, precedents, error))
+            return false;
+        judge(result, precedents);
+    }
+    return !lacks_origins(result, precedents) ||
+           origins_find(device, result, own, baseline, &rival, error);
+}
+
 bool rival_consult(Device *device, Result *result, const Program *own, Precedents *precedents,
                    const Product *built, GError **error) {
-    const Result *baseline = precedents->baseline;
-    bool duels = duel_is_due(result, baseline, precedents->duel);
-    bool traces = !device->machine->options.no_trace;
-    bool reruns = traces && !judge_measure(result, precedents);
-    judge(result, precedents);
-    g_auto(Product) revived = {0};
-    if (!built && (duels || reruns || lacks_origins(result, precedents)) &&
-        !revive_build(device, precedents->store, baseline, result->run, &revived, error))
+    if (!settle_times(device, result, own, precedents, built, error))
         return false;
-    Program rival = {baseline->recipe, built ? built : &revived, baseline->rules,
-                     baseline->unpinned};
-    if (rival.product->key) {
-        if ((duels && !duel_run(device, result, own, baseline, &rival, error)) ||
-            (reruns && !judge_measure(result, precedents) &&
-             !rerun(device, &rival, precedents, error)))
-            return false;
-        if (duels || reruns)
-            judge(result, precedents);
-        if (lacks_origins(result, precedents) &&
-            !origins_find(device, result, own, baseline, &rival, error))
-            return false;
-    }
+    judge(result, precedents);
+    if ((built || rival_exists(result, precedents->baseline)) &&
+        !explain_values(device, result, own, precedents, built, error))
+        return false;
     if (origins_are_due(result))
         judge(result, precedents);
     return true;

@@ -1,5 +1,5 @@
-/* What the baseline's build can add to a result that was built anew: a duel for its times, the old
- * values where they are gone, and the kernel in which a change begins.
+/* What an old build can add to a result that was built anew. The timing baseline's gives a duel.
+ * The baseline's gives the old values where they are gone, and the kernel in which a change begins.
  *
  * Call rival_consult once, on a result that has all its rounds. Everything is borrowed. */
 #ifndef GPUREC_FLOWS_RECORD_RIVAL_H

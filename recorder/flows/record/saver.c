@@ -94,8 +94,13 @@ static bool store_batch(Store *store, const GPtrArray *results, GError **error) 
                              .run = run->id,
                              .at = g_get_real_time(),
                              .order = run->order};
+        Decision retiming = adoption;
+        retiming.kind = DECISION_RETIME;
+        retiming.baseline_run = result->baseline_run;
+        retiming.speed_up = result->speed_up;
         if (!store_add_result(store, result, error) ||
-            (is_adopted(result) && !store_add_decision(store, &adoption, error)))
+            (is_adopted(result) && !store_add_decision(store, &adoption, error)) ||
+            (result->speed_up > 0 && !store_add_decision(store, &retiming, error)))
             return false;
     }
     return store_commit(store, error);

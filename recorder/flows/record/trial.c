@@ -73,8 +73,11 @@ bool trial_load_precedent(Trial *trial, const Device *device, Store *store, GErr
         builder_recall(&device->builder, precedents->baseline->build_key, NULL);
     if (precedents->baseline && !trial->all_rounds)
         trial->result->unpinned = g_strdup(precedents->baseline->unpinned);
-    return precedents_load(store, result, precedents, error) &&
-           (trial->all_rounds || load_repeats(trial, store, error));
+    if (!precedents_load(store, result, precedents, error))
+        return false;
+    if (rival_exists(result, precedents->timing_baseline))
+        builder_recall(&device->builder, precedents->timing_baseline->build_key, NULL);
+    return trial->all_rounds || load_repeats(trial, store, error);
 }
 
 void trial_end(Trial *trial, Status status, char *reason) {
@@ -93,10 +96,14 @@ static bool was_stopped(const Result *result, bool counting_traced) {
     return false;
 }
 
+static bool has_rival(const Trial *trial) {
+    return rival_exists(trial->result, trial->precedents.baseline) ||
+           rival_exists(trial->result, trial->precedents.timing_baseline);
+}
+
 static bool is_new_build(const Trial *trial) {
     const Result *previous = trial->precedents.previous;
-    return rival_exists(trial->result, trial->precedents.baseline) &&
-           (!previous || result_is_rebuilt(trial->result, previous));
+    return has_rival(trial) && (!previous || result_is_rebuilt(trial->result, previous));
 }
 
 static bool wants_round(const Trial *trial) {
@@ -211,6 +218,12 @@ static bool has_no_findings(const Result *result) {
     return result->verdict == VERDICT_SAME || result->verdict == VERDICT_NEW;
 }
 
+/* Only a run that is made alone can replace poor times. */
+static bool awaits_good_times(const Trial *trial) {
+    Precedent view = precedents_view(&trial->precedents);
+    return view.baseline && drift_times_are_poor(drift_timing_baseline(&view));
+}
+
 /* Whether tonight is likely to need one round, as the night before did. */
 static bool expects_one_round(const Trial *trial) {
     const Result *previous = trial->precedents.previous, *result = trial->result;
@@ -236,7 +249,7 @@ static bool run_round(Trial *trial, Device *device, GError **error) {
     if (!trial->in_round && !run_plain(trial, device, error))
         return false;
     trial->in_round = trial->may_share && traces && !trial->rounds && expects_one_round(trial) &&
-                      side_by_side_suits(device, previous, true);
+                      side_by_side_suits(device, previous, true) && !awaits_good_times(trial);
     if (trial->in_round) {
         plan_shared(trial, previous, "t");
         return true;
@@ -318,6 +331,8 @@ static void keep_evidence(Trial *trial, const Device *device) {
         EACH (Difference, difference, result->differences)
             difference_forget_examples(difference);
     drift_summarize_times(result);
+    Precedent view = precedents_view(&trial->precedents);
+    result->speed_up = drift_retiming(result, &view) * MAX(trial->precedents.speed_up, 1);
 }
 
 static bool finish(Trial *trial, Device *device, GError **error) {
@@ -326,7 +341,7 @@ static bool finish(Trial *trial, Device *device, GError **error) {
     if (trial->inspected && !was_stopped(result, true) && result->status != STATUS_SKIPPED &&
         !device_inspect(device, trial->inspected, result->rules, result->inspections, error))
         return false;
-    if (rival_exists(result, trial->precedents.baseline) &&
+    if (has_rival(trial) &&
         !rival_consult(device, result, &program, &trial->precedents, NULL, error))
         return false;
     if (result->inspections->len)

@@ -10,7 +10,7 @@
 typedef struct {
     Device *device;
     Store *store;
-    const Result *baseline;
+    const Result *baseline, *timing_baseline; /* the second may be NULL */
     Inquiry *inquiry;
     const Lesson *lesson;
 } Setup;
@@ -153,6 +153,37 @@ static bool weigh_surroundings(Setup *setup, Trial *old, GError **error) {
     return done;
 }
 
+static const char *cause_of_rebuild(const Result *before, const Result *after) {
+    g_autoptr(GPtrArray) causes = drift_causes(before, after);
+    bool source = false, flags = false;
+    EACH (const Cause, cause, causes) {
+        source |= g_str_equal(cause->what, "source");
+        flags |= g_str_equal(cause->what, "flags");
+    }
+    return source == flags ? (source ? "unknown" : NULL) : source ? "source" : "flags";
+}
+
+/* Since a speed-up, times are held against a build that is not the baseline's. */
+static bool weigh_speed_up(Setup *setup, Trial *today, GError **error) {
+    const Result *timed = setup->timing_baseline;
+    const char *blames = timed && result_is_rebuilt(timed, setup->baseline)
+                             ? cause_of_rebuild(timed, today->result)
+                             : NULL;
+    if (!blames)
+        return true;
+    g_autoptr(Trial) fast =
+        store_load_sources(setup->store, timed->recipe, error)
+            ? measure(setup, "the timing baseline's sources", timed->recipe, NULL, error)
+            : NULL;
+    Experiment *experiment = fast ? contrast(setup, fast->result, &fast->product, today, blames,
+                                             "the timing baseline's times and today's", error)
+                                  : NULL;
+    for (guint i = experiment ? experiment->findings->len : 0; i-- > 0;)
+        if (((Finding *)experiment->findings->pdata[i])->kind != KIND_TIMING)
+            g_ptr_array_remove_index(experiment->findings, i);
+    return experiment;
+}
+
 static bool run_experiments(Setup *setup, GError **error) {
     g_autoptr(Recipe) recipe =
         lesson_recipe_for(setup->lesson, setup->device->run->environment.model);
@@ -161,10 +192,11 @@ static bool run_experiments(Setup *setup, GError **error) {
         return false;
     setup->inquiry->changes = drift_causes(setup->baseline, today->result);
     if (!has_change(setup->inquiry, "source") && !has_change(setup->inquiry, "flags"))
-        return weigh_surroundings(setup, today, error);
+        return weigh_surroundings(setup, today, error) && weigh_speed_up(setup, today, error);
     g_autoptr(Trial) old =
         measure(setup, "the baseline's sources", setup->baseline->recipe, NULL, error);
-    return old && weigh_lesson(setup, old, today, error) && weigh_surroundings(setup, old, error);
+    return old && weigh_lesson(setup, old, today, error) && weigh_surroundings(setup, old, error) &&
+           weigh_speed_up(setup, today, error);
 }
 
 Inquiry *why_inquire(Device *device, Store *store, const Lesson *lesson, GError **error) {
@@ -182,6 +214,11 @@ Inquiry *why_inquire(Device *device, Store *store, const Lesson *lesson, GError 
             fail_input(error, "%s can't be built: %s", lesson->name, lesson->problem);
         return NULL;
     }
+    g_autoptr(Decision) retiming = NULL;
+    g_autoptr(Result) timed = NULL;
+    if (!store_retiming(store, id, model, G_MAXINT64, &retiming, error) ||
+        (retiming && !(timed = store_get_result(store, retiming->run, id, error))))
+        return NULL;
     g_autoptr(Inquiry) inquiry = g_new0(Inquiry, 1);
     inquiry->baseline_run = g_strdup(baseline->run->id);
     inquiry->experiments = g_ptr_array_new_with_free_func(experiment_free);
@@ -189,6 +226,7 @@ Inquiry *why_inquire(Device *device, Store *store, const Lesson *lesson, GError 
     Setup setup = {.device = device,
                    .store = store,
                    .baseline = baseline,
+                   .timing_baseline = timed,
                    .inquiry = inquiry,
                    .lesson = lesson};
     bool done =
