@@ -111,7 +111,7 @@ def run_part(gpurec: str, work: Path, change: str, part: int) -> list[Document]:
         variables = {"TMPDIR": scratch, "GPUREC_SIDE_BY_SIDE": "1"}
         if FLAGS[change]:
             variables["NVCC_APPEND_FLAGS"] = FLAGS[change]
-        night = ask(gpurec, course, "run", "--timeout", "60", **variables)
+        night = ask(gpurec, course, "run", "--no-sanitize", "--timeout", "60", **variables)
         seen = digests(gpurec, course)
     lessons = [lesson for lesson in night["lessons"] if lesson["name"] in edited]
     for lesson in lessons:

@@ -79,7 +79,7 @@ def main() -> None:
     print(f"plain loop            {base:6.1f} s")
     print(f"the same, one queue   {one_queue:6.1f} s  {one_queue / base:4.2f} x", flush=True)
     for name in ("first", "quiet"):
-        seconds, night = timed(gpurec, work, "run", *database)
+        seconds, night = timed(gpurec, work, "run", "--no-sanitize", *database)
         save(night, work / f".gpurec/{name}.json")
         print(
             f"{name} night           {seconds:6.1f} s  {seconds / base:4.2f} x  {describe(night)}",

@@ -1,6 +1,7 @@
 #include "assess/assess.h"
 
 #include "assess/call_errors.h"
+#include "assess/inspections.h"
 #include "assess/phrases.h"
 #include "assess/repeats.h"
 #include "base/each.h"
@@ -104,21 +105,6 @@ void assess_sample(Sample *sample, const Rules *rules) {
     g_free(sample->reason);
     sample->status = failed ? STATUS_PASSED : STATUS_FAILED;
     sample->reason = failed ? NULL : g_strdup("lesson.json expects it to fail, and it didn't");
-}
-
-static void assess_inspections(Result *result) {
-    const char *const *expected = (const char *const *)result->rules->expect_findings;
-    EACH (const Inspection, inspection, result->inspections) {
-        if (inspection->findings <= 0 || (expected && g_strv_contains(expected, inspection->tool)))
-            continue;
-        g_autofree char *line = g_strndup(inspection->report, strcspn(inspection->report, "\n"));
-        g_autofree char *first = text_excerpt(line, QUOTE_WIDTH);
-        result->status = STATUS_FAILED;
-        result->reason =
-            g_strdup_printf("%s found %d error%s: %s", inspection->tool, inspection->findings,
-                            text_plural(inspection->findings), first);
-        return;
-    }
 }
 
 void assess_result(Result *result) {

@@ -40,8 +40,8 @@ int cmd_accept(int argc, char **argv) {
         return cli_fail(error);
 
     g_autofree char *author = accept_author(&workspace, by);
-    if (acceptance->taken->len &&
-        !accept_standings(&workspace, acceptance->taken, author, reason, &error))
+    if (acceptance->taken->len && !accept_standings(&workspace, acceptance->taken, author, reason,
+                                                    acceptance->clears_doubts, &error))
         return cli_fail(error);
 
     if (call.json)

@@ -61,7 +61,7 @@ static bool step_through(const Workspace *workspace, GPtrArray *open, const char
         standing_load_sources(workspace, standing, false);
         print_standing(standing, false);
         Choice choice = CHOICE_SKIP;
-        if (standing->acceptable)
+        if (standing->acceptable || standing_is_doubted(standing))
             choice = ask_choice();
         else
             say("  It lacks the repeats that a baseline needs. Record it again:\n  $ %s\n",
@@ -74,9 +74,9 @@ static bool step_through(const Workspace *workspace, GPtrArray *open, const char
         }
         g_autoptr(GPtrArray) shown = g_ptr_array_new();
         g_ptr_array_add(shown, standing);
-        if (!accept_standings(workspace, shown, by, reason, error))
+        if (!accept_standings(workspace, shown, by, reason, true, error))
             return false;
-        print_accepted(standing);
+        print_accepted(standing, true);
         g_ptr_array_remove_index(open, at);
     }
     return true;
@@ -100,7 +100,7 @@ int cmd_review(int argc, char **argv) {
 
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     EACH (Standing, standing, standings)
-        if (state_is_open(standing->state))
+        if (standing_waits(standing))
             g_ptr_array_add(open, standing);
     standings_sort(open);
     guint waiting = open->len;

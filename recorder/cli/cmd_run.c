@@ -12,7 +12,7 @@ enum { MOST_TIMEOUT_SECONDS = 24 * 60 * 60 };
 typedef struct {
     char *device, *arch, *only, *nvcc, *night, *evidence, *required_model;
     double timeout;
-    gboolean build_only, no_trace, sanitize, repeat;
+    gboolean build_only, no_trace, sanitize, no_sanitize, repeat;
 } Flags;
 
 static void flags_clear(Flags *flags) {
@@ -36,7 +36,10 @@ static bool parse(Call *call, Flags *flags, int argc, char **argv, GError **erro
         {"only", 0, 0, text, &flags->only, "Only the lessons with these names", "GLOB"},
         {"nvcc", 0, 0, text, &flags->nvcc, "Use this toolkit", "PATH"},
         {"no-trace", 0, 0, flag, &flags->no_trace, "Leave the tracer out", NULL},
-        {"sanitize", 0, 0, flag, &flags->sanitize, "Add a compute-sanitizer pass", NULL},
+        {"sanitize", 0, 0, flag, &flags->sanitize,
+         "Add a compute-sanitizer pass, in which any report fails", NULL},
+        {"no-sanitize", 0, 0, flag, &flags->no_sanitize,
+         "Leave out the pass that a new build gets on a GPU", NULL},
         {"repeat", 0, 0, flag, &flags->repeat,
          "Repeat quiet lessons too, so that they can be accepted", NULL},
         {"night", 0, 0, text, &flags->night, "The date in transcripts' names (default: UTC today)",
@@ -119,8 +122,8 @@ int cmd_run(int argc, char **argv) {
     if (!parse(&call, &flags, argc, argv, &error) ||
         !(call.course = course_open(call.operands[0], &error)))
         return cli_fail(error);
-    MachineOptions options = {flags.device,   flags.nvcc,     flags.arch,  flags.build_only,
-                              flags.no_trace, flags.sanitize, flags.repeat};
+    MachineOptions options = {flags.device,   flags.nvcc,     flags.arch,        flags.build_only,
+                              flags.no_trace, flags.sanitize, flags.no_sanitize, flags.repeat};
     g_autoptr(Machine) machine = machine_start(&options, &error);
     g_autoptr(GPtrArray) lessons = machine ? course_lessons(call.course, flags.only, &error) : NULL;
     if (!lessons || !check_found(&call, &flags, lessons, &error) ||

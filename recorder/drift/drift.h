@@ -20,6 +20,9 @@ void drift_judge(Result *tonight, const Precedent *precedent);
 /* Sets `was_there` in the findings of a judged result. `previous` may be NULL. */
 void drift_mark_old_findings(Result *tonight, const Result *previous);
 
+/* Adds the doubts that its own data raises. Its wobble must be measured, and its values kept. */
+void drift_doubt_values(Result *result);
+
 /* Fills in the result's timings from its samples. */
 void drift_summarize_times(Result *result);
 

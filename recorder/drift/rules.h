@@ -27,6 +27,11 @@ void judge_timing(const ResultPair *pair);
 /* Adds a note where a passing result with no baseline prints nan or inf. */
 void note_nonfinite(Result *result);
 
+/* Where the lesson was edited, raises the doubt that its `what` ("results") could not be compared.
+ */
+void doubt_edit(const ResultPair *pair, const char *what, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
 /* How much a difference weighs that only some of tonight's repeats show. After a rebuild it is
  * drift, unless the old build, run tonight, shows one too. */
 static inline Level level_of_wavering(const ResultPair *pair, bool old_build_wavers) {

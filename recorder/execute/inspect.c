@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLOWDOWN = 4, MOST_REPORT_LINES = 40 };
+enum { MOST_REPORT_LINES = 40 };
 static const char prefix[] = "========= ";
 
 static void add_line(GString *report, guint *lines, const char *line) {
@@ -14,10 +14,20 @@ static void add_line(GString *report, guint *lines, const char *line) {
         g_string_append_printf(report, "%s\n", line);
 }
 
-/* compute-sanitizer exits 0 whatever it finds: its summary tells. */
+static bool opens_fault(const char *text) {
+    static GRegex *fault;
+    return g_regex_match(
+        text_regex(
+            &fault,
+            "^(?:Invalid |Uninitialized |Misaligned |Illegal |Out-of-range |Stack overflow|Malloc/Free|Host API memory access error|(?:Error|Warning): (?:Race|Potential))"),
+        text, 0, NULL);
+}
+
+/* compute-sanitizer exits 0 whatever it finds: its summary tells. That counts the tool's own
+ * troubles as errors too, and is lacking where the tool was stopped. */
 static int read_compute_sanitizer(char **lines, GString *report) {
-    static GRegex *noise;
-    int findings = UNKNOWN;
+    static GRegex *noise, *refusal;
+    int summed = UNKNOWN, faults = 0;
     guint kept = 0;
     bool refused = false;
     for (char **line = lines; *line; line++) {
@@ -26,16 +36,22 @@ static int read_compute_sanitizer(char **lines, GString *report) {
             continue;
         text += strlen(prefix);
         const char *summary = strstr(text, "SUMMARY: ");
-        refused |= strstr(text, "Device not supported") || strstr(text, "Failed to initialize");
-        if (summary)
-            findings = MAX(findings, 0) +
-                       (int)MIN(strtol(summary + strlen("SUMMARY: "), NULL, 10), 1 << 20);
-        else if (!g_regex_match(
+        faults += opens_fault(text);
+        refused |= g_regex_match(
+            text_regex(
+                &refusal,
+                "not supported|Failed to initialize|Internal Sanitizer Error|Unable to |before first instrumented"),
+            text, 0, NULL);
+        if (summary && !strstr(summary, "not printed"))
+            summed = MAX(summed, 0) +
+                     (int)CLAMP(strtol(summary + strlen("SUMMARY: "), NULL, 10), 0, 1 << 20);
+        else if (!summary &&
+                 !g_regex_match(
                      text_regex(&noise, "^$|^COMPUTE-SANITIZER|Host Frame|host backtrace"), text, 0,
                      NULL))
             add_line(report, &kept, text);
     }
-    return refused ? UNKNOWN : findings;
+    return summed != UNKNOWN && !refused ? summed : faults ? faults : UNKNOWN;
 }
 
 /* The report starts with the kind of fault, and leaves out the dump of shadow memory. */
@@ -61,7 +77,7 @@ static int read_address_sanitizer(char **lines, GString *report) {
 Inspection *inspection_read(const char *tool, const char *output) {
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
     GString *report = g_string_new(NULL);
-    Inspection *inspection = g_new(Inspection, 1);
+    Inspection *inspection = g_new0(Inspection, 1);
     inspection->tool = g_strdup(tool);
     inspection->findings = g_str_equal(tool, "address") ? read_address_sanitizer(lines, report)
                                                         : read_compute_sanitizer(lines, report);
@@ -71,42 +87,67 @@ Inspection *inspection_read(const char *tool, const char *output) {
     return inspection;
 }
 
-static bool run_tool(const Runner *runner, const Program *program, const char *tool,
-                     const char *const *wrapper, GPtrArray *inspections, GError **error) {
+static void leave_unchecked(Inspection *inspection, char *why) {
+    inspection->findings = UNKNOWN;
+    g_free(inspection->report);
+    inspection->report = why;
+}
+
+static Inspection *run_tool(const Runner *runner, const Program *program, SanitizerPass pass,
+                            const char *tool, bool *timed_out, GError **error) {
     static GRegex *scratch_name;
+    /* Failed calls are the tracer's to report, since lesson.json may expect them. */
+    const char *on_gpu[] = {pass.sanitizer,        "--tool", tool, "--print-limit", "20",
+                            "--report-api-errors", "no",     NULL};
+    const char *on_host[] = {"env", "ASAN_OPTIONS=detect_leaks=0:color=never", NULL};
     g_auto(Outcome) outcome = {0};
-    if (!runner_wrap(runner, program, wrapper, SLOWDOWN, &outcome, error))
-        return false;
+    if (!runner_wrap(runner, program, pass.sanitizer ? on_gpu : on_host, pass.seconds,
+                     (RunMode){.side_by_side = pass.side_by_side}, &outcome, error))
+        return NULL;
     g_autofree char *output = text_of_bytes(outcome.output);
     Inspection *inspection = inspection_read(tool, output);
-    if (inspection->findings <= 0 && outcome.ending != ENDING_EXITED) {
-        inspection->findings = UNKNOWN;
-        g_free(inspection->report);
-        inspection->report = g_strdup("the lesson did not run to its end under this tool\n");
-    }
+    *timed_out = outcome.ending == ENDING_TIMED_OUT;
+    if (inspection->findings <= 0 && outcome.ending != ENDING_EXITED)
+        leave_unchecked(inspection,
+                        *timed_out
+                            ? g_strdup_printf("it ran out of time after %.3g s\n", pass.seconds)
+                            : g_strdup("the lesson did not run to its end under this tool\n"));
     g_autofree char *raw = inspection->report;
     g_autofree char *short_paths = messages_without_paths(raw, runner->scratch);
     g_autofree char *publishable = g_regex_replace_literal(text_regex(&scratch_name, "tmp0\\w{6}/"),
                                                            short_paths, -1, 0, "", 0, NULL);
     inspection->report = messages_at_users_lines(publishable, program->recipe);
-    g_ptr_array_add(inspections, inspection);
-    return true;
+    return inspection;
 }
 
-bool inspect(const Runner *runner, const Program *program, const char *sanitizer,
+Inspection *inspect_with(const Runner *runner, const Program *program, SanitizerPass pass,
+                         const char *tool, GError **error) {
+    Inspection *inspection = run_tool(runner, program, pass, tool, &(bool){false}, error);
+    if (inspection)
+        inspection->routine = pass.routine;
+    return inspection;
+}
+
+bool inspect(const Runner *runner, const Program *program, SanitizerPass pass,
              GPtrArray *inspections, GError **error) {
-    static const char *const tools[] = {"memcheck", "racecheck", "initcheck"};
-    if (!sanitizer)
-        return run_tool(runner, program, "address",
-                        (const char *[]){"env", "ASAN_OPTIONS=detect_leaks=0:color=never", NULL},
-                        inspections, error);
-    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
-        /* Failed calls are the tracer's to report, since lesson.json may expect them. */
-        const char *wrapper[] = {
-            sanitizer, "--tool", tools[i], "--print-limit", "20", "--report-api-errors",
-            "no",      NULL};
-        if (!run_tool(runner, program, tools[i], wrapper, inspections, error))
+    static const char *const gpu_tools[] = {"memcheck", "racecheck", "initcheck", NULL},
+                             *const host_tools[] = {"address", NULL};
+    const char *const *tools = pass.sanitizer ? gpu_tools : host_tools;
+    bool too_slow = false;
+    for (const char *const *tool = tools; *tool; tool++) {
+        bool timed_out = false;
+        Inspection *inspection = too_slow
+                                     ? inspection_read(*tool, "")
+                                     : run_tool(runner, program, pass, *tool, &timed_out, error);
+        if (!inspection)
             return false;
+        if (too_slow)
+            leave_unchecked(inspection,
+                            g_strdup("it was left out, since memcheck ran out of time\n"));
+        inspection->routine = pass.routine;
+        /* The other tools are no faster than memcheck. */
+        too_slow |= pass.routine && timed_out && tool == tools;
+        g_ptr_array_add(inspections, inspection);
     }
     return true;
 }

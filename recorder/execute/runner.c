@@ -193,13 +193,11 @@ Sample *runner_sample(const Runner *runner, const Program *program, RunMode mode
 }
 
 bool runner_wrap(const Runner *runner, const Program *program, const char *const *wrapper,
-                 double slowdown, Outcome *outcome, GError **error) {
+                 double seconds, RunMode mode, Outcome *outcome, GError **error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)wrapper);
     g_strv_builder_addv(words, (const char **)program->recipe->run);
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    Process process = {.argv = (const char *const *)argv,
-                       .timeout_seconds = program->rules->timeout_seconds * slowdown};
-    return run_in_scratch(&(Job){.runner = runner, .program = program}, process, outcome, NULL,
-                          error);
+    Process process = {.argv = (const char *const *)argv, .timeout_seconds = seconds};
+    return run_in_scratch(&(Job){runner, program, mode, NULL}, process, outcome, NULL, error);
 }

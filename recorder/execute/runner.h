@@ -44,10 +44,10 @@ bool runner_pins(const Runner *runner, const Program *program);
 /* Whether RunMode's `repeat` is sure to reach it. A script or a static program keeps its clock. */
 bool runner_moves_clock(const Runner *runner, const Program *program);
 
-/* Runs it untraced behind the words of `wrapper`, with `slowdown` times its time-out.
+/* Runs it untraced behind the words of `wrapper`, for at most `seconds`.
  * The caller clears the outcome. */
 bool runner_wrap(const Runner *runner, const Program *program, const char *const *wrapper,
-                 double slowdown, Outcome *outcome, GError **error);
+                 double seconds, RunMode mode, Outcome *outcome, GError **error);
 
 /* Whether it is run with SINGLE_QUEUE_VARIABLE set to 1, which halves CUDA's start-up. Only a
  * program with several streams could tell, so none that may have them is. */

@@ -2,6 +2,7 @@
 
 #include "assess/assess.h"
 #include "base/each.h"
+#include "flows/doubts.h"
 #include "flows/values/measure.h"
 
 void precedents_clear(Precedents *precedents) {
@@ -115,6 +116,7 @@ void judge(Result *result, const Precedents *precedents) {
         judge_measure(result, precedents);
     Precedent view = precedents_view(precedents);
     drift_judge(result, &view);
+    doubts_update(result, precedents);
     g_free(result->edition);
     result->edition = g_strdup(RULES_EDITION);
 }

@@ -49,8 +49,8 @@ bool precedents_load(Store *store, const Result *result, Precedents *precedents,
 bool precedents_load_duel(Store *store, const Result *result, Precedents *precedents,
                           GError **error);
 
-/* Measures how its values differ from the baseline's, and replaces its status, verdict and
- * findings. */
+/* Measures how its values differ from the baseline's, and replaces its status, verdict,
+ * findings and doubts. */
 void judge(Result *result, const Precedents *precedents);
 /* Only measures. Returns false where some of the baseline's values are not at hand. */
 bool judge_measure(Result *result, const Precedents *precedents);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "drift/drift.h"
 #include "drift/text/output_diff.h"
+#include "flows/doubts.h"
 
 #include <stdlib.h>
 
@@ -107,9 +108,11 @@ static Standing *standing_of(Store *store, const Cell *cell, Result *result, Dep
         (!stored_verdict_holds(cell, standing, retiming) &&
          !judge_again(store, cell, standing, error)))
         return NULL;
+    if (!doubts_drop_cleared(store, result, error))
+        return NULL;
     /* What a person is shown must not depend on whether the verdict was cached. */
     bool shows_baseline = cell->baseline_run && !standing->is_baseline &&
-                          (depth == LOAD_EVERY || standing->state <= STATE_UNSURE);
+                          (depth == LOAD_EVERY || standing_is_shown(standing));
     if (!shows_baseline) {
         g_clear_pointer(&standing->baseline, result_free);
         g_ptr_array_set_size(standing->causes, 0);
@@ -187,14 +190,15 @@ bool standing_among(Store *store, const Cell *cell, GPtrArray *heads, const char
     g_autoptr(GHashTable) judged =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)standing_free);
     EACH (Head, head, heads) {
-        head->open = false;
+        head->open = head->only_doubted = false;
         if (head->unfinished || head->settled || !g_str_equal(head->revision, revision))
             continue;
         Standing *each = standing_in_run(store, cell, head->run->id, depth, error);
         if (!each)
             return false;
         g_hash_table_insert(judged, head, each);
-        head->open = state_is_open(each->state);
+        head->open = standing_waits(each);
+        head->only_doubted = standing_is_doubted(each);
         head->needs = result_needs(each->result);
     }
     gint64 now = g_get_real_time();

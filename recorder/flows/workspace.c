@@ -206,7 +206,8 @@ char *workspace_accept_command(const Workspace *workspace, const Standing *const
                                guint count) {
     static const char *const reasons[] = {[STATE_FAILING] = "known failure",
                                           [STATE_MISSING] = "lesson removed",
-                                          [STATE_DRIFT] = "expected change"};
+                                          [STATE_DRIFT] = "expected change",
+                                          [STATE_UNSURE] = "read, and harmless"};
     GStrvBuilder *words = begin_command(workspace, "accept");
     if (workspace->path)
         g_strv_builder_add_many(words, "--course", workspace->path, NULL);
@@ -215,7 +216,7 @@ char *workspace_accept_command(const Workspace *workspace, const Standing *const
     bool rounding = false;
     for (guint i = 0; i < count; i++) {
         lessons[i] = text_line(standings[i]->result->lesson);
-        mildest = MAX(mildest, MIN(standings[i]->state, STATE_DRIFT));
+        mildest = MAX(mildest, MIN(standings[i]->state, STATE_UNSURE));
         rounding |= standing_is_rounding(standings[i]);
     }
     g_autofree char *model = glob_for(standing_model(standings[0]));

@@ -39,3 +39,16 @@ void doubts_add(GPtrArray *doubts, DoubtKind kind, const char *evidence, const c
     Doubt doubt = {kind, text_excerpt(summary, SUMMARY_WIDTH), g_strdup(key)};
     g_ptr_array_add(doubts, g_memdup2(&doubt, sizeof doubt));
 }
+
+void doubts_add_copy(GPtrArray *doubts, const Doubt *doubt) {
+    if (has_key(doubts, doubt->key))
+        return;
+    Doubt copy = {doubt->kind, g_strdup(doubt->summary), g_strdup(doubt->key)};
+    g_ptr_array_add(doubts, g_memdup2(&copy, sizeof copy));
+}
+
+void doubts_remove(GPtrArray *doubts, char **keys) {
+    for (guint i = doubts->len; keys && i-- > 0;)
+        if (g_strv_contains((const char *const *)keys, ((Doubt *)doubts->pdata[i])->key))
+            g_ptr_array_remove_index(doubts, i);
+}

@@ -34,4 +34,9 @@ GPtrArray *doubts_new(void);
 void doubts_add(GPtrArray *doubts, DoubtKind kind, const char *evidence, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* Adds a copy of `doubt` in the same way. */
+void doubts_add_copy(GPtrArray *doubts, const Doubt *doubt);
+/* Removes those with these keys. `keys` may be NULL. */
+void doubts_remove(GPtrArray *doubts, char **keys);
+
 #endif

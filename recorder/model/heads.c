@@ -51,7 +51,7 @@ unsigned result_coverage(const Result *result) {
             coverage |= COVERS_TRACE;
     if (result_has_complete_trace(result))
         coverage |= COVERS_RESULTS;
-    bool inspected = result->inspections->len;
+    bool inspected = result->inspections->len && !result->inspected_in;
     EACH (const Inspection, inspection, result->inspections)
         inspected &= inspection->findings != UNKNOWN;
     EACH (const Inspection, inspection, result->inspections)
@@ -127,15 +127,17 @@ bool head_is_still_open(const GPtrArray *heads, const Head *head, gint64 now) {
 }
 
 const Head *heads_deciding(const GPtrArray *heads, const char *revision, gint64 now) {
-    const Head *newest[2] = {NULL, NULL}; /* of the quiet ones, and of the open ones */
+    enum { QUIET, DOUBTED, OPEN };
+    const Head *newest[] = {NULL, NULL, NULL};
     EACH (const Head, head, heads) {
         if (head->unfinished || head->settled || !g_str_equal(head->revision, revision))
             continue;
         bool open = head_is_still_open(heads, head, now);
-        if (open == head->open && (!newest[open] || run_compare(head->run, newest[open]->run) > 0))
-            newest[open] = head;
+        int rank = !open ? QUIET : head->only_doubted ? DOUBTED : OPEN;
+        if (open == head->open && (!newest[rank] || run_compare(head->run, newest[rank]->run) > 0))
+            newest[rank] = head;
     }
-    return newest[true] ? newest[true] : newest[false];
+    return newest[OPEN] ? newest[OPEN] : newest[DOUBTED] ? newest[DOUBTED] : newest[QUIET];
 }
 
 const Head *heads_unfinished(const GPtrArray *heads, const char *revision) {

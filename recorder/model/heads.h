@@ -2,7 +2,7 @@
  *
  * A result counts until a later one has looked at the same thing. Those that still count are the
  * cell's heads. The store keeps them with head_replaces as results arrive, in whatever order.
- * flows/standing.c then judges each head, fills in its last three fields, and asks heads_deciding.
+ * flows/standing.c then judges each head, fills in its last four fields, and asks heads_deciding.
  *
  * "Later" is never read off two machines' clocks. A run is later than those that its database held
  * when it began, which Run.seen records. Of two runs that knew nothing of each other, neither
@@ -27,9 +27,10 @@ typedef struct {
     unsigned coverage;
     bool unfinished; /* the run was to record the lesson, and has no result for it */
 
-    bool settled;   /* an acceptance has made it obsolete */
-    bool open;      /* held against today's baseline, it waits for a person */
-    unsigned needs; /* the coverage that it takes to see what is open in it */
+    bool settled;      /* an acceptance has made it obsolete */
+    bool open;         /* held against today's baseline, it waits for a person */
+    bool only_doubted; /* it is open for its doubts alone */
+    unsigned needs;    /* the coverage that it takes to see what is open in it */
 } Head;
 
 void head_free(Head *head);
@@ -56,7 +57,8 @@ bool head_replaces(const Head *later, const Head *earlier, gint64 now);
 /* Whether it is open, and no later one of these Heads has looked at what is open in it. */
 bool head_is_still_open(const GPtrArray *heads, const Head *head, gint64 now);
 /* The one of these Heads that stands for the lesson at this revision: the newest that is open and
- * that no later one has closed, or else the newest. NULL where there is none. Borrowed. */
+ * that no later one has closed, doubts coming last, or else the newest. NULL where there is none.
+ * Borrowed. */
 const Head *heads_deciding(const GPtrArray *heads, const char *revision, gint64 now);
 /* A night that has not reached the lesson at this revision, or NULL. Borrowed. */
 const Head *heads_unfinished(const GPtrArray *heads, const char *revision);

@@ -58,8 +58,26 @@ const char *standing_model(const Standing *standing) {
     return standing->result->run->environment.model;
 }
 
+bool standing_is_doubted(const Standing *standing) {
+    return standing->result->doubts->len && !state_is_open(standing->state);
+}
+
+bool standing_waits(const Standing *standing) {
+    return standing->result->doubts->len || state_is_open(standing->state);
+}
+
+bool standing_is_shown(const Standing *standing) {
+    return standing_waits(standing) || standing->state == STATE_UNSURE;
+}
+
+const char *standing_word(const Standing *standing) {
+    return standing_is_doubted(standing) ? "doubt" : state_names[standing->state];
+}
+
 const char *standing_headline(const Standing *standing) {
     const Result *result = standing->result;
+    if (standing_is_doubted(standing))
+        return ((const Doubt *)result->doubts->pdata[0])->summary;
     g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
     const Finding *gravest = findings->len ? findings->pdata[0] : NULL;
     if (gravest && (gravest->level != LEVEL_NOTE || !result->reason))
@@ -90,6 +108,8 @@ bool standing_is_rounding(const Standing *standing) {
 
 int standing_urgency(const Standing *standing) {
     int sizes = size_weight(SIZE_LARGE) + 1;
+    if (standing_is_doubted(standing))
+        return sizes * (STATE_KNOWN - STATE_UNSURE) + 1;
     return sizes * MAX(STATE_KNOWN - (int)standing->state, 0) +
            (standing->state == STATE_DRIFT ? size_weight(standing_size(standing)) : 0);
 }
@@ -104,7 +124,8 @@ void standings_sort(GPtrArray *standings) {
 
 Acceptance *acceptance_new(GPtrArray *standings) {
     Acceptance *acceptance = g_new(Acceptance, 1);
-    *acceptance = (Acceptance){standings, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    *acceptance =
+        (Acceptance){standings, g_ptr_array_new(), g_ptr_array_new(), true, g_ptr_array_new()};
     return acceptance;
 }
 
@@ -132,7 +153,14 @@ Standing *overview_cell(const Overview *overview, guint row, guint column) {
 guint overview_count(const Overview *overview, State state) {
     guint count = 0;
     EACH (const Standing, standing, overview->standings)
-        count += standing->state == state;
+        count += standing->state == state && !standing_is_doubted(standing);
+    return count;
+}
+
+guint standings_count_doubted(const GPtrArray *standings) {
+    guint count = 0;
+    EACH (const Standing, standing, standings)
+        count += standing_is_doubted(standing);
     return count;
 }
 

@@ -23,7 +23,7 @@ typedef enum {
 extern const char *const state_names[];
 
 State state_of(Status status, Verdict verdict, bool known);
-/* It waits for a person. */
+/* It makes a night exit with other than 0. */
 bool state_is_open(State state);
 
 /* Where one cell stands, or how any result compares with another. */
@@ -33,6 +33,7 @@ typedef struct {
     bool is_baseline;  /* `result` is the cell's baseline */
     bool has_baseline; /* the cell has one, loaded or not */
     bool acceptable;   /* `result` holds the repeats that a baseline needs */
+    bool promoted;     /* set by accept: though its state is not open, it is to be the baseline */
     State state;
     GPtrArray *causes; /* Cause: what else differs from the baseline */
     DiffMaker diff_maker;
@@ -43,7 +44,7 @@ typedef struct {
     Run *unfinished; /* a night that has not reached the lesson at this revision, if any */
     GStrv obsoletes; /* the runs whose results would count no longer if this one were accepted */
 
-    /* NULL unless the state is open. */
+    /* NULL unless it waits; and the first two, unless its state is open. */
     char *since;   /* the night on which it opened: "2026-12-25", "2026-10-27 or earlier" */
     char *trigger; /* the likeliest thing that changed on that night; may be NULL even so */
     char *command; /* settles it */
@@ -58,9 +59,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standing, standing_free)
 GPtrArray *standings_new(void);
 
 const char *standing_model(const Standing *standing);
-/* Its gravest finding, else why it did not pass, else its status. Borrowed. */
+/* It has doubts, and nothing else in it waits for a person. */
+bool standing_is_doubted(const Standing *standing);
+/* Its state is open, or it has doubts. */
+bool standing_waits(const Standing *standing);
+/* It waits or is unsure, so that `diff` shows it unasked. */
+bool standing_is_shown(const Standing *standing);
+/* The name of its state, or "doubt" where it is doubted. */
+const char *standing_word(const Standing *standing);
+/* Where it is doubted, its first doubt. Else its gravest finding, else why it did not pass, else
+ * its status. Borrowed. */
 const char *standing_headline(const Standing *standing);
 ExitCode standings_exit_code(const GPtrArray *standings);
+guint standings_count_doubted(const GPtrArray *standings);
 
 /* Only one of result and baseline has a complete trace, so what kernels did was not compared. */
 bool standing_is_half_traced(const Standing *standing);
@@ -70,7 +81,7 @@ Size standing_size(const Standing *standing);
 bool standing_is_rounding(const Standing *standing);
 
 /* Higher for what a person should see first: failures, missing lessons, then drift that is large,
- * of unknown size and rounding, then unsure results. It is 0 for all others. */
+ * of unknown size and rounding, then doubts and unsure results. It is 0 for all others. */
 int standing_urgency(const Standing *standing);
 /* The most urgent first; equals keep their order. */
 void standings_sort(GPtrArray *standings);
@@ -80,6 +91,7 @@ typedef struct {
     GPtrArray *standings; /* Standing: all of them; the arrays below borrow from it */
     GPtrArray *taken;
     GPtrArray *left_open; /* by --rounding, the most urgent first */
+    bool clears_doubts;   /* --rounding leaves them open */
     GPtrArray *settled;   /* named outright, but with nothing to accept */
 } Acceptance;
 
@@ -136,7 +148,7 @@ typedef struct {
 } Overview;
 
 Standing *overview_cell(const Overview *overview, guint row, guint column);
-/* How many cells are in this state. */
+/* How many cells are in this state, less the doubted. */
 guint overview_count(const Overview *overview, State state);
 /* "3 results need a decision". The caller frees it. */
 char *overview_headline(const Overview *overview);

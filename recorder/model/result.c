@@ -10,8 +10,7 @@ const char *const kind_names[] = {"status", "output", "result", "launch",
                                   "build",  "timing", "file",   NULL};
 const char *const level_names[] = {"note", "unsure", "drift", NULL};
 
-static void inspection_free(void *data) {
-    Inspection *inspection = data;
+void inspection_free(Inspection *inspection) {
     g_free(inspection->tool);
     g_free(inspection->report);
     g_free(inspection);
@@ -25,7 +24,7 @@ Result *result_new(Run *run, const char *lesson) {
                  .lesson_id = lesson ? lesson_id_for(lesson) : NULL,
                  .rules = rules_new(),
                  .samples = samples_new(),
-                 .inspections = g_ptr_array_new_with_free_func(inspection_free),
+                 .inspections = g_ptr_array_new_with_free_func((GDestroyNotify)inspection_free),
                  .duel_old = samples_new(),
                  .duel_new = samples_new(),
                  .kept = g_ptr_array_new_with_free_func((GDestroyNotify)kept_values_free),
@@ -59,6 +58,7 @@ void result_free(Result *result) {
     g_ptr_array_unref(result->differences);
     g_free(result->unpinned);
     g_free(result->unconfirmed);
+    g_free(result->inspected_in);
     g_free(result->repeats_run);
     g_free(result->baseline_run);
     g_free(result->timing_run);
@@ -165,6 +165,15 @@ ExitCode result_exit_code(const Result *result) {
     if (status_is_failure(result->status) && !result->known)
         return EXIT_LESSON;
     return result->verdict == VERDICT_DRIFT ? EXIT_DRIFT : EXIT_QUIET;
+}
+
+char *inspection_headline(const Inspection *inspection) {
+    enum { WIDTH = 240 };
+    g_auto(GStrv) lines = g_strsplit(inspection->report ? inspection->report : "", "\n", 3);
+    /* The place of a fault is on a line of its own. */
+    bool has_place = lines[0] && lines[1] && g_str_has_prefix(g_strchug(lines[1]), "at ");
+    g_autofree char *text = g_strjoin(" ", lines[0], has_place ? lines[1] : NULL, NULL);
+    return text_excerpt(text, WIDTH);
 }
 
 static void usage_free(void *data) {

@@ -65,11 +65,12 @@ typedef struct {
     GPtrArray *warnings; /* char *: sorted, without line numbers */
 } Build;
 
-/* One tool of a --sanitize pass. */
+/* One tool of a sanitizer pass. */
 typedef struct {
     char *tool;
     int findings; /* UNKNOWN where the tool could not run */
     char *report; /* printable; what it found, or why it could not run */
+    bool routine; /* of the pass that a new build gets, which is milder than --sanitize */
 } Inspection;
 
 /* One night's value of something timed. */
@@ -101,6 +102,7 @@ typedef struct {
     GPtrArray *samples;
     bool single_queue;      /* they ran with SINGLE_QUEUE_VARIABLE set to 1 */
     GPtrArray *inspections; /* Inspection */
+    char *inspected_in; /* the earlier run whose sanitizer pass stands for this build, or NULL */
 
     /* A duel runs the timing baseline's build and tonight's by turns on one card. */
     char *duel_key;                 /* the old build's build_key; NULL where there was no duel */
@@ -169,6 +171,11 @@ bool result_can_be_baseline(const Result *result);
 
 /* What this result alone would make `run` exit with. */
 ExitCode result_exit_code(const Result *result);
+
+void inspection_free(Inspection *inspection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
+/* The start of its report, as one line. The caller frees it. */
+char *inspection_headline(const Inspection *inspection);
 
 Build *build_new(void);
 void build_free(Build *build);

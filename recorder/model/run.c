@@ -67,6 +67,7 @@ void decision_free(Decision *decision) {
     g_free(decision->lesson);
     g_free(decision->lesson_id);
     g_strfreev(decision->settles);
+    g_strfreev(decision->cleared);
     g_free(decision->model);
     g_free(decision->run);
     g_free(decision->by);

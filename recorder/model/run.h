@@ -60,6 +60,7 @@ typedef struct {
     double speed_up;    /* of a retiming: how many times faster than that baseline, from 1 up */
     bool failure;       /* it was accepted as a failure */
     GStrv settles;      /* the runs whose results an acceptance makes obsolete; NULL in format 1 */
+    GStrv cleared; /* the keys of all doubts that this and earlier acceptances cleared; or NULL */
 } Decision;
 
 /* NULL strings and empty objects. Runs are shared by their results, and so counted. */

@@ -114,6 +114,16 @@ void trace_free(Trace *trace) {
     g_free(trace);
 }
 
+const char *trace_only_kernel(const Trace *trace) {
+    const char *name = NULL;
+    EACH (const Kernel, kernel, trace->kernels) {
+        if (name && !g_str_equal(name, kernel->name))
+            return NULL;
+        name = kernel->name;
+    }
+    return name;
+}
+
 char *kernel_key(const Kernel *kernel) {
     const int *grid = kernel->grid, *block = kernel->block;
     return g_strdup_printf("%s %dx%dx%d %dx%dx%d", kernel->name, grid[0], grid[1], grid[2],

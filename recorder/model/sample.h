@@ -130,6 +130,8 @@ CardCondition sample_condition(const Sample *sample);
 Trace *trace_new(void);
 void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
+/* The name of the kernel, where it launched just one, in whatever shapes; else NULL. Borrowed. */
+const char *trace_only_kernel(const Trace *trace);
 
 /* "add 8x1x1 256x1x1" with the mangled name, to match on; or readable. The caller frees them. */
 char *kernel_key(const Kernel *kernel);

@@ -104,6 +104,12 @@ void difference_forget_examples(Difference *difference) {
     g_clear_pointer(&figures->worst_new, g_free);
 }
 
+KeptValues *kept_values_new(void) {
+    KeptValues *kept = g_new0(KeptValues, 1);
+    kept->nonfinite = UNKNOWN;
+    return kept;
+}
+
 void kept_values_free(KeptValues *kept) {
     g_free(kept->digest);
     g_free(kept->sha256);

@@ -99,9 +99,11 @@ typedef struct {
     char *digest;
     char *sha256; /* of `content`, under which the store has it */
     bool is_summary;
-    GBytes *content; /* NULL in a stored result */
+    GBytes *content;  /* NULL in a stored result */
+    gint64 nonfinite; /* how many are nan or inf; UNKNOWN where none were found */
 } KeptValues;
 
+KeptValues *kept_values_new(void);
 void kept_values_free(KeptValues *kept);
 
 #endif

@@ -6,18 +6,21 @@
 #include "render/overview_json.h"
 #include "render/terminal.h"
 
-void print_accepted(const Standing *standing) {
+void print_accepted(const Standing *standing, bool clears_doubts) {
     g_autofree char *name = text_line(standing->result->lesson);
     say("Accepted %s on %s (%s, run %s)%s.\n", name, model_label(standing_model(standing)),
         status_names[standing->result->status], standing->result->run->id,
         standing->state == STATE_MISSING ? ": it is retired" : "");
+    EACH (const Doubt, doubt, standing->result->doubts)
+        print_line(STYLE_PLAIN, "  %s: %s", clears_doubts ? "cleared" : "still in doubt",
+                   doubt->summary);
 }
 
 /* Why --rounding did not take it. */
 static char *why_left_open(const Standing *standing) {
     const Result *result = standing->result;
     if (standing->state != STATE_DRIFT)
-        return g_strdup_printf("%s: %s", state_names[standing->state], standing_headline(standing));
+        return g_strdup_printf("%s: %s", standing_word(standing), standing_headline(standing));
     g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
     EACH (const Finding, finding, findings)
         if (finding_exceeds_rounding(finding))
@@ -30,7 +33,7 @@ static char *why_left_open(const Standing *standing) {
 
 void print_acceptance(const Acceptance *acceptance) {
     EACH (const Standing, standing, acceptance->taken)
-        print_accepted(standing);
+        print_accepted(standing, acceptance->clears_doubts);
     EACH (const Standing, standing, acceptance->settled)
         print_line(STYLE_PLAIN,
                    "There is nothing to accept for %s on %s: its latest result %s the baseline.",

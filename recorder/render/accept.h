@@ -5,7 +5,7 @@
 #include "model/overview.h"
 
 /* One line, for `review`: "Accepted day04 on NVIDIA H200 (passed, run ID)." */
-void print_accepted(const Standing *standing);
+void print_accepted(const Standing *standing, bool clears_doubts);
 
 /* For `accept`: a line for each result that it took, that it left open, or that was named and
  * needs no decision. */

@@ -25,6 +25,7 @@ struct NightReport {
     GPtrArray *newly_drifting; /* char *: the lessons with drift that the night before lacked */
     bool drifts;
     guint counts[STATE_RETIRED + 1];
+    guint doubted;
     guint rounding;   /* of those that drift */
     char *transcript; /* the first */
     ExitCode code;
@@ -133,8 +134,10 @@ static void print_lesson(const NightReport *report, const Result *result, const 
         report->print("      %s\n", text);
     }
     EACH (const Inspection, inspection, result->inspections)
-        if (inspection->findings == UNKNOWN)
-            report->print("      %s could not check it\n", inspection->tool);
+        if (inspection->findings == UNKNOWN && !result->inspected_in) {
+            g_autofree char *why = inspection_headline(inspection);
+            report->print("      %s could not check it: %s\n", inspection->tool, why);
+        }
     EACH (const Cause, cause, causes)
         report->print("      since the baseline, %s\n", cause->summary);
 }
@@ -192,6 +195,7 @@ void night_report_add(NightReport *report, const Result *result, const GPtrArray
     report->drifts |= result->verdict == VERDICT_DRIFT;
     if (has_new_drift(result))
         g_ptr_array_add(report->newly_drifting, text_excerpt(result->lesson, NAME_WIDTH));
+    report->doubted += result->doubts->len > 0;
     report->rounding += result_size(result) == SIZE_ROUNDING;
     report->code = exit_code_worse(report->code, result_exit_code(result));
 }
@@ -223,6 +227,8 @@ void night_report_summarize(const NightReport *report) {
             report->print("%s%u %s", separator, report->counts[state], state_names[state]);
         separator = report->counts[state] ? ", " : separator;
     }
+    if (report->doubted)
+        report->print("; %u of them in doubt", report->doubted);
     report->print(". Run %s.\n", report->run->id);
     if (report->newly_drifting->len) {
         report->print("New drift tonight:");
@@ -237,7 +243,7 @@ void night_report_summarize(const NightReport *report) {
     if (report->transcript)
         report->print("Transcript%s %s\n", report->lessons->len == 1 ? ":" : "s, such as",
                       report->transcript);
-    if (report->code != EXIT_QUIET)
+    if (report->code != EXIT_QUIET || report->doubted)
         report->print("Next: `gpurec diff` shows the details, and `gpurec review` settles them.\n");
     if (report->rounding)
         report->print(

@@ -20,14 +20,14 @@ json_t *names_json(const GPtrArray *names) {
 
 json_t *standing_brief_json(const Standing *standing) {
     const Result *result = standing->result;
-    return json_pack("{ss ss ss ss ss ss? ss ss so so so so}", "name", result->lesson, "model",
-                     standing_model(standing), "run", result->run->id, "night", result->run->night,
-                     "status", status_names[result->status], "reason", result->reason, "verdict",
-                     verdict_names[result->verdict], "state", state_names[standing->state], "size",
-                     standing_size_json(standing), "drift",
-                     findings_json(result->findings, LEVEL_DRIFT), "unsure",
-                     findings_json(result->findings, LEVEL_UNSURE), "notes",
-                     findings_json(result->findings, LEVEL_NOTE));
+    return json_pack(
+        "{ss ss ss ss ss ss? ss ss so so so so so}", "name", result->lesson, "model",
+        standing_model(standing), "run", result->run->id, "night", result->run->night, "status",
+        status_names[result->status], "reason", result->reason, "verdict",
+        verdict_names[result->verdict], "state", state_names[standing->state], "size",
+        standing_size_json(standing), "drift", findings_json(result->findings, LEVEL_DRIFT),
+        "unsure", findings_json(result->findings, LEVEL_UNSURE), "notes",
+        findings_json(result->findings, LEVEL_NOTE), "doubts", doubts_json(result->doubts));
 }
 
 static void write_side(JsonWriter *writer, const char *key, const DiffSide *side) {

@@ -53,7 +53,7 @@ static void print_row(const DiffRow *row, guint skipped, G_GNUC_UNUSED void *out
 
 static void print_output(const Standing *standing, bool whole) {
     /* With no baseline nothing has changed, and the output is all that there is to decide on. */
-    bool alone = !standing->baseline && state_is_open(standing->state);
+    bool alone = !standing->baseline && standing_waits(standing);
     g_autoptr(DiffView) view = diff_view_new(standing);
     diff_view_show(view, whole || alone, whole ? G_MAXUINT : ROWS_SHOWN, print_row, NULL);
     if (view->left_out)
@@ -86,7 +86,7 @@ static void print_details(const Standing *standing, bool whole) {
 void print_standing(const Standing *standing, bool whole) {
     const Run *run = standing->result->run;
     print_line(STYLE_BOLD, "%s on %s: %s%s%s%s", standing->result->lesson,
-               model_label(standing_model(standing)), state_names[standing->state],
+               model_label(standing_model(standing)), standing_word(standing),
                standing->since ? " since " : "", standing->since ? standing->since : "",
                standing_size_note(standing));
     if (standing->baseline)
@@ -95,6 +95,10 @@ void print_standing(const Standing *standing, bool whole) {
     else
         print_line(STYLE_FAINT, "  run %s (%s), %s", run->id, run->night,
                    standing->is_baseline ? "which is the baseline" : "with no baseline");
+    EACH (const Doubt, doubt, standing->result->doubts) {
+        g_autofree char *text = doubt_text(doubt);
+        print_line(STYLE_PLAIN, "  %s", text);
+    }
     print_details(standing, whole);
 
     bool trigger_listed = !standing->trigger;
@@ -122,6 +126,9 @@ static void print_tally(const GPtrArray *standings) {
             g_string_append_printf(tally, "%s %u %s", tally->len ? "," : ":", count,
                                    state_names[state]);
     }
+    guint doubted = standings_count_doubted(standings);
+    if (doubted)
+        g_string_append_printf(tally, "; %u of them in doubt", doubted);
     print_line(STYLE_PLAIN, "%u result%s%s.", standings->len, text_plural(standings->len),
                tally->str);
 }
@@ -136,7 +143,7 @@ static char *joined(const GPtrArray *names) {
 void print_standings(const GPtrArray *standings, const GPtrArray *unpaired, bool quiet_too,
                      bool whole) {
     EACH (const Standing, standing, standings) {
-        if (!quiet_too && standing->state > STATE_UNSURE)
+        if (!quiet_too && !standing_is_shown(standing))
             continue;
         print_standing(standing, whole);
         if (standing->command)

@@ -31,7 +31,7 @@ static void write_header(GString *out, const Overview *overview, guint row,
             markup(out, "<small>");
             html_cell_link(out, other, false);
             markup(out, "%s</a>: %s%s</small> ", model_label(standing_model(other)),
-                   state_names[other->state], standing_size_note(other));
+                   standing_word(other), standing_size_note(other));
         }
         markup(out, "</nav>\n");
     }
@@ -45,6 +45,8 @@ static void write_summary(GString *out, const Standing *standing) {
     markup(out, "<article><ul class=\"items\">\n");
     if (standing->outdated)
         markup(out, "<li><strong>Out of date:</strong> %s.</li>\n", standing->outdated);
+    EACH (const Doubt, doubt, result->doubts)
+        markup(out, "<li><strong>Doubt:</strong> <samp>%s</samp></li>\n", doubt->summary);
     g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
     EACH (const Finding, finding, findings) {
         g_autofree char *text = finding_text(finding);
@@ -245,9 +247,8 @@ static void write_environment(GString *out, const Standing *standing) {
 
 char *report_cell_html(const Overview *overview, guint row, const Standing *standing,
                        const Timeline *timeline) {
-    g_autofree char *title =
-        g_strdup_printf("%s on %s: %s", standing->result->lesson, model_label(timeline->model),
-                        state_names[standing->state]);
+    g_autofree char *title = g_strdup_printf("%s on %s: %s", standing->result->lesson,
+                                             model_label(timeline->model), standing_word(standing));
     GString *out = page_begin(title);
     write_header(out, overview, row, standing);
     markup(out, "<main>\n");

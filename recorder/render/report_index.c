@@ -7,6 +7,12 @@
 /* Longer lists fold, so that the matrix stays in sight. */
 enum { ITEMS_UNFOLDED = 4, COMMANDS_UNFOLDED = 2, MODELS_NAMED = 3, OBSTACLES_LISTED = 30 };
 
+static void write_count(GString *out, const char *word, const char *sign, guint count) {
+    if (count)
+        markup(out, " <span class=\"badge %s\"><span aria-hidden=\"true\">%s</span> %u %s</span>",
+               word, sign, count, word);
+}
+
 static void write_header(GString *out, const Overview *overview) {
     g_autofree char *headline = overview_headline(overview);
     guint obstacles = overview->gate->obstacles->len;
@@ -19,11 +25,9 @@ static void write_header(GString *out, const Overview *overview) {
     else
         markup(out, "Ready for release</a>");
     for (State state = 0; state < STATE_RETIRED; state++) {
-        guint count = overview_count(overview, state);
-        if (count)
-            markup(out,
-                   " <span class=\"badge %s\"><span aria-hidden=\"true\">%s</span> %u %s</span>",
-                   state_names[state], state_sign(state), count, state_names[state]);
+        if (state == STATE_UNSURE)
+            write_count(out, "doubt", DOUBT_SIGN, standings_count_doubted(overview->standings));
+        write_count(out, state_names[state], state_sign(state), overview_count(overview, state));
     }
     markup(out, "</p></header>\n");
 }
@@ -31,7 +35,7 @@ static void write_header(GString *out, const Overview *overview) {
 /* Whether two cells tell one story, on different models. */
 static bool are_alike(const Standing *a, const Standing *b) {
     return g_str_equal(a->result->lesson, b->result->lesson) && a->state == b->state &&
-           g_str_equal(a->since, b->since) &&
+           !g_strcmp0(a->since, b->since) &&
            g_str_equal(standing_headline(a), standing_headline(b));
 }
 
@@ -52,10 +56,12 @@ static guint write_item(GString *out, const GPtrArray *standings, guint first) {
     }
     if (named < next - first)
         markup(out, " and %u more models", next - first - named);
-    markup(out, " <small class=\"since\">since %s</small><samp>%s", standing->since,
-           standing_headline(standing));
-    if (standing->result->findings->len > 1)
-        markup(out, " <small>and %u more</small>", standing->result->findings->len - 1);
+    if (standing->since)
+        markup(out, " <small class=\"since\">since %s</small>", standing->since);
+    markup(out, "<samp>%s", standing_headline(standing));
+    guint count = standing->result->findings->len + standing->result->doubts->len;
+    if (count > 1)
+        markup(out, " <small>and %u more</small>", count - 1);
     markup(out, "</samp></li>\n");
     return next;
 }
@@ -136,7 +142,7 @@ static void write_release(GString *out, const Gate *gate) {
            gate->obstacles->len ? "not ready" : "ready");
     guint open = 0, others = 0;
     EACH (const Obstacle, obstacle, gate->obstacles) {
-        if (name_index(state_names, obstacle->kind) >= 0) {
+        if (name_index(state_names, obstacle->kind) >= 0 || g_str_equal(obstacle->kind, "doubt")) {
             open++;
         } else if (++others <= OBSTACLES_LISTED) {
             g_autofree char *text = obstacle_text(obstacle);

@@ -14,6 +14,10 @@ static void write_findings(GString *out, const Standing *standing) {
         g_autofree char *text = finding_text(finding);
         markup(out, "%s\n", text);
     }
+    EACH (const Doubt, doubt, standing->result->doubts) {
+        g_autofree char *text = doubt_text(doubt);
+        markup(out, "%s\n", text);
+    }
     EACH (const Cause, cause, standing->causes)
         markup(out, "also changed: %s\n", cause->summary);
 }
@@ -37,12 +41,14 @@ static void write_case(GString *out, const char *model, const char *lesson,
     markup(out, " classname=\"%s\" name=\"%s\">", model, lesson);
     g_autofree char *skip = reason_to_skip(standing);
     counts->tests++;
-    if (standing && state_is_open(standing->state)) {
+    if (standing && standing_waits(standing)) {
         counts->failures++;
-        markup(out, "<failure type=\"%s\" message=\"%s\">", state_names[standing->state],
+        markup(out, "<failure type=\"%s\" message=\"%s\">", standing_word(standing),
                standing_headline(standing));
         write_findings(out, standing);
-        markup(out, "since %s\n%s</failure>", standing->since, standing->command);
+        if (standing->since)
+            markup(out, "since %s\n", standing->since);
+        markup(out, "%s</failure>", standing->command);
     } else if (skip) {
         counts->skipped++;
         markup(out, "<skipped message=\"%s\"/>", skip);

@@ -35,11 +35,15 @@ static void write_group(GString *out, const Group *group) {
     g_string_append_printf(out, "%s\n\n", standing_size_note(group->standings->pdata[0]));
     for (guint i = 0; i < MIN(group->standings->len, ITEMS_LISTED); i++) {
         const Standing *standing = group->standings->pdata[i];
-        put(out, "- ", state_names[standing->state]);
-        put(out, " since ", standing->since);
+        put(out, "- ", standing_word(standing));
+        if (standing->since)
+            put(out, " since ", standing->since);
         put(out, ": ", standing->result->lesson);
         put(out, " on ", model_label(standing_model(standing)));
         put(out, ": ", standing_headline(standing));
+        for (guint at = standing_is_doubted(standing); at < standing->result->doubts->len; at++)
+            put(out,
+                "\n  - doubt: ", ((const Doubt *)standing->result->doubts->pdata[at])->summary);
         g_string_append_c(out, '\n');
     }
     put_rest(out, group->standings->len);
@@ -62,9 +66,9 @@ static void write_matrix(GString *out, const Overview *overview) {
         put(out, "\n| ", overview->lessons->pdata[row]);
         for (guint column = 0; column < overview->models->len; column++) {
             const Standing *cell = overview_cell(overview, row, column);
-            const char *stress = cell && state_is_open(cell->state) ? "**" : "";
+            const char *stress = cell && standing_waits(cell) ? "**" : "";
             g_string_append_printf(out, " | %s%s%s%s%s", stress,
-                                   cell ? state_names[cell->state] : "no record", stress,
+                                   cell ? standing_word(cell) : "no record", stress,
                                    cell ? standing_size_note(cell) : "",
                                    cell && cell->outdated ? " (out of date)" : "");
         }

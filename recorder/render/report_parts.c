@@ -61,17 +61,19 @@ const char *state_sign(State state) {
     return signs[state];
 }
 
-static void write_badge(GString *out, State state, const char *note) {
-    markup(out, "<span class=\"badge %s\"><span aria-hidden=\"true\">%s</span> %s%s</span>",
-           state_names[state], state_sign(state), state_names[state], note);
+static void write_badge(GString *out, const char *word, const char *sign, const char *note) {
+    markup(out, "<span class=\"badge %s\"><span aria-hidden=\"true\">%s</span> %s%s</span>", word,
+           sign, word, note);
 }
 
 void html_badge(GString *out, State state) {
-    write_badge(out, state, "");
+    write_badge(out, state_names[state], state_sign(state), "");
 }
 
 void html_standing_badge(GString *out, const Standing *standing) {
-    write_badge(out, standing->state, standing_size_note(standing));
+    write_badge(out, standing_word(standing),
+                standing_is_doubted(standing) ? DOUBT_SIGN : state_sign(standing->state),
+                standing_size_note(standing));
 }
 
 void html_cell_link(GString *out, const Standing *standing, bool from_index) {

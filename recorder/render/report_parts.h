@@ -11,6 +11,7 @@ char *page_end(GString *page, const Overview *overview);
 
 /* A sign that tells the state without colour. */
 const char *state_sign(State state);
+#define DOUBT_SIGN "!"
 
 /* The state as a sign and a word. */
 void html_badge(GString *out, State state);

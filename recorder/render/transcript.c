@@ -191,6 +191,8 @@ static void add_finding(GString *text, const Finding *finding) {
 }
 
 static void add_judgement(GString *text, const Result *result) {
+    if (result->inspected_in && result->inspections->len)
+        add_field(text, "Sanitizer", "this build was checked in run %s", result->inspected_in);
     EACH (const Inspection, inspection, result->inspections) {
         if (inspection->findings == UNKNOWN)
             add_field(text, "Sanitizer", "%s could not check it", inspection->tool);
@@ -210,6 +212,8 @@ static void add_judgement(GString *text, const Result *result) {
         add_field(text, "Verdict", "new: there was no baseline");
     EACH (const Finding, finding, result->findings)
         add_finding(text, finding);
+    EACH (const Doubt, doubt, result->doubts)
+        add_field(text, "Doubt", "%s", doubt->summary);
 }
 
 char *transcript_ending(const Result *result) {

@@ -35,6 +35,7 @@ CONSTRUCTOR(create_trace, trace_new)
 CONSTRUCTOR(create_figures, figures_new)
 CONSTRUCTOR(create_difference, difference_new)
 CONSTRUCTOR(create_copy, unknown_copy)
+CONSTRUCTOR(create_kept_values, kept_values_new)
 
 static const char *const ending_names[] = {
     "exited", "signaled", "timed-out", "flooded", "unstarted", NULL};
@@ -160,10 +161,11 @@ static const Layout difference = {FORM_RECORD, .create = create_difference, .fie
     OPTIONAL(Difference, grew_in, &text),
     OPTIONAL(Difference, inputs_differ, &flag))};
 
-static const Layout kept_values = RECORD(KeptValues,
+static const Layout kept_values = {FORM_RECORD, .create = create_kept_values, .fields = FIELDS(
     REQUIRED(KeptValues, digest, &text),
     REQUIRED(KeptValues, sha256, &hash),
-    OPTIONAL(KeptValues, is_summary, &flag));
+    OPTIONAL(KeptValues, is_summary, &flag),
+    OPTIONAL(KeptValues, nonfinite, &amount))};
 
 static const Layout call_error = RECORD(CallError,
     REQUIRED(CallError, call, &text),
@@ -213,7 +215,8 @@ static const Layout halt = RECORD(Halt, STATUS_FIELDS(Halt));
 static const Layout inspection = RECORD(Inspection,
     REQUIRED(Inspection, tool, &line),
     OPTIONAL(Inspection, findings, &count),
-    OPTIONAL(Inspection, report, &text));
+    OPTIONAL(Inspection, report, &text),
+    OPTIONAL(Inspection, routine, &flag));
 
 static const Layout finding = RECORD(Finding,
     REQUIRED(Finding, kind, ONE_OF(kind_names)),
@@ -255,7 +258,8 @@ const Layout result_layout = STRUCT(
     SHARED(Result, differences, LIST(&difference), SHARE_PART),
     OPTIONAL(Result, unpinned, &line),
     OPTIONAL(Result, repeats_run, &run_id),
-    OPTIONAL(Result, unconfirmed, &line));
+    OPTIONAL(Result, unconfirmed, &line),
+    OPTIONAL(Result, inspected_in, &run_id));
 
 const Layout verdict_layout = STRUCT(
     OPTIONAL(Result, edition, &id),
@@ -316,7 +320,8 @@ const Layout decision_layout = STRUCT(
     OPTIONAL(Decision, failure, &flag),
     OPTIONAL(Decision, settles, &words),
     OPTIONAL(Decision, baseline_run, &run_id),
-    OPTIONAL(Decision, speed_up, &real));
+    OPTIONAL(Decision, speed_up, &real),
+    OPTIONAL(Decision, cleared, &words));
 
 /* Format 1, which is only read. */
 

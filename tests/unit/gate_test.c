@@ -216,7 +216,7 @@ static bool accept_open(World *world, int machine, int checkout, Event *event) {
     g_autoptr(Decision) decision = NULL;
     standing->acceptable = true;
     g_assert_true(
-        accept_standings(&(Workspace){.store = store}, standings, "a", "b", NULL) &&
+        accept_standings(&(Workspace){.store = store}, standings, "a", "b", true, NULL) &&
         store_holding_decision(store, standing->result->lesson_id, model_name, &decision, NULL));
     event->order = decision->order;
     g_strlcpy(event->run, decision->run, sizeof event->run);

@@ -109,7 +109,8 @@ Result *made_up_result(Run *run, const char *lesson) {
     g_ptr_array_add(build->warnings, g_strdup("unused variable"));
     g_ptr_array_add(result->samples, made_up_sample(false));
     g_ptr_array_add(result->samples, made_up_sample(true));
-    ADD(result->inspections, Inspection, g_strdup("memcheck"), UNKNOWN, g_strdup("no tool"));
+    ADD(result->inspections, Inspection, g_strdup("memcheck"), UNKNOWN, g_strdup("no tool"), true);
+    result->inspected_in = g_strdup(result->run->id);
     result->single_queue = true;
     result->duel_key = g_strdup("old-build");
     g_ptr_array_add(result->duel_old, made_up_sample(true));
@@ -288,6 +289,7 @@ static void same_build(const Build *a, const Build *b) {
 }
 
 static void same_inspection(const Inspection *a, const Inspection *b) {
+    g_assert_cmpint(a->routine, ==, b->routine);
     SAME_TEXT(tool);
     SAME(findings);
     SAME_TEXT(report);
@@ -351,6 +353,7 @@ void assert_same_result(const Result *a, const Result *b) {
     SAME_LIST(samples, same_sample);
     SAME(single_queue);
     SAME_LIST(inspections, same_inspection);
+    g_assert_cmpstr(a->inspected_in, ==, b->inspected_in);
     SAME_TEXT(duel_key);
     SAME_LIST(duel_old, same_sample);
     SAME_LIST(duel_new, same_sample);

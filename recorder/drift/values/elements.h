@@ -4,7 +4,7 @@
 
 #include "model/values.h"
 
-/* Bytes that are read in pieces. All borrowed. */
+/* Bytes that are read in pieces, by any number of threads. All borrowed. */
 typedef struct {
     gint64 bytes;
     bool (*read)(void *context, gint64 offset, size_t size, void *to);

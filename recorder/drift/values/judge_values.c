@@ -6,23 +6,9 @@
 #include "drift/rules.h"
 #include "drift/values/compare.h"
 #include "drift/values/describe.h"
+#include "drift/values/wobble.h"
 
-#include <math.h>
 #include <string.h>
-
-/* A few repeats show only part of a wobble, so tonight's may be this many times as wide. */
-enum { WOBBLE_ROOM = 8 };
-/* From this error on, over the largest magnitude, a bound on the wobble would hold nothing. */
-static const double widest_wobble = 0.01;
-
-/* How a slot's versions differ among the baseline's own runs. */
-typedef struct {
-    bool varies, measured;
-    bool comes_and_goes, reshaped, nonfinite, permuted, is_text;
-    double scaled, local;
-    gint64 beyond_rounding, fields;
-    ValueType type;
-} Wobble;
 
 typedef enum { FITS, TOLERATED, UNMEASURED, DEPARTS } Fit;
 
@@ -39,61 +25,6 @@ static const Difference *look_up(GHashTable *index, const Copy *before, const Co
     return before && after ? differences_look_up(index, before->digest, after->digest) : NULL;
 }
 
-static Wobble learn_wobble(const Judging *judging, const Slot *slot) {
-    const Copy *first = versions_first(slot->before);
-    Wobble wobble = {.measured = true, .permuted = true};
-    for (guint run = 0; first && run < slot->before->len; run++) {
-        const Copy *copy = slot->before->pdata[run];
-        wobble.comes_and_goes |= !copy;
-        if (!copy || copies_equal(first, copy))
-            continue;
-        const Difference *difference = look_up(judging->own, first, copy);
-        wobble.varies = true;
-        wobble.measured &= difference != NULL;
-        wobble.reshaped |= copy->bytes != first->bytes;
-        if (!difference)
-            continue;
-        const Figures *figures = difference->figures;
-        wobble.type = figures->type;
-        wobble.is_text |= difference->basis == BASIS_TEXT;
-        wobble.nonfinite |= figures->nonfinite > 0;
-        wobble.permuted &= difference->permuted;
-        wobble.scaled = fmax(wobble.scaled, figures->scaled < 0 ? 1 : figures->scaled);
-        wobble.local = fmax(wobble.local, difference->local);
-        wobble.beyond_rounding = MAX(wobble.beyond_rounding, difference->beyond_rounding);
-        wobble.fields |= difference->fields;
-    }
-    return wobble;
-}
-
-static bool is_narrow(const Wobble *wobble) {
-    return !wobble->reshaped && !wobble->nonfinite && wobble->scaled < widest_wobble;
-}
-
-/* Whether the wobble leaves something that a wrong result would fail. */
-static bool is_bounded(const Wobble *wobble) {
-    return !wobble->varies ||
-           (wobble->measured && (wobble->is_text || wobble->permuted || is_narrow(wobble)));
-}
-
-static bool is_within(const Wobble *wobble, const Difference *difference) {
-    const Figures *figures = difference->figures;
-    if (difference->basis == BASIS_TEXT || (figures->nonfinite > 0 && !wobble->nonfinite))
-        return false;
-    if (wobble->reshaped || difference->reshaped)
-        return wobble->reshaped;
-    if (wobble->permuted && difference->basis != BASIS_SUMMARY)
-        return difference->permuted;
-    /* The padding of a struct may vary, and its fields not. */
-    if (wobble->type == TYPE_BYTES)
-        return !(difference->fields & ~wobble->fields);
-    if (!is_narrow(wobble))
-        return difference->beyond_rounding <= WOBBLE_ROOM * (wobble->beyond_rounding + 1);
-    return difference_size(difference) == SIZE_ROUNDING ||
-           (figures->scaled <= fmax(WOBBLE_ROOM * wobble->scaled, rounding_limit(figures->type)) &&
-            difference->local <= fmax(WOBBLE_ROOM * wobble->local, rounding_limit(figures->type)));
-}
-
 static Fit fit_of(const Judging *judging, const Slot *slot, const Wobble *wobble,
                   const Copy *copy) {
     const Copy *first = versions_first(slot->before);
@@ -105,7 +36,7 @@ static Fit fit_of(const Judging *judging, const Slot *slot, const Wobble *wobble
     if (!wobble->varies || !copy)
         return DEPARTS;
     if (difference && wobble->measured)
-        return is_within(wobble, difference) ? FITS : DEPARTS;
+        return wobble_allows(wobble, difference) ? FITS : DEPARTS;
     return copy->bytes == first->bytes || wobble->reshaped || slot->kind == SLOT_FILE ? UNMEASURED
                                                                                       : DEPARTS;
 }
@@ -169,7 +100,7 @@ static Level level_of(const Judging *judging, const Slot *slot, const Wobble *wo
     bool always = found->count + found->unmeasured == slot->after->len,
          steady = !versions_vary(slot->after);
     bool old_build_departs = find_departures(judging, slot, wobble, slot->old_build).count;
-    if (!is_bounded(wobble) && wobble->measured)
+    if (wobble_is_wide(wobble))
         return !always ? LEVEL_NOTE : level_of_wavering(pair, old_build_departs);
     if (found->nonfinite)
         return LEVEL_DRIFT;
@@ -223,7 +154,7 @@ static void report(Judging *judging, const Slot *slot, const Wobble *wobble,
     Level level = level_of(judging, slot, wobble, found);
     if (may_be_tolerated && copy && !copy->legacy_digest)
         level = MIN(level, LEVEL_UNSURE);
-    if (!first && slot->kind == SLOT_MEMORY)
+    if ((!first && slot->kind == SLOT_MEMORY) || (wobble->had_odd_run && !judging->pair->rebuilt))
         level = MIN(level, LEVEL_UNSURE);
     /* Other seeds explain it. */
     if (result_is_pinned(judging->pair->baseline) != result_is_pinned(judging->pair->tonight) &&
@@ -267,7 +198,18 @@ static bool is_ignored(const Copy *file, const Rules *rules) {
     return false;
 }
 
-static void judge_slot(Judging *judging, const Slot *slot) {
+/* One run that is far from all the others must not widen the bound, so it is set aside. */
+static Wobble learn_wobble(const Judging *judging, Slot *slot) {
+    Wobble wobble = wobble_learn(slot, judging->own);
+    if (!slot->has_odd_run || wobble_is_bounded(&wobble))
+        return wobble;
+    g_ptr_array_set_size(slot->before, (int)slot->before->len - 1);
+    wobble = wobble_learn(slot, judging->own);
+    wobble.had_odd_run = true;
+    return wobble;
+}
+
+static void judge_slot(Judging *judging, Slot *slot) {
     const Copy *first = versions_first(slot->before), *tonight = versions_first(slot->after);
     /* The count of copies is judged as a whole. */
     if ((!first && !tonight) ||
@@ -296,7 +238,7 @@ static void judge_slot(Judging *judging, const Slot *slot) {
     const Difference *difference = look_up(judging->tonight, first, tonight);
     if (loosest == UNMEASURED || (wobble.varies && !wobble.measured))
         note_uncompared(judging, slot, "varies by nature");
-    else if (!is_bounded(&wobble))
+    else if (!wobble_is_bounded(&wobble))
         note_uncompared(judging, slot, "varies widely from run to run");
     else
         judging->summarized += difference && difference->basis == BASIS_SUMMARY;
@@ -369,6 +311,8 @@ static void tell_notes(const Judging *judging) {
     if (judging->uncompared)
         findings_add(findings, KIND_RESULT, LEVEL_NOTE, "%s%s: not compared",
                      judging->first_uncompared, more);
+    if (judging->uncompared)
+        doubt_edit(judging->pair, "results", "%s%s", judging->first_uncompared, more);
     if (judging->summarized)
         findings_add(
             findings, KIND_RESULT, LEVEL_NOTE,
@@ -389,7 +333,7 @@ void judge_values(const ResultPair *pair) {
     Judging judging = {
         .pair = pair, .slots = slots, .own = own, .tonight = tonight, .found = found};
     judge_copy_count(&judging);
-    EACH (const Slot, slot, slots)
+    EACH (Slot, slot, slots)
         judge_slot(&judging, slot);
     g_ptr_array_sort(found, by_gravity);
     tell(&judging, KIND_RESULT);

@@ -3,6 +3,8 @@
 #include "base/each.h"
 #include "base/text.h"
 
+enum { LEAST_MAJORITY = 3 };
+
 static void slot_free(void *data) {
     Slot *slot = data;
     g_ptr_array_unref(slot->before);
@@ -140,7 +142,8 @@ static void add_slots(GPtrArray *slots, SlotKind kind, GPtrArray *const sides[3]
                                  list->len,
                                  absent_versions(sides[0]),
                                  absent_versions(sides[1]),
-                                 absent_versions(sides[2])};
+                                 absent_versions(sides[2]),
+                                 false};
                     slot_of[i] = (int)firsts->len;
                     g_ptr_array_add(firsts, list->pdata[i]);
                     g_ptr_array_add(slots, g_memdup2(&slot, sizeof slot));
@@ -151,6 +154,25 @@ static void add_slots(GPtrArray *slots, SlotKind kind, GPtrArray *const sides[3]
             }
         }
     }
+}
+
+/* The first version is the one that is kept and measured from, so it must not be the odd one. */
+static void put_odd_run_last(Slot *slot) {
+    GPtrArray *versions = slot->before;
+    if (versions->len <= LEAST_MAJORITY || slot->kind == SLOT_FILE || versions_hold(versions, NULL))
+        return;
+    const Copy *usual =
+        versions->pdata[copies_equal(versions->pdata[0], versions->pdata[1]) ? 0 : 2];
+    guint odd = 0, odd_count = 0;
+    for (guint run = 0; run < versions->len; run++) {
+        if (copies_equal(usual, versions->pdata[run]))
+            continue;
+        odd = run;
+        odd_count++;
+    }
+    slot->has_odd_run = odd_count == 1;
+    if (slot->has_odd_run)
+        g_ptr_array_add(versions, g_ptr_array_steal_index(versions, odd));
 }
 
 GPtrArray *slots_line_up(const Result *baseline, const Result *tonight,
@@ -164,6 +186,8 @@ GPtrArray *slots_line_up(const Result *baseline, const Result *tonight,
         if (before->len && (after->len || !tonight))
             add_slots(slots, kind, (GPtrArray *[]){before, after, old});
     }
+    EACH (Slot, slot, slots)
+        put_odd_run_last(slot);
     return slots;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     /* A Copy for each run that can be compared, or NULL where the run lacks it. */
     GPtrArray *before, *after;
     GPtrArray *old_build; /* from the baseline's build, run tonight */
+    bool has_odd_run;     /* the last of `before` differs from three or more that agree */
 } Slot;
 
 /* The Slots of a baseline and a result, and of `old_build`, an array of Samples that may be NULL.

@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 enum { PARTS = 64, DECODED_AT_ONCE = 1024 };
+enum { BYTES_A_THREAD = 8 << 20, MOST_THREADS = 8 };
 
 typedef struct {
     guint64 xxh3;
@@ -39,23 +40,50 @@ static void add_values(Part *part, ValueType type, const char *data, size_t coun
     }
 }
 
-static bool summarize(Summary *summary, const ValueSource *source) {
-    gint64 width = (gint64)value_type_bytes(summary->type);
-    g_autofree char *piece = g_malloc(VALUES_PIECE_BYTES);
-    for (int index = 0; index < PARTS; index++) {
-        Part *part = &summary->parts[index];
-        gint64 start = part_start(summary, index) * width,
-               end = part_start(summary, index + 1) * width;
-        for (gint64 at = start; at < end; at += VALUES_PIECE_BYTES) {
-            size_t size = (size_t)MIN(end - at, VALUES_PIECE_BYTES);
-            if (!source->read(source->context, at, size, piece))
-                return false;
-            part->xxh3 = XXH3_64bits_withSeed(piece, size, part->xxh3);
-            add_values(part, summary->type, piece, size / (size_t)width,
-                       (double)width / (double)(end - start));
+/* All borrowed. */
+typedef struct {
+    Summary *summary;
+    const ValueSource *source;
+    int failed;
+} Summarizing;
+
+static void summarize_part(void *data, void *context) {
+    Summarizing *job = context;
+    Summary *summary = job->summary;
+    Part *part = data;
+    int index = (int)(part - summary->parts);
+    gint64 width = (gint64)value_type_bytes(summary->type),
+           start = part_start(summary, index) * width, end = part_start(summary, index + 1) * width;
+    g_autofree char *piece = g_malloc((size_t)MIN(end - start, VALUES_PIECE_BYTES));
+    Part sums = {0};
+    for (gint64 at = start; at < end; at += VALUES_PIECE_BYTES) {
+        size_t size = (size_t)MIN(end - at, VALUES_PIECE_BYTES);
+        if (!job->source->read(job->source->context, at, size, piece)) {
+            g_atomic_int_set(&job->failed, true);
+            return;
         }
+        sums.xxh3 = XXH3_64bits_withSeed(piece, size, sums.xxh3);
+        add_values(&sums, summary->type, piece, size / (size_t)width,
+                   (double)width / (double)(end - start));
     }
-    return true;
+    *part = sums;
+}
+
+static bool summarize(Summary *summary, const ValueSource *source) {
+    Summarizing job = {summary, source, false};
+    int threads =
+        (int)MIN(source->bytes / BYTES_A_THREAD, MIN(g_get_num_processors(), MOST_THREADS));
+    GThreadPool *pool =
+        threads > 1 ? g_thread_pool_new(summarize_part, &job, threads, TRUE, NULL) : NULL;
+    for (int index = 0; index < PARTS; index++) {
+        if (pool)
+            g_thread_pool_push(pool, &summary->parts[index], NULL);
+        else
+            summarize_part(&summary->parts[index], &job);
+    }
+    if (pool)
+        g_thread_pool_free(pool, FALSE, TRUE);
+    return !job.failed;
 }
 
 GBytes *summary_make(const ValueSource *source, ValueType type) {
@@ -64,6 +92,14 @@ GBytes *summary_make(const ValueSource *source, ValueType type) {
                        .type = source->bytes % (gint64)value_type_bytes(type) ? TYPE_BYTES : type,
                        .inferred = inferred};
     return summarize(&summary, source) ? g_bytes_new(&summary, sizeof summary) : NULL;
+}
+
+gint64 summary_count_nonfinite(GBytes *summary) {
+    const Summary *made = g_bytes_get_data(summary, NULL);
+    gint64 count = 0;
+    for (int i = 0; i < PARTS; i++)
+        count += made->parts[i].nonfinite;
+    return made->inferred ? 0 : count;
 }
 
 static void compare_parts(Difference *difference, const Summary *old, const Summary *new) {

@@ -12,4 +12,8 @@ GBytes *summary_make(const ValueSource *source, ValueType type);
 /* A new Difference with no digests. */
 Difference *summary_compare(GBytes *summary, const ValueSource *after);
 
+/* How many values are nan or inf, in what summary_make has just made. A guessed type counts none.
+ */
+gint64 summary_count_nonfinite(GBytes *summary);
+
 #endif

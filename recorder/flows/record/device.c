@@ -3,7 +3,6 @@
 #include "assess/assess.h"
 #include "base/each.h"
 #include "base/embedded.h"
-#include "execute/inspect.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -157,20 +156,4 @@ Sample *device_sample(Device *device, const Program *program, RunMode mode, GErr
         !probe_check_health(machine->probe, device->gpu, error))
         return NULL;
     return g_steal_pointer(&sample);
-}
-
-bool device_inspect(Device *device, const Recipe *recipe, const Rules *rules,
-                    GPtrArray *inspections, GError **error) {
-    const Machine *machine = device->machine;
-    Builder builder = device->builder;
-    builder.inspected = true;
-    g_auto(Product) product = {0};
-    if (!builder_build(&builder, recipe, &product, error))
-        return false;
-    if (product.status != STATUS_BUILT)
-        return fail_machine(error, "a lesson that builds does not build for --sanitize:\n%s",
-                            product.build->log);
-    const char *sanitizer = machine->kind == RUN_GPU ? machine->toolkit->sanitizer : NULL;
-    return inspect(&device->runner, &(Program){recipe, &product, rules, false}, sanitizer,
-                   inspections, error);
 }

@@ -6,7 +6,6 @@
  *     g_autoptr(Device) device = device_open(machine, index, error);
  *     builder_build(&device->builder, recipe, &product, error);           for each lesson
  *     device_sample(device, &(Program){recipe, &product, rules}, ...);    for each execution
- *     device_inspect(device, recipe, rules, ...);                         for --sanitize
  *
  * The Machine must outlive the Device. Nothing here touches the database: the caller stores the
  * Run and the samples. */
@@ -41,10 +40,5 @@ Sample *device_sample(Device *device, const Program *program, RunMode mode, GErr
 
 /* Brings `state` up to date. */
 bool device_read_state(Device *device, GError **error);
-
-/* Builds the recipe again for the sanitizers, and runs it under each. Adds an Inspection for each
- * tool to `inspections`, which then owns it. */
-bool device_inspect(Device *device, const Recipe *recipe, const Rules *rules,
-                    GPtrArray *inspections, GError **error);
 
 #endif

@@ -19,6 +19,8 @@ static bool check_options(const MachineOptions *options, GError **error) {
     if (options->arch &&
         !g_regex_match_simple("^sm_\\d{2,3}$", options->arch, G_REGEX_RAW | G_REGEX_CASELESS, 0))
         return fail_input(error, "--arch takes a target such as sm_90, not \"%s\"", options->arch);
+    if (options->sanitize && options->no_sanitize)
+        return fail_input(error, "give --sanitize or --no-sanitize, but not both");
     if (options->sanitize && options->build_only)
         return fail_input(error, "--sanitize runs lessons, and --build-only doesn't");
     return true;

@@ -15,7 +15,7 @@
 /* Strings are borrowed, and NULL means the default. */
 typedef struct {
     const char *device, *nvcc, *arch;
-    bool build_only, no_trace, sanitize;
+    bool build_only, no_trace, sanitize, no_sanitize;
     bool repeat; /* every lesson gets the repeats that a baseline needs */
 } MachineOptions;
 

@@ -11,9 +11,10 @@ typedef struct {
     const Night *night;
     Device *device;
     Saver *saver;
-    GPtrArray *planned; /* PlannedLesson, one for each of the night's lessons */
-    GPtrArray *waiting; /* Trial: for a new second, in which to start its next round */
-    GPtrArray *sharing; /* Trial: for its turn to run side by side with the others */
+    GPtrArray *planned;    /* PlannedLesson, one for each of the night's lessons */
+    GPtrArray *waiting;    /* Trial: for a new second, in which to start its next round */
+    GPtrArray *sharing;    /* Trial: for its turn to run side by side with the others */
+    GPtrArray *inspecting; /* Trial: likewise for its sanitizer pass, which would slow the rest */
     guint done;
 } Scheduler;
 
@@ -63,7 +64,9 @@ static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
             return false;
     }
     if (!trial->finished) {
-        GPtrArray *queue = trial->shared.kinds ? scheduler->sharing : scheduler->waiting;
+        GPtrArray *queue = !trial->shared.kinds        ? scheduler->waiting
+                           : trial->shared.inspections ? scheduler->inspecting
+                                                       : scheduler->sharing;
         g_ptr_array_add(queue, g_steal_pointer(&trial));
         return true;
     }
@@ -89,14 +92,14 @@ static bool resume(Scheduler *scheduler, bool to_the_end, GError **error) {
 }
 
 /* A lesson that has no company is better off alone. */
-static bool share_device(Scheduler *scheduler, GError **error) {
-    GPtrArray *sharing = scheduler->sharing;
+static bool share_device(Scheduler *scheduler, GPtrArray *sharing, GError **error) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     EACH (Trial, trial, sharing)
         g_ptr_array_add(runs, &trial->shared);
     if (runs->len > 1) {
-        progress_show("[%u/%u] %u lessons side by side", scheduler->done,
-                      scheduler->night->lessons->len, runs->len);
+        progress_show("[%u/%u] %u lessons side by side%s", scheduler->done,
+                      scheduler->night->lessons->len, runs->len,
+                      sharing == scheduler->inspecting ? ", under compute-sanitizer" : "");
         if (!saver_save(scheduler->saver, true, error) ||
             !side_by_side_run(scheduler->device, runs, error))
             return false;
@@ -107,27 +110,13 @@ static bool share_device(Scheduler *scheduler, GError **error) {
     return true;
 }
 
-/* compute-sanitizer is slow, so lesson.json may give it a smaller size, as the model "sanitize". */
-static Recipe *recipe_to_inspect(const Lesson *lesson, const Run *run) {
-    g_autoptr(Recipe) smaller = lesson_recipe_for(lesson, "sanitize");
-    bool overridden =
-        !g_strv_equal((const char *const *)smaller->run, (const char *const *)lesson->recipe->run);
-    return overridden && run->kind == RUN_GPU ? g_steal_pointer(&smaller)
-                                              : lesson_recipe_for(lesson, run->environment.model);
-}
-
-/* What a sanitizer found stays open until a sanitizer no longer finds it, or it is accepted. */
-static bool wants_inspection(const Trial *trial, const Device *device) {
-    const Result *previous = trial->precedents.previous;
-    if (device->machine->options.sanitize || !previous || !machine_can_inspect(device->machine))
-        return device->machine->options.sanitize;
-    bool accepted =
-        previous->known || (trial->precedents.baseline &&
-                            g_str_equal(trial->precedents.baseline->run->id, previous->run->id));
-    bool found = false;
-    EACH (const Inspection, inspection, previous->inspections)
-        found |= inspection->findings > 0;
-    return found && status_is_failure(previous->status) && !accepted;
+static bool empty_queues(Scheduler *scheduler, GError **error) {
+    while (scheduler->sharing->len || scheduler->waiting->len || scheduler->inspecting->len)
+        if (!share_device(scheduler, scheduler->sharing, error) ||
+            !resume(scheduler, true, error) ||
+            !share_device(scheduler, scheduler->inspecting, error))
+            return false;
+    return true;
 }
 
 static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GError **error) {
@@ -144,16 +133,18 @@ static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GErr
         trial->result->rules->timeout_seconds = scheduler->night->timeout_seconds;
     if (!trial_load_precedent(trial, scheduler->device, scheduler->night->store, error))
         return false;
-    if (lesson->recipe && lesson->recipe->cuda && wants_inspection(trial, scheduler->device))
-        trial->inspected = recipe_to_inspect(lesson, scheduler->device->run);
-    trial->may_share = side_by_side_width(scheduler->device) > 1;
+    trial->may_share = trial->may_share_pass = side_by_side_width(scheduler->device) > 1;
     char *skip = reason_to_skip(trial->result->rules, scheduler->device);
     if (skip)
         trial_end(trial, STATUS_SKIPPED, skip);
     else if (!lesson->recipe)
         trial_end(trial, STATUS_BUILD_FAILED, g_strdup(lesson->problem));
+    else if (trial->product.status == STATUS_BUILT)
+        sanitizing_plan(&trial->sanitizing, scheduler->device, lesson, trial->result,
+                        &trial->precedents);
     return advance(scheduler, g_steal_pointer(&trial), error) && resume(scheduler, false, error) &&
-           (scheduler->sharing->len < MOST_SHARING || share_device(scheduler, error));
+           (scheduler->sharing->len + scheduler->inspecting->len < MOST_SHARING ||
+            empty_queues(scheduler, error));
 }
 
 static void show_builds(guint done, guint count) {
@@ -180,7 +171,7 @@ static bool try_lessons(Scheduler *scheduler, GError **error) {
         g_clear_pointer(&recipes[i], recipe_free);
         product_clear(&products[i]);
     }
-    return going && share_device(scheduler, error) && resume(scheduler, true, error);
+    return going && empty_queues(scheduler, error);
 }
 
 bool cell_is_expected(Store *store, const Cell *cell, bool *expected, GError **error) {
@@ -271,7 +262,8 @@ bool night_record(const Night *night, Device *device, GError **error) {
         return false;
     g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
     g_autoptr(GPtrArray) sharing = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
-    Scheduler scheduler = {night, device, saver, planned, waiting, sharing, 0};
+    g_autoptr(GPtrArray) inspecting = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
+    Scheduler scheduler = {night, device, saver, planned, waiting, sharing, inspecting, 0};
     bool whole = try_lessons(&scheduler, error) && record_missing(&scheduler, error);
     bool saved = saver_close(saver, whole ? error : NULL);
     progress_clear();

@@ -3,12 +3,14 @@
 #include "base/each.h"
 #include "drift/values/compare.h"
 #include "drift/values/divergence.h"
-#include "drift/values/slots.h"
+#include "drift/values/wobble.h"
 #include "execute/cache.h"
 #include "flows/values/finder.h"
 
 /* Reading every buffer at every launch is slow, but must not hold up a night. */
 enum { LEAST_SECONDS = 60, SLOWDOWN = 20 };
+/* A race is looked for on a first night, and shows early if at all. */
+static const double share_for_race = 0.05;
 
 bool origins_are_due(const Result *result) {
     const Trace *trace = result_trace(result);
@@ -82,19 +84,21 @@ static void assign(Result *result, const Result *baseline, const GPtrArray *step
                 copy ? differences_look_up(measured, first->digest, copy->digest) : NULL;
             /* Inputs that vary by themselves differ between any two runs. */
             if (difference && !difference->began_in &&
-                !(origin->inputs_differ && versions_vary(slot->before)))
+                (baseline == result || !(origin->inputs_differ && versions_vary(slot->before))))
                 set_origin(difference, origin);
         }
     }
 }
 
-bool origins_find(Device *device, Result *result, const Program *own, const Result *baseline,
-                  const Program *rival, GError **error) {
+static double allowed_seconds(const Result *result) {
+    return LEAST_SECONDS + SLOWDOWN * (double)result_shown_sample(result)->outcome.wall_ns / 1e9;
+}
+
+static bool follow(Device *device, Result *result, const Program *own, const Result *baseline,
+                   const Program *rival, double seconds, GError **error) {
     /* Among the builds, since scratch space may be small or held in memory. */
     g_autofree char *builds = cache_entry(device->machine->cache, NULL);
     g_autoptr(TempFolder) folder = temp_folder_new(builds, error);
-    double seconds =
-        LEAST_SECONDS + SLOWDOWN * (double)result_shown_sample(result)->outcome.wall_ns / 1e9;
     g_autoptr(GPtrArray) old = samples_new(), new = samples_new();
     if (!folder || !run_in_steps(device, rival, seconds, folder, old, error) ||
         !run_in_steps(device, own, seconds, folder, new, error))
@@ -105,4 +109,23 @@ bool origins_find(Device *device, Result *result, const Program *own, const Resu
                          results_vary(baseline), size_of_step, finder);
     assign(result, baseline, new, divergence);
     return true;
+}
+
+bool origins_find(Device *device, Result *result, const Program *own, const Result *baseline,
+                  const Program *rival, GError **error) {
+    return follow(device, result, own, baseline, rival, allowed_seconds(result), error);
+}
+
+bool origins_of_race_are_due(const Result *result, const Precedents *precedents) {
+    const Trace *trace = result_trace(result);
+    const Result *previous = precedents->previous;
+    return result->status == STATUS_PASSED && trace && trace->watched &&
+           trace->state == TRACE_COMPLETE && trace->kernels->len && !trace_only_kernel(trace) &&
+           result_is_pinned(result) && (!previous || result_is_rebuilt(result, previous)) &&
+           results_vary_widely(result);
+}
+
+bool origins_find_race(Device *device, Result *result, const Program *own, GError **error) {
+    return follow(device, result, own, result, own, share_for_race * allowed_seconds(result),
+                  error);
 }

@@ -73,7 +73,7 @@ typedef struct {
     GError *error; /* the first */
     GMutex lock;
     GCond memory_freed;
-    gint64 free_gib;
+    gint64 all_gib, free_gib;
 } Pool;
 
 /* A negative amount gives memory back. */
@@ -86,31 +86,42 @@ static void take_memory(Pool *pool, gint64 gib) {
     g_mutex_unlock(&pool->lock);
 }
 
-static void make_runs(void *data, void *context) {
-    SharedRuns *runs = data;
-    Pool *pool = context;
-    take_memory(pool, needed_gib(runs->like));
+static void make_samples(const Runner *runner, SharedRuns *runs, GError **error) {
     int repeat = 0;
     for (const char *kind = runs->kinds; *kind; kind++) {
-        g_autoptr(GError) error = NULL;
         RunMode mode = {
             .traced = *kind == 't', .repeat = repeat += *kind == 'p', .side_by_side = true};
-        Sample *sample = runner_sample(pool->runner, &runs->program, mode, &error);
+        Sample *sample = runner_sample(runner, &runs->program, mode, error);
         if (sample)
             g_ptr_array_add(runs->samples, sample);
-        else if (g_atomic_pointer_compare_and_exchange(&pool->error, NULL, error))
-            error = NULL;
         if (!sample || sample->outcome.ending != ENDING_EXITED)
             break;
     }
-    take_memory(pool, -needed_gib(runs->like));
+}
+
+static void make_runs(void *data, void *context) {
+    SharedRuns *runs = data;
+    Pool *pool = context;
+    g_autoptr(GError) error = NULL;
+    /* A sanitizer keeps a shadow of the lesson's memory. */
+    gint64 gib = MIN(needed_gib(runs->like) * (runs->inspections ? 2 : 1), pool->all_gib);
+    take_memory(pool, gib);
+    runs->pass.side_by_side = true;
+    if (runs->inspections)
+        inspect(pool->runner, &runs->program, runs->pass, runs->inspections, &error);
+    else
+        make_samples(pool->runner, runs, &error);
+    if (error && g_atomic_pointer_compare_and_exchange(&pool->error, NULL, error))
+        error = NULL;
+    take_memory(pool, -gib);
 }
 
 bool side_by_side_run(Device *device, GPtrArray *all, GError **error) {
     if (!device_read_state(device, error))
         return false;
     CardState before = device->state;
-    Pool pool = {.runner = &device->runner, .free_gib = MAX(shared_gib(device), EXTRA_GIB)};
+    gint64 gib = MAX(shared_gib(device), EXTRA_GIB);
+    Pool pool = {.runner = &device->runner, .all_gib = gib, .free_gib = gib};
     g_mutex_init(&pool.lock);
     g_cond_init(&pool.memory_freed);
     GThreadPool *threads =

@@ -6,6 +6,7 @@
 #ifndef GPUREC_FLOWS_RECORD_SIDE_BY_SIDE_H
 #define GPUREC_FLOWS_RECORD_SIDE_BY_SIDE_H
 
+#include "execute/inspect.h"
 #include "flows/record/device.h"
 
 /* How many lessons may run at once on this device; below 2, none share it. */
@@ -21,6 +22,9 @@ typedef struct {
     const char *kinds;  /* a letter for each: 'p' for plain, 't' for traced; NULL for no runs */
     const Result *like; /* shows how the lesson runs alone */
     GPtrArray *samples; /* gets a Sample for each, not assessed yet; fewer after one was stopped */
+    /* Unless this is NULL, `kinds` is empty, and it gets the Inspections of `pass`. */
+    GPtrArray *inspections;
+    SanitizerPass pass;
 } SharedRuns;
 
 /* `all` holds SharedRuns, which stay the caller's. It is reordered. */

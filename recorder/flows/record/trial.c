@@ -4,8 +4,10 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "drift/drift.h"
-#include "drift/values/slots.h"
+#include "drift/values/wobble.h"
 #include "execute/diagnosis.h"
+#include "flows/doubts.h"
+#include "flows/record/origins.h"
 #include "flows/record/rival.h"
 #include "flows/values/keep.h"
 #include "flows/values/measure.h"
@@ -32,7 +34,7 @@ Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Pro
 void trial_free(Trial *trial) {
     g_clear_pointer(&trial->result, result_free);
     precedents_clear(&trial->precedents);
-    g_clear_pointer(&trial->inspected, recipe_free);
+    sanitizing_clear(&trial->sanitizing);
     product_clear(&trial->product);
     g_clear_pointer(&trial->repeats, result_free);
     g_ptr_array_unref(trial->shared.samples);
@@ -289,6 +291,7 @@ static void take_shared(Trial *trial) {
     bool whole = shared->samples->len == strlen(kinds), ran = shared->samples->len;
     guint made_alone = result->samples->len;
     trial->may_share = false;
+    shared->inspections = NULL;
     if (!ran)
         return;
     while (shared->samples->len) {
@@ -298,8 +301,9 @@ static void take_shared(Trial *trial) {
     }
     if (whole && !trial->rounds && trial->repeats)
         match_repeats(trial);
+    measure_wobble(NULL, result);
     judge(result, &trial->precedents);
-    if (whole && all_end_like(result, shared->like) && !results_vary(result) &&
+    if (whole && all_end_like(result, shared->like) && !results_vary_widely(result) &&
         (result->repeats_run || has_no_findings(result)) &&
         (kinds != few_plain_repeats || drift_output_is_steady(result))) {
         trial->rounds = trial->rounds ? FULL_ROUNDS : 1;
@@ -335,23 +339,41 @@ static void keep_evidence(Trial *trial, const Device *device) {
     result->speed_up = drift_retiming(result, &view) * MAX(trial->precedents.speed_up, 1);
 }
 
+static bool sanitize(Trial *trial, Device *device, GError **error) {
+    Result *result = trial->result;
+    Sanitizing *plan = &trial->sanitizing;
+    if (plan->routine && trial->may_share_pass && side_by_side_suits(device, result, false)) {
+        trial->may_share_pass = false;
+        plan_shared(trial, result, "");
+        trial->shared.program.recipe = plan->recipe;
+        trial->shared.inspections = result->inspections;
+        trial->shared.pass = sanitizing_pass(plan, device, result);
+        return true;
+    }
+    if (!sanitizing_run(plan, device, &trial->product, result, error))
+        return false;
+    sanitizing_clear(plan);
+    judge(result, &trial->precedents);
+    return true;
+}
+
 static bool finish(Trial *trial, Device *device, GError **error) {
     Result *result = trial->result;
     Program program = trial_program(trial);
-    if (trial->inspected && !was_stopped(result, true) && result->status != STATUS_SKIPPED &&
-        !device_inspect(device, trial->inspected, result->rules, result->inspections, error))
-        return false;
+    if (sanitizing_is_due(&trial->sanitizing, result) && !was_stopped(result, true))
+        return sanitize(trial, device, error);
     if (has_rival(trial) &&
         !rival_consult(device, result, &program, &trial->precedents, NULL, error))
         return false;
-    if (result->inspections->len)
-        judge(result, &trial->precedents);
     /* The duel may have found a failure in what was to be a single round. */
     trial->finished = !wants_round(trial);
-    if (trial->finished)
-        keep_evidence(trial, device);
-    else
-        g_clear_pointer(&trial->inspected, recipe_free);
+    if (!trial->finished)
+        return true;
+    keep_evidence(trial, device);
+    if (origins_of_race_are_due(result, &trial->precedents) &&
+        !origins_find_race(device, result, &program, error))
+        return false;
+    doubts_update(result, &trial->precedents);
     return true;
 }
 

@@ -11,6 +11,7 @@
 #define GPUREC_FLOWS_RECORD_TRIAL_H
 
 #include "flows/judge.h"
+#include "flows/record/sanitizing.h"
 #include "flows/record/side_by_side.h"
 
 /* Owns its fields. */
@@ -20,8 +21,9 @@ typedef struct {
     Precedents precedents;
     Result
         *repeats; /* an earlier night with four rounds of the failure that is expected; or NULL */
-    Recipe *inspected; /* what --sanitize runs; NULL for none */
-    bool may_share;    /* the caller sets this where it can run lessons side by side */
+    Sanitizing sanitizing;
+    bool may_share,
+        may_share_pass; /* the caller sets these where it can run lessons side by side */
     SharedRuns shared;
 
     int rounds;

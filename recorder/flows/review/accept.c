@@ -6,13 +6,13 @@
 /* Where in the acceptance a standing belongs, or NULL. */
 static GPtrArray *place_for(const Acceptance *acceptance, const Standing *standing, bool named,
                             bool rounding) {
-    if (state_is_open(standing->state))
+    if (standing_waits(standing))
         return !rounding || (standing_is_rounding(standing) && standing->acceptable)
                    ? acceptance->taken
                    : acceptance->left_open;
     if (!named)
         return NULL;
-    if (!standing->acceptable || standing->is_baseline)
+    if (!standing->promoted)
         return acceptance->settled;
     return rounding ? NULL : acceptance->taken;
 }
@@ -25,10 +25,11 @@ Acceptance *accept_select(const Workspace *workspace, char **names, const char *
     if (!standings)
         return NULL;
     Acceptance *acceptance = acceptance_new(standings);
+    acceptance->clears_doubts = !rounding;
     EACH (Standing, standing, standings) {
-        GPtrArray *place =
-            place_for(acceptance, standing,
-                      g_hash_table_contains(named, standing->result->lesson_id), rounding);
+        bool is_named = g_hash_table_contains(named, standing->result->lesson_id);
+        standing->promoted = is_named && standing->acceptable && !standing->is_baseline;
+        GPtrArray *place = place_for(acceptance, standing, is_named, rounding);
         if (place)
             g_ptr_array_add(place, standing);
     }
@@ -52,10 +53,42 @@ bool accept_is_blank(const char *text) {
     return true;
 }
 
+static GStrv keys_to_clear(const Decision *holding, const GPtrArray *doubts) {
+    g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
+    if (holding && holding->cleared)
+        g_strv_builder_addv(keys, (const char **)holding->cleared);
+    for (guint i = 0; doubts && i < doubts->len; i++)
+        g_strv_builder_add(keys, ((const Doubt *)doubts->pdata[i])->key);
+    g_auto(GStrv) all = g_strv_builder_end(keys);
+    return *all ? g_steal_pointer(&all) : NULL;
+}
+
+/* `decision` has who, when and why. Where only doubts are cleared, the baseline stays. */
+static bool decide(Store *store, const Standing *standing, Decision decision, bool clears_doubts,
+                   GError **error) {
+    const Result *result = standing->result;
+    g_autoptr(Decision) holding = NULL;
+    if (!store_holding_decision(store, result->lesson_id, standing_model(standing), &holding,
+                                error))
+        return false;
+    bool stays = holding && standing_is_doubted(standing) && !standing->promoted;
+    g_auto(GStrv) cleared = keys_to_clear(holding, clears_doubts ? result->doubts : NULL);
+    decision.lesson = result->lesson;
+    decision.lesson_id = result->lesson_id;
+    decision.model = result->run->environment.model;
+    decision.run = stays                 ? holding->run
+                   : result->repeats_run ? result->repeats_run
+                                         : result->run->id;
+    decision.failure = stays ? holding->failure : status_is_failure(result->status);
+    decision.settles = standing->obsoletes;
+    decision.cleared = cleared;
+    return store_add_decision(store, &decision, error);
+}
+
 bool accept_standings(const Workspace *workspace, const GPtrArray *standings, const char *by,
-                      const char *reason, GError **error) {
+                      const char *reason, bool clears_doubts, GError **error) {
     EACH (const Standing, standing, standings)
-        if (!standing->acceptable)
+        if (!standing->acceptable && !standing_is_doubted(standing))
             return fail_input(error,
                               "there is nothing to accept for %s on %s: its latest result lacks "
                               "the repeats that a baseline needs. Record it again there: %s",
@@ -68,16 +101,8 @@ bool accept_standings(const Workspace *workspace, const GPtrArray *standings, co
     if (!store_begin(workspace->store, error) ||
         !store_next_order(workspace->store, decision.at, &decision.order, error))
         return false;
-    EACH (const Standing, standing, standings) {
-        decision.lesson = standing->result->lesson;
-        decision.lesson_id = standing->result->lesson_id;
-        decision.failure = status_is_failure(standing->result->status);
-        decision.settles = standing->obsoletes;
-        decision.model = standing->result->run->environment.model;
-        decision.run = standing->result->repeats_run ? standing->result->repeats_run
-                                                     : standing->result->run->id;
-        if (!store_add_decision(workspace->store, &decision, error))
+    EACH (const Standing, standing, standings)
+        if (!decide(workspace->store, standing, decision, clears_doubts, error))
             return false;
-    }
     return store_commit(workspace->store, error);
 }

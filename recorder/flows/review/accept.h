@@ -28,6 +28,6 @@ bool accept_is_blank(const char *text);
  * accepts the very results that they hold, even if a newer night has been recorded since they were
  * loaded. One that lacks the repeats for a baseline is an input error. */
 bool accept_standings(const Workspace *workspace, const GPtrArray *standings, const char *by,
-                      const char *reason, GError **error);
+                      const char *reason, bool clears_doubts, GError **error);
 
 #endif

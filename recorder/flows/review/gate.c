@@ -110,7 +110,7 @@ static bool check_cell(const Check *check, const Lesson *lesson, Standing *newes
     deciding = deciding ? deciding : newest;
     if (kind)
         obstruct(check->gate, kind, name, model, summary,
-                 name_index(state_names, kind) >= 0
+                 g_str_equal(kind, standing_word(deciding))
                      ? g_strdup(deciding->command)
                      : workspace_run_command(check->workspace, name, RUN_GPU));
     else if (required && deciding->state <= STATE_SKIPPED)

@@ -45,6 +45,13 @@ const char *gate_rule(const CellEvidence *evidence, char **summary) {
                             standing_size_note(standing), standing_headline(standing));
         return state_names[standing->state];
     }
+    if (standing_is_doubted(standing)) {
+        guint more = standing->result->doubts->len - 1;
+        *summary =
+            more ? g_strdup_printf("doubt, with %u more: %s", more, standing_headline(standing))
+                 : g_strconcat("doubt: ", standing_headline(standing), NULL);
+        return "doubt";
+    }
     if (standing->result->status != STATUS_BUILT)
         return NULL;
     *summary = g_strdup("it was built and not run");

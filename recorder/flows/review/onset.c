@@ -57,6 +57,8 @@ static GPtrArray *history_up_to(Store *store, const Cell *cell, const Run *run, 
 
 bool standing_explain(const Workspace *workspace, const Cell *cell, Standing *standing,
                       GError **error) {
+    if (standing_is_doubted(standing))
+        standing->command = workspace_accept_command(workspace, (const Standing *[]){standing}, 1);
     if (!state_is_open(standing->state))
         return true;
     const Result *result = standing->result;

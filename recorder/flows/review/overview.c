@@ -92,6 +92,8 @@ static void fill_matrix(Overview *overview) {
 static char *cause_phrase(const Standing *standing) {
     if (standing->state == STATE_MISSING)
         return g_strdup("gone from the course");
+    if (standing_is_doubted(standing))
+        return g_strdup("in doubt");
     if (!standing->baseline)
         return g_strdup("failing with no baseline");
     if (!standing->trigger)
@@ -108,7 +110,8 @@ static void finish_group(const Workspace *workspace, const GPtrArray *models, Gr
             if (!run_is_of(model, standing_model(standing)))
                 continue;
             g_hash_table_add(lessons, standing->result->lesson);
-            if (standing->acceptable)
+            /* Each doubt is to be read, so none is offered in bulk. */
+            if (standing->acceptable && !standing_is_doubted(standing))
                 g_ptr_array_add(acceptable, standing);
             else
                 g_ptr_array_add(group->commands, g_strdup(standing->command));
@@ -134,11 +137,11 @@ static int most_urgent_first(const void *left, const void *right) {
 static void group_by_cause(const Workspace *workspace, Overview *overview) {
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH (Standing, standing, overview->standings) {
-        if (!state_is_open(standing->state))
+        if (!standing_waits(standing))
             continue;
         g_autofree char *cause = cause_phrase(standing);
-        g_autofree char *key = g_strconcat(state_names[standing->state],
-                                           standing_size_note(standing), ": ", cause, NULL);
+        g_autofree char *key =
+            g_strconcat(standing_word(standing), standing_size_note(standing), ": ", cause, NULL);
         Group *group = g_hash_table_lookup(groups, key);
         if (!group) {
             group = g_new(Group, 1);

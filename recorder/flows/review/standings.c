@@ -49,7 +49,10 @@ static Standing *load_cell(Checkout *checkout, const Cell *cell, Depth depth, GE
             !standing_among(store, cell, heads, revision, depth, &own, error))
             return NULL;
     }
-    return own && state_is_open(own->state) ? g_steal_pointer(&own) : g_steal_pointer(&newest);
+    return own && (state_is_open(own->state) ||
+                   (standing_is_doubted(own) && !state_is_open(newest->state)))
+               ? g_steal_pointer(&own)
+               : g_steal_pointer(&newest);
 }
 
 static GPtrArray *load_cells(Checkout *checkout, const GPtrArray *cells, Depth depth,

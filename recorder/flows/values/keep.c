@@ -15,13 +15,23 @@ typedef struct {
     gint64 room;
 } Keeping;
 
+static gint64 count_nonfinite(const Copy *copy, GBytes *content, bool is_summary) {
+    if (!value_type_epsilon(copy->type))
+        return 0;
+    ValueSource source = value_source_of(content);
+    g_autoptr(GBytes) summary =
+        is_summary ? g_bytes_ref(content) : summary_make(&source, copy->type);
+    return summary_count_nonfinite(summary);
+}
+
 /* Takes `content`, unless it is NULL. */
 static bool add_kept(Keeping *keeping, const Copy *copy, GBytes *content, bool is_summary) {
     if (!content)
         return false;
+    gint64 nonfinite = count_nonfinite(copy, content, is_summary);
     KeptValues kept = {g_strdup(copy->digest),
                        g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content), is_summary,
-                       content};
+                       content, nonfinite ? nonfinite : UNKNOWN};
     g_ptr_array_add(keeping->result->kept, g_memdup2(&kept, sizeof kept));
     g_hash_table_add(keeping->done, copy->digest);
     return true;
@@ -86,7 +96,7 @@ void keep_known_values(Result *result, const Result *baseline) {
         if (!g_hash_table_contains(digests, known->digest))
             continue;
         KeptValues kept = {g_strdup(known->digest), g_strdup(known->sha256), known->is_summary,
-                           NULL};
+                           NULL, known->nonfinite};
         g_ptr_array_add(result->kept, g_memdup2(&kept, sizeof kept));
     }
 }

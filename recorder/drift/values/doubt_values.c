@@ -1,0 +1,74 @@
+/* Doubts that a result's own data raises, with no baseline: nan or inf, and runs that disagree. */
+#include "base/each.h"
+#include "base/text.h"
+#include "drift/drift.h"
+#include "drift/values/describe.h"
+#include "drift/values/wobble.h"
+
+/* Sizes and counts are left out, so that a lesson isn't doubted anew for another size of input. */
+static char *place_of(const Slot *slot) {
+    const Copy *copy = versions_first(slot->before);
+    return g_strdup_printf("%d %d %s", slot->kind, copy->parameter, copy->after ? copy->after : "");
+}
+
+static bool doubt_nonfinite(Result *result, const Slot *slot, GHashTable *nonfinite) {
+    const Copy *copy = versions_first(slot->before);
+    const KeptValues *kept = g_hash_table_lookup(nonfinite, copy->digest);
+    if (!kept)
+        return false;
+    g_autofree char *place = place_of(slot), *name = slot_name(slot, copy);
+    doubts_add(result->doubts, DOUBT_NONFINITE, place,
+               "%s holds nan or inf in %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s values",
+               name, kept->nonfinite, copy->bytes / (gint64)value_type_bytes(copy->type),
+               value_type_names[copy->type]);
+    return true;
+}
+
+static char *suspect_of(const Result *result, const Difference *difference) {
+    const Trace *trace = result_trace(result);
+    const char *kernel = difference->began_in ? difference->began_in : trace_only_kernel(trace);
+    if (difference->inputs_differ)
+        return g_strdup(", since the host gives the kernels other data");
+    if (!kernel)
+        return g_strdup(", which suggests a race");
+    g_autofree char *name = text_kernel_name(kernel);
+    return g_strconcat(", which suggests a race in ", name, NULL);
+}
+
+static bool doubt_wobble(Result *result, const Slot *slot, GHashTable *differences) {
+    Wobble wobble = wobble_learn(slot, differences);
+    bool races = wobble_is_wide(&wobble) && result_is_pinned(result);
+    if (wobble_is_bounded(&wobble) || !(slot->has_odd_run || races))
+        return false;
+    g_autofree char *place = place_of(slot), *name = slot_name(slot, versions_first(slot->before));
+    Difference plain = wobble.widest ? *wobble.widest : (Difference){0};
+    g_autofree char *suspect = suspect_of(result, &plain);
+    plain.began_in = plain.grew_in = NULL;
+    plain.inputs_differ = false;
+    g_autofree char *figures = wobble.widest ? difference_text(&plain) : NULL;
+    if (slot->has_odd_run)
+        doubts_add(result->doubts, DOUBT_REPEATS, place,
+                   "%s holds other data in 1 of %u runs%s%s%s", name, slot->before->len, suspect,
+                   figures ? ": " : "", figures ? figures : "");
+    else
+        doubts_add(result->doubts, DOUBT_RACE, place,
+                   "%s varies widely with its seeds pinned%s: %s", name, suspect, figures);
+    return true;
+}
+
+/* What goes wrong in one result spreads to those after it, so only the first is named. */
+void drift_doubt_values(Result *result) {
+    g_autoptr(GHashTable) nonfinite = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (KeptValues, kept, result->kept)
+        if (kept->nonfinite > 0)
+            g_hash_table_insert(nonfinite, kept->digest, kept);
+    g_autoptr(GPtrArray) slots = slots_line_up(result, NULL, NULL);
+    g_autoptr(GHashTable) differences = differences_index(result->differences);
+    bool holds_nan = false, wobbles = false;
+    EACH (const Slot, slot, slots) {
+        if (slot->kind == SLOT_FILE)
+            continue;
+        holds_nan = holds_nan || doubt_nonfinite(result, slot, nonfinite);
+        wobbles = wobbles || doubt_wobble(result, slot, differences);
+    }
+}
