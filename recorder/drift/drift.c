@@ -175,7 +175,6 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
     tonight->verdict = VERDICT_NEW;
     tonight->known = false;
     if (!baseline) {
-        note_nonfinite(tonight);
         note_conditions(tonight, false);
         return;
     }

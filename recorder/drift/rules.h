@@ -24,9 +24,6 @@ void judge_launches(const ResultPair *pair);
 void judge_build(const ResultPair *pair);
 void judge_timing(const ResultPair *pair);
 
-/* Adds a note where a passing result with no baseline prints nan or inf. */
-void note_nonfinite(Result *result);
-
 /* Where the lesson was edited, raises the doubt that its `what` ("results") could not be compared.
  */
 void doubt_edit(const ResultPair *pair, const char *what, const char *format, ...)

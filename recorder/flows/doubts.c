@@ -1,6 +1,7 @@
 #include "flows/doubts.h"
 
 #include "assess/inspections.h"
+#include "assess/line_doubts.h"
 #include "base/each.h"
 #include "drift/drift.h"
 #include "model/heads.h"
@@ -63,6 +64,7 @@ bool doubts_drop_cleared(Store *store, Result *result, GError **error) {
 }
 
 static void raise_doubts(Result *result, const Precedents *precedents) {
+    doubt_printed_lines(result);
     drift_doubt_values(result);
     doubt_inspections(result);
     doubt_trace(result, precedents);

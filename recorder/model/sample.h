@@ -109,8 +109,9 @@ typedef struct {
 
     /* What the rules make of the facts above. */
     Status status;
-    char *reason;  /* why it did not pass */
-    bool assessed; /* by the rules of this very program; not stored */
+    char *reason;         /* why it did not pass */
+    bool assessed;        /* by the rules of this very program; not stored */
+    bool raises_no_doubt; /* its output was read, and need not be read again; not stored */
 } Sample;
 
 Sample *sample_new(void);

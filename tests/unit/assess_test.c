@@ -166,6 +166,51 @@ static void test_declining(void) {
     g_assert_cmpint(swallowed->status, ==, STATUS_FAILED);
 }
 
+static void test_a_banner_is_no_skip(void) {
+    expect_status((const char *[]){"Requires compute capability 6.0",
+                                   "Requires compute capability 6.0\nsum 17",
+                                   "This demo needs two GPUs\nsum 17", "Usage: ./sum [N]\nsum 17",
+                                   "Skipped: the large size", NULL},
+                  1, STATUS_FAILED);
+    expect_status((const char *[]){"Requires SM 9.0\nsum 17", "fp8 waived\na 1\nb 2\nc 3", NULL}, 2,
+                  STATUS_FAILED);
+    expect_status((const char *[]){"Requires SM 6.0\nsum 17", NULL}, 0, STATUS_PASSED);
+    expect_status((const char *[]){"Requires SM 9.0\nThis GPU has 7.5", "Needs 2 GPUs",
+                                   "Usage: blur IN\n  -r N  the radius, 3 by default", NULL},
+                  1, STATUS_SKIPPED);
+}
+
+static void test_a_skip_is_no_pass(void) {
+    expect_status((const char *[]){"Skipped: no tensor cores", "Day 9\nN = 4\n[SKIP] no input",
+                                   "No fp8 here, skipping.", "1..0 # SKIP no card",
+                                   "==== 3 skipped in 0.1s ====", "[  PASSED  ] 0 tests.", NULL},
+                  0, STATUS_SKIPPED);
+    expect_status((const char *[]){"SKIP: no card", NULL}, 77, STATUS_SKIPPED);
+    expect_status((const char *[]){"Skipped: 0", "Skipped 12 empty blocks", NULL}, 0,
+                  STATUS_PASSED);
+}
+
+static void test_an_expected_failure_must_start(void) {
+    static const struct {
+        const char *output;
+        int code;
+        Status status;
+    } runs[] = {{"sum 17\n", 1, STATUS_PASSED},
+                {"", 127, STATUS_FAILED},
+                {"sh: 0: cannot open gone.sh: No such file\n", 2, STATUS_FAILED},
+                {"Traceback (most recent call last):\nImportError: no triton\n", 1, STATUS_FAILED}};
+    g_autoptr(Rules) rules = rules_new();
+    g_autoptr(GPtrArray) samples = samples_new();
+    rules->expect_failure = true;
+    for (guint i = 0; i < G_N_ELEMENTS(runs); i++) {
+        Sample *sample = play(samples, runs[i].output, NULL);
+        sample->outcome.code = runs[i].code;
+        assess_sample(sample, rules);
+        g_assert_cmpint(sample->status, ==, runs[i].status);
+        g_assert_true(!sample->reason || g_str_has_prefix(sample->reason, "it never started: "));
+    }
+}
+
 static void test_failure_ends_a_huge_line(void) {
     for (const char *filler = " 7a."; *filler; filler++) {
         g_autofree char *middle = g_strnfill(1 << 20, *filler);
@@ -181,10 +226,6 @@ static void test_a_waiver_hides_no_failure(void) {
 static void test_nonfinite_answers(void) {
     expect_status((const char *[]){"Sum: -inf Expected sum: 0.5", "expected 3.0, got nan", NULL}, 0,
                   STATUS_FAILED);
-    g_autoptr(Result) result = played_outputs("a", "distances\n0 3 INF\n");
-    g_assert_cmpint(judged(NULL, result), ==, VERDICT_NEW);
-    g_assert_true(g_str_has_prefix(((Finding *)result->findings->pdata[0])->summary,
-                                   "line 2 holds nan or inf"));
 }
 
 static void test_rules(void) {
@@ -223,6 +264,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/assess/failures", test_failures);
     g_test_add_func("/assess/harmless", test_harmless);
     g_test_add_func("/assess/declining", test_declining);
+    g_test_add_func("/assess/a-banner-is-no-skip", test_a_banner_is_no_skip);
+    g_test_add_func("/assess/a-skip-is-no-pass", test_a_skip_is_no_pass);
+    g_test_add_func("/assess/an-expected-failure-must-start", test_an_expected_failure_must_start);
     g_test_add_func("/assess/failure-ends-a-huge-line", test_failure_ends_a_huge_line);
     g_test_add_func("/assess/a-waiver-hides-no-failure", test_a_waiver_hides_no_failure);
     g_test_add_func("/assess/nonfinite-answers", test_nonfinite_answers);

@@ -60,21 +60,3 @@ bool drift_output_is_steady(const Result *result) {
     }
     return true;
 }
-
-void note_nonfinite(Result *result) {
-    const Sample *sample = result_shown_sample(result);
-    if (!sample || result->status != STATUS_PASSED)
-        return;
-    g_autoptr(LineCache) cache = line_cache_new(result->rules->ignore);
-    g_autoptr(Output) output = output_new(sample->outcome.output, cache);
-    for (guint at = 0; at < output->size; at = output_next(output, at)) {
-        g_autoptr(Line) line = output_line(output, at);
-        if (!line_has_nonfinite(line))
-            continue;
-        g_autofree char *text = line_quote(line);
-        findings_add(result->findings, KIND_OUTPUT, LEVEL_NOTE,
-                     "line %u holds nan or inf, which later nights will take as right: %s",
-                     output_line_number(output, at), text);
-        return;
-    }
-}

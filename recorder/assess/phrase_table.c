@@ -1,0 +1,465 @@
+/* Every rule about a line's words. Rows apply from top to bottom, and the gravest meaning wins.
+ *
+ * A row is its meaning, its cues, its pattern and its examples (see phrases.h). Patterns keep
+ * their repeats bounded or possessive, since one line may be megabytes long. Of a number with
+ * several digits they may ask only whether it is zero, since lines of one shape share an answer. */
+#include "assess/phrases.h"
+
+/* The start of a line, of a field, or of a log's message. */
+#define START "(?:^|; |\\] )[^\\w;\\]]{0,12}+"
+/* What stands between a label and its value. */
+#define IS "(?: ?+ ?+(?:[:=?|]{1,2}+|\\.{2,80}+:?|->) *+|  )"
+/* A value ends here, and is not the start of a sentence or a comparison. */
+#define END                                                                                        \
+    "(?= *+(?:$|[,;|/%()\\]}~]|!(?!=)|\\.(?!\\d)|- |of \\d|out of\\b|ok\\b|pass|"                  \
+    "\\w{1,24} *+[:=])|  )"
+#define NOTHING "(?:0++(?:\\.0++)?+(?![.,]?\\d|x)|zero|none|no|false|null|n/a|-)"
+#define SOME "0*+[1-9]\\d*+(?!\\.\\d|e[-+]?\\d)"
+#define FRACTION "[-+]?\\d++(?:\\.\\d++(?:e[-+]?\\d++)?|e[-+]?\\d++)"
+#define NONFINITE "(?:nans?|infs?|infinity|infinities|non-?finite)"
+/* What can be counted, and should count zero. */
+#define FAULTS                                                                                     \
+    "(?:errors|failures|fails|mismatches|differences|diffs|discrepancies|violations|hazards|"      \
+    "faults|problems|issues|leaks|races|(?:error|failure|mismatch)\\(e?s\\))"
+#define FAULT                                                                                      \
+    "(?:error|fail(?:ed|ure|ing)?|mismatch(?:ed|ing)?|incorrect|wrong|bad|invalid|"                \
+    "corrupt(?:ed|ion)?|differ(?:s|ent|ing|ence)?|discrepancy|violation|overflow|underflow|"       \
+    "race(?: condition)?|out.of.(?:bounds|range|tolerance|order)|timed out|aborted|crashed|"       \
+    "skipped)"
+#define FAULT_CUES                                                                                 \
+    "err|fail|mismatch|incorrect|wrong|bad|invalid|corrupt|diff|discrep|violat|flow|race|"         \
+    "out of|out-of|timed|abort|crash|skipped|hazard|fault|problem|issue|leak"
+#define ITEMS                                                                                      \
+    "(?:(?:tests?|checks?|cases?|assertions?|elements?|values?|entries|results?|outputs?|"         \
+    "pixels?|rows?|items?|kernels?|runs?|samples?|bytes|cells|were|was|are|have|has) ){0,3}"
+#define KINDS                                                                                      \
+    "(?:(?:any|cuda|gpu|api|runtime|kernel|launch|memory|data|numerical|significant|further|"      \
+    "test|validation|verification|such) ){0,2}"
+/* In "GPU 0 errors", the zero says which GPU. */
+#define NO_ORDINAL                                                                                 \
+    "(?<![\\w.#=\\[-])(?<!gpu |device |rank |stream |block |thread |test |case |trial |"           \
+    "batch |layer |row |index )"
+#define NO_COUNT_FOLLOWS "(?! *+[:=] *+[1-9])"
+#define NORM                                                                                       \
+    "(?:max(?:imum)?|min(?:imum)?|mean|median|avg|average|worst|largest|rms|l1|l2|linf|"           \
+    "rel(?:ative)?|abs(?:olute)?|squared?|norm|residual|round(?:ing|.?off|.?trip)|estimated?|"     \
+    "standard|std|approx(?:imation|imate)?|quanti[sz]ation|reconstruction|truncation|"             \
+    "discreti[sz]ation|interpolation|prediction|percent(?:age)?|ulp|fp\\d\\d|bf16)"
+/* The label of a check that should hold. */
+#define CHECK                                                                                      \
+    "(?:match(?:es|ed|ing)?|correct(?:ness|ly)?|equal|identical|agrees?|all ?close|verified|"      \
+    "verif(?:y|ication)|valid(?:ated|ation)?|pass(?:ed)?|success(?:ful)?|succeeded|ok|sorted|"     \
+    "within tol(?:erance)?)"
+#define PLACE "(?:index|idx|element|position|pos|line|row|offset|pixel)"
+#define NEEDS "\\b(?:requires?|needs?)\\b[^.]{0,40}?"
+
+const Phrase phrase_table[] = {
+    /* Programs that decline to run, or never start. */
+    {MEANS_WAIVER, "waiv", "\\bwaiv(?:ing|ed)\\b", "Waiving test."},
+    {MEANS_USAGE, "usage", "^\\W{0,4}usage ?:(?! *\\d)", "Usage: ./blur IN OUT"},
+    {MEANS_NEED, "requir|need",
+     NEEDS "\\b(?:compute capability|SM|CC)[ _]?(?:>= ?|of )?\\d|\\b(?:compute capability|"
+           "SM)[ _]?(?:>= ?)?\\d[^,;]{0,24}\\b(?:required|needed)\\b",
+     "It needs compute capability 10.0\nSM 9.0 or higher is required"},
+    {MEANS_NEED, "requir|need",
+     NEEDS "\\b(?:two|[2-9]|multiple|more than one|a second)\\b[^.]{0,24}?\\b(?:GPU|device)s?\\b|"
+           "\\b(?:two|[2-9]) (?:or more )?(?:GPU|device)s\\b.{0,60}\\brequired\\b",
+     "This sample requires two or more GPUs\n2 devices are required"},
+    {MEANS_NEED, "support",
+     "(?:\\bnot|n't) support.{0,80}\\b(?:skipping|exiting)\\b|\\b(?:skipping|"
+     "exiting)\\b.{0,80}(?:\\bnot|n't) support",
+     "This card does not support graphs, exiting"},
+    {MEANS_REFUSAL, "skip|exit|quit|waiv|found|detected|only|but |sorry|this |your |current",
+     "\\b(?:skip(?:ping|ped)|exiting|quitting|waiving|found|detected|only|but|sorry|(?:this|"
+     "your|current) (?:gpu|device|card|one))\\b",
+     "Found 1 device\nThis GPU has 7.5\nExiting..."},
+
+    /* A lesson is given one GPU, so a need for more is never met. */
+    {MEANS_REFUSAL, "gpus|devices|second",
+     "\\b(?:two|[2-9]|multiple)\\b[^.]{0,24}?\\b(?:GPU|device)s\\b|\\bsecond (?:GPU|"
+     "device)\\b",
+     "Needs 2 GPUs"},
+    {MEANS_SKIP, "skip",
+     START "skip(?:ped|ping)?(?:\\W{0,4}$| ?[:\\](,-](?! *+(?:\\d++|none|no|false)" END
+           ")| (?:because|since|as|due)\\b)|\\b(?:tests?|lesson|sample|example|demo|benchmark|run|"
+           "status|result)(?: was| is| ?[:=])? skipped\\b(?!" IS "\\d)(?<!\\d tests skipped)",
+     "Skipped: no kernel for this size\n[SKIP] fp8\nSKIPPED\nTest skipped\nstatus = skipped"},
+    {MEANS_SKIP, "skip",
+     "\\bskipping (?:the |this |all )?(?:\\w+ )?(?:tests?|lesson|sample|example|demo|"
+     "benchmark)\\b|[,;.-] skipping\\W{0,4}$",
+     "Skipping the fp8 test\nNo tensor cores, skipping."},
+    {MEANS_UNSTARTED, "found|open|such file|denied|format error",
+     "^\\S{0,200}(?:sh|env|python[\\d.]*|perl|make): .{0,300}(?:not found|(?:can't|"
+     "cannot) open|no such file|permission denied|exec format error)",
+     "sh: 0: cannot open gone.sh: No such file\ngo.sh: 2: ./bench: not found\n"
+     "python3: can't open file 'a.py'"},
+    {MEANS_UNSTARTED, "shared librar|symbol lookup|module|import|syntax|indentation",
+     "\\berror while loading shared libraries\\b|\\bsymbol lookup error\\b|"
+     "\\bno module named\\b|^(?:Import|Syntax|Indentation) ?Error\\b|"
+     "sh: .{0,24}\\bsyntax error\\b",
+     "./a: error while loading shared libraries: libcublas.so.12\n"
+     "ModuleNotFoundError: No module named 'torch'"},
+    {MEANS_SUCCESS, "pass|success|correct|match|ok|verified|✓|✅",
+     "(?<!not |n't )\\b(?:pass(?:ed)?|success\\w*|correct|match(?:es)?|ok|verified)\\b(?!" IS
+     "(?:0|no|false)\\b)|✓|✅",
+     "Test PASSED\nResults match"},
+
+    /* An error that is too large or can't be measured, before its label is taken for harmless. */
+    {MEANS_FAILURE, "exceed|above|outside|too ",
+     "\\b(?:err(?:or)?|diff(?:erence)?)\\b[^;]{0,32}?(?<!not|n't|never) (?:exceeds|exceeded|"
+     "is above|is outside) (?:the )?(?:tol|threshold|limit)(?![^;:=]{0,24}[:=?] *+" NOTHING END
+     ")|\\b(?:error|difference) (?:is )?too (?:large|high|big)\\b|\\btolerance exceeded\\b(?!" IS
+         NOTHING ")",
+     "Difference exceeds tolerance!\nError too large"},
+    {MEANS_FAILURE, "nan|inf",
+     "\\b(?:err(?:or)?|diff(?:erence)?)\\b[^:=,;]{0,40}[:=] *+[-+]?(?:nan|inf)\\b(?![ -]norm)",
+     "max error: nan\nMax diff = -inf\nmax error in fp16: nan"},
+    {MEANS_FAILURE, "nan|inf",
+     "\\b(?:nan|inf)\\b[^\\d]{0,12}\\b(?:expected|should be)\\b[ a-z]{0,16}[:=]? *+-?\\d|"
+     "\\bexpected\\b[ a-z:=-]{0,18}\\d\\S{0,24}+ (?:but )?(?:got|actual)\\W{1,4}(?:nan|"
+     "inf)\\b",
+     "Sum: -inf Expected sum: 0.5\nexpected 3.0, got nan"},
+
+    /* A zero or a denial that counts the failure itself. */
+    {MEANS_HARMLESS, "err|status",
+     "(?:cuda |last )?(?:err(?:ors?)?|status)(?: (?:code|string|message|status|"
+     "check))?(?: (?:after|before|from) [a-z ]{1,24})?" IS
+     "(?:0 )?\\(?(?:no errors?\\b|(?:none|null|cuda ?Success|success|CU\\w{1,12}_SUCCESS)" END ")",
+     "CUDA error: no error\nerror = null\nCUDA error after launch: cudaSuccess"},
+    {MEANS_HARMLESS, FAULT_CUES,
+     NO_ORDINAL "(?:0(?:\\.0++)?%?(?:(?: ?/ ?| of | out of )\\d++)?|zero|no|without|"
+                "not any) (?:(?!fail)[a-z-]{1,16} ){0,2}" FAULTS "(?!\\w)" NO_COUNT_FOLLOWS
+                "(?! at )(?: (?:or|and) (?:" FAULTS "|" FAULT "\\b))?",
+     "Found 0 errors\n0 out of 64 mismatches\nNo errors or mismatches found\n"
+     "Completed without errors\n0 error(s)"},
+    {MEANS_HARMLESS, FAULT_CUES,
+     "\\b(?:no|zero|without|none(?: of the)?|nothing|never) " KINDS ITEMS FAULT
+     "\\b" NO_COUNT_FOLLOWS "(?! at )(?: (?:or|and) " FAULT "\\b)?",
+     "No mismatch found\nno tests failed\nNone of the checks failed\nfinished without error\n"
+     "No CUDA error"},
+    {MEANS_HARMLESS, FAULT_CUES,
+     "(?:(?:^\\W{0,12}|[,;|(/] *+|\\b(?:found|with|and|had|detected|pass(?:ed)?|ok) {1,2}|"
+     "\\b(?:tests|cases|checks|summary|results?|total|done|verification|"
+     "validation): *+)0(?:\\.0++)?%? |(?<![\\w.])0(?: ?/ ?| of | out of )\\d++ |" NO_ORDINAL
+     "0 (?=[a-z]{2,12}s ))" ITEMS FAULT "\\b" NO_COUNT_FOLLOWS "(?! (?:at|to|with|on)\\b)",
+     "12 passed, 0 failed\n0/12 tests failed\nSummary: 0 failed\nchecked 64 with 0 wrong\n"
+     "scan: 0 elements differ"},
+    {MEANS_HARMLESS, FAULT_CUES,
+     "\\b(?:" FAULTS "(?![a-z])(?! at )[^:=,;]{0,32}?|(?<!verification |validation |test |check |"
+     "first )(?:err|" FAULT
+     ")\\b(?: (?:test )?(?:count|code|flag|found|detected|total|[a-z]{2,16}s|"
+     "\\([a-z%]{1,8}\\)|[<>] ?[\\d.e-]{1,12})){0,2}?)" IS NOTHING END
+     "(?!,? ?\\(?(?:expected|vs)\\b)",
+     "Failures: 0\nFailed tests: 0\nerrors = 0, time = 3 ms\nMismatches above 1e-3: 0\n"
+     "Mismatches: 0 / 1024\nerror code: 0\nhas errors: false"},
+    {MEANS_HARMLESS, "fail|err|mismatch|wrong|incorrect",
+     "(?:(?:^\\W{0,12}|[,;|] *+|\\d )" FAULT "|\\b" FAULTS ") 0(?= *+$|[,;)] ?| [a-z]{1,12} \\d)",
+     "passed 9, failed 0\nerrors 0 warnings 0"},
+    {MEANS_HARMLESS, "nan|inf|finite",
+     "\\b(?:(?:no|zero|without(?: any)?|free of|(?:check(?:s|ing|ed)?|scanning|testing) for|"
+     "(?:not|n't) (?:contain|have|produce)(?: any)?) |(?:^|(?<=[,;:(] |found |"
+     "with ))0 (?=nans\\b|infs\\b|\\w++ (?:values|found)|nan,|inf$))" NONFINITE
+     "(?: values)?(?:(?:/|, | (?:or|and|nor) )" NONFINITE ")*+\\b",
+     "No NaN or Inf values found\nChecking for NaN/Inf\nfound 0 NaNs"},
+    {MEANS_HARMLESS, "nan|inf|finite",
+     "(?<![:=] |[\\d:=-]|\\d )\\b" NONFINITE "(?:(?:/| or | and )" NONFINITE
+     ")?(?:(?: (?:count|values|elements|found|detected|present|in \\w{1,16})){0,2} ?[:=?] *+" NOTHING
+         END "|[ -](?:check|test|free|guard|handling)\\b)",
+     "NaN count: 0\nhas nan = false\nNaN/Inf check: passed"},
+    {MEANS_HARMLESS, "inf",
+     "\\bl[ _-]?inf(?:inity)?\\b|\\binf(?:inity)?[ _-](?:norm|time|latency)\\b|"
+     "(?-i:\\[INF\\](?= *+[A-Za-z]))|\\b(?:limit|timeout|ord|max norm)[:= ]{1,3}inf\\b|"
+     "\\|_?inf\\b|\\binf/s",
+     "L-inf norm 3e-7\n[INF] starting\nmax diff 0.1, limit: inf"},
+
+    /* The size of an error. comparisons.c holds it against its tolerance. */
+    {MEANS_HARMLESS, "err",
+     "\\b" NORM "[ ._-]{1,2}(?:(?:abs|"
+     "rel)[a-z]*\\.? )?err(?:ors?)?\\b(?=[^:=]{0,40}(?:[:=]? *+(?:\\w{1,16} ?= ?)?[-+]?\\.?\\d|"
+     ": *+$)|[ ()A-Z]{0,8}(?: [a-z]{1,16})?\\W{0,8}$| *+[|,]|  )",
+     "mean error 3\nRMS error: 5.7e-06\nRelative error:\nRelative error: w = 0.5%\n"
+     "Mean Squared Error (MSE) Calculation"},
+    {MEANS_HARMLESS, "err",
+     "\\b(?:total|numerical|final|initial|train(?:ing)?|test|val(?:idation)?|energy|"
+     "position)[ ._-]{1,2}error\\b(?! (?:at|in) (?:" PLACE
+     "|\\d))(?=[^:=]{0,40}[:=]? *+[-+]?\\.?\\d)",
+     "Training error: 12"},
+    {MEANS_HARMLESS, "err",
+     "\\berr(?:ors?)? *+[:=] *+(?:" FRACTION
+     "|\\d++(?= ?ulps?\\b| ?%))(?! *+(?:!=|vs))|\\berr(?:or)?(?: [a-z ()/.%-]{1,40}[:=])? *+" FRACTION
+     "(?= *+(?:$|[%,;()<|]|\\w{1,16}[ :=]{1,3}\\d))",
+     "Error: 0.000031\nError: 2%\nEpoch 3, error 0.25\nError between the two sums: 2e-07"},
+    {MEANS_HARMLESS, "mismatch|differ",
+     "\\b" NORM " mismatch[:= ]{1,3}" FRACTION
+     "|\\bdiffers? by (?:at most|less than|no more than|under)\\b",
+     "Largest mismatch: 1e-7\nResults differ by at most 1e-7"},
+    {MEANS_HARMLESS, "accuracy|epoch|classif",
+     "\\b(?:errors|wrong|incorrect)\\b(?=.{0,80}\\b(?:accuracy|misclassified)\\b)|"
+     "\\b(?:epoch|accuracy)\\b[^;!]{0,80}?\\b(?:errors|wrong|"
+     "incorrect)\\b(?<!with errors)(?=[:= ]{1,3}\\d)",
+     "test errors: 212 / 10000 (97.88% accuracy)"},
+
+    /* Failure as a subject. */
+    {MEANS_HARMLESS, "err|fail|mismatch",
+     "\\b(?:error|failure|mismatch)[ _-](?:rate|bounds?|tolerance|threshold|norm|margin|"
+     "analysis|check(?:s|ing)?(?!" IS
+     "[1-9])|handl(?:ing|er)|correct(?:ion|ing)|estimate|function|bars?|metrics?|statistics|"
+     "summary|comparison|distribution|diffusion|feedback|propagation|probability|modes?|demo|"
+     "example|penalty|score|free)\\b|\\b(?:probability|chance|risk|rate|point|"
+     "margin) of (?:failure|error)\\b|\\bmismatch ?[:=]? ?-\\d|\\berrors? (?:is |"
+     "are )?(?:within|below|under|<=?) (?![^:=?]{0,24}[:=?] *+(?:no|false)\\b)",
+     "Error checking is on\nError within tolerance\nError statistics\n"
+     "probability of failure = 0.01\nmatch 2, mismatch -1"},
+    {MEANS_HARMLESS, "fail",
+     "\\bfail[- ]?(?:safe|fast|over)\\b|\\bpass(?:ed)?(?:/| or )fail(?:ed)?\\b(?!" IS
+     "\\d++/[1-9])|\\bfailed (?:cas |lock |steal )?(?:attempts|tries|swaps|probes|lookups|"
+     "cas)\\b|\\b(?:cas|lock|swap) fail(?:ures|s|ed)\\b",
+     "Pass/Fail summary\nfailed attempts: 3072\nCAS failures: 12"},
+    {MEANS_HARMLESS, FAULT_CUES,
+     "\\b(?:check(?:s|ing)?|looking|testing|scanning) for (?:[a-z]{1,16} ){0,2}?(?:" FAULTS
+     "|" FAULT
+     "\\b)|\\b(?:avoids?|avoiding|prevents?|preventing) (?:an? |the )?(?:[a-z]{1,16} )?\?(?:" FAULTS
+     "|" FAULT "\\b)",
+     "Checking for CUDA errors\nSubtracting the maximum avoids overflow"},
+    {MEANS_HARMLESS, "fail|wrong|incorrect",
+     "\\b(?:will|would|should|may|might|can|could|must|to|never|not|n't|"
+     "if (?:\\w{1,16} ){0,3}\\w{1,16}) (?:(?:be|cause|give|produce|go) )?(?:fails?|failures?|"
+     "wrong|incorrect)\\b",
+     "This will fail if n is odd\nToo few threads may cause failures"},
+    {MEANS_HARMLESS, "shows|demonstrat|illustrat|explains",
+     "\\b(?:shows|demonstrates|illustrates|explains) (?:why|how|"
+     "what)\\b(?-i:[a-z_ '()-]{0,160})",
+     "This lesson shows why a naive sum is wrong"},
+    {MEANS_HARMLESS, "expected",
+     "\\b(?:failed|fails|failure) as expected\\b|(?<!un)expected (?:failure|to fail)s?\\b",
+     "Launch failed as expected"},
+    {MEANS_HARMLESS, FAULT_CUES,
+     "\\b(?:" FAULTS "|" FAULT
+     ")(?<!failed|fail)(?: (?:input|arguments?|size|handling|path|detection|access|test|"
+     "check|case)){1,3}(?:" IS "| )(?:pass(?:ed)?|ok)\\b",
+     "invalid input test: PASSED\nOverflow check ... ok"},
+    {MEANS_HARMLESS, "--", "(?-i:(?<![\\w-])--[a-z]{1,24}(?:-[a-z]{1,24}){1,4})",
+     "ctest --output-on-failure"},
+    {MEANS_HARMLESS, "sorted",
+     "\\b(?:input|before|initial(?:ly)?|original)\\b[ a-z:,]{0,24}\\bsorted\\b|"
+     "\\bsorted before\\b",
+     "Input sorted: no"},
+    {MEANS_HARMLESS, "err",
+     "\\b(?:ecc|correctable) errors?\\b(?= *+$|" IS
+     "(?:0|n/a))|\\bstd::error\\w*+|(?<=\\w)[/_]errors?\\.(?:h|cuh|txt|csv|log|png)\\b",
+     "wrote out/errors.csv"},
+
+    /* A failure that the program says it meant, or got past. */
+    {MEANS_DOUBT, "expected|intention|deliberate|on purpose|by design",
+     "^(?=.{0,200}(?:\\((?:as |this is )?expected\\)|\\b(?:intentional(?:ly)?|"
+     "deliberate(?:ly)?|on purpose|by design|expected error)\\b|(?<!not |n't |work |"
+     "behave )\\bas expected\\b)).{0,200}\\b(?:" FAULT "\\b|" FAULTS
+     "|cudaError\\w++)(?<!difference|different|differs|differ|race|skipped).{0,200}",
+     "Without atomics the sum is wrong (expected)\n"
+     "Deliberate error: invalid configuration argument"},
+    {MEANS_HARMLESS, "using|falling back|instead|default",
+     "\\b(?:could ?not|couldn't|can ?not|can't|unable to) (?:open|read|load|find|"
+     "allocate)\\b(?=.{0,200}\\b(?:using|instead)\\b)",
+     "Could not open a.cfg, using defaults"},
+    {MEANS_FAILURE, "fail|mismatch",
+     "(?-i:(?<![A-Z])(?:FAIL(?:ED|URE)?|MISMATCH)(?![A-Z]))|\\bmismatch at\\b|\\b(?:tests?|"
+     "verification|validation|check)\\W{1,3}failed\\b",
+     "FAIL\nTEST_FAILED\nTrial 0 FAILED\ndropout 0.0 FAILED\nno unroll FAILED\n"
+     "Mismatch at i=0, cpu=1.5, gpu=0.0\nBatch 0 verification failed"},
+    {MEANS_DOUBT, "retry|fall",
+     "^.{0,200}\\b(?:retrying|(?:falling|fell|fall) ?back to (?:the )?(?:cpu|"
+     "host))\\b.{0,200}",
+     "cudaMalloc failed, retrying with half the size\nNo GPU, falling back to CPU"},
+    {MEANS_DOUBT, "warn",
+     "\\bwarn(?:ing)?\\b.{0,200}\\b(?:fail\\w*+|could ?not|couldn't|cannot|can't|unable|"
+     "invalid|(?<!results |outputs )do(?:es)? not match)\\b.{0,200}",
+     "Warning: failed to pin memory"},
+    {MEANS_DOUBT, "fail|wrong|incorrect",
+     "(?-i:(?<![\\w'])(?:[A-Za-z']{1,16},? ){7}(?:fails?|wrong|incorrect)\\b)",
+     "A kernel that reads before the barrier gets the wrong value"},
+
+    /* Failures. */
+    {MEANS_FAILURE, "fail|mismatch|incorrect|wrong|fatal|abort|unsuccessful|faulty",
+     "(?<![a-z])(?:fail(?:ed|ures?|s)?|mismatch(?:es|ed)?|incorrect(?:ly)?|wrong|fatal|"
+     "abort(?:ed|ing)|unsuccessful|faulty)(?![a-z])",
+     "3 passed, 1 failed\nKernel 0 failed to launch\nLayer 0 mismatch: max diff 3.7\n"
+     "Failed: 0 != 1\nMismatches above 1e-3: 4\nsums incorrect!\n"
+     "cudaMalloc failed: 0 bytes free\nFailed at index: 0\nWrong value: 0\n"
+     "Mismatch: 0, expected 5"},
+    {MEANS_FAILURE, "not |n't |not_",
+     "(?:\\bnot|n't)[ _](?:match(?:ing|ed)?|agree|correct|equal|pass(?:ed)?|ok|verif(?:y|"
+     "ied)|valid(?:ated?)?|succe(?:ed|ssful)|the same|sorted|within (?:the )?tol\\w*+)\\b",
+     "Results do not match\nThe keys are not sorted\nTENSOR NOT OK"},
+    {MEANS_FAILURE, "false|no",
+     "\\b" CHECK "\\b[ a-z]{0,24}?(?: ?\\([^()]{0,32}\\))?" IS
+     "(?:false|no)\\b(?! [a-z]++(?![ a-z]{0,16}[:=]))",
+     "correct=false time=3\nResults match: false\nResults match? No\n"
+     "Match impl (tiled): false\npassed = false"},
+    {MEANS_FAILURE, "match|correct", "\\b(?:results?|outputs?) (?:match|correct)[:?] *+0 *+$",
+     "Results match: 0"},
+    {MEANS_FAILURE, "err|invalid|bad|ng|ko|nok|crash|time|corrupt|broken",
+     "\\b(?:status|result|verdict|outcome|check|test|verif(?:y|ication)|validation|level|"
+     "severity)" IS
+     "(?:err(?:or)?|invalid|bad|ng|ko|nok|crash(?:ed)?|time(?:d )?out|corrupt(?:ed)?|"
+     "broken)\\b(?= *+(?:$|[,;|.!(]|\\w{1,24} ?=))",
+     "Result: INVALID\nstatus = error\nlevel=error msg=oops"},
+    {MEANS_FAILURE, "differ|disagree|diverge|discrep",
+     "\\b(?:results?|outputs?|arrays?|matrices|vectors|values|images|elements|"
+     "(?:check)?sums) (?:differ|are different|disagree)\\b|\\b(?:differs?|"
+     "discrepancy(?: found)?|difference found) at " PLACE
+     "\\b|\\bdiffers? from (?:the )?(?:cpu|host|reference|expected)\\b(?! by)",
+     "CPU and GPU results differ\nSums differ at index 9"},
+    {MEANS_FAILURE, "!=|expected",
+     ": [-(\\d., ]{0,40}\\d\\)? != \\(?-?\\d|\\bexpected\\b.{1,40}\\bbut (?:got|was|found)\\b",
+     "row 7: 3 != 4\nexpected 10 but got 12"},
+    {MEANS_DOUBT, "err", "(?:^|[,;] )err(?:or)? ?= ?-?\\d++" END, "size = 8; Error = 3"},
+    {MEANS_FAILURE, "err",
+     "^\\W{0,80}+errors?\\b(?! *+[(|,]|  | *+$)|^\\W{0,80}+error(?:!*+$|, [a-z]+ [a-z]+ )|"
+     "\\berr(?:or *+[:!]|or = [a-z]|or @)|(?-i:(?<![A-Z])ERROR\\b(?!  | *+$)|^ERR:)|"
+     "[\\[<] ?(?:err(?:or)?|critical) ?[\\]>]",
+     "Error: d[1]!=r[1]\nError: 2.000000 != 3.000000\nerror: 700\nError, the grid is empty\n"
+     "NVML_ERROR: 3\n[12:00:01] [error] no data\nRuntimeError: shape is bad"},
+    {MEANS_FAILURE, "error",
+     "\\berror (?:at|in|on|code|while|when|during|occurred|detected|encountered|calling|"
+     "opening|reading|\\d++ at)\\b|\\b(?:cuda|cublas|cufft|curand|cudnn|cusparse|cusolver|"
+     "nccl|hip|mpi|api|gpu|kernel|launch|runtime|allocation|malloc|memcpy|access|execution|"
+     "verification|returned|bus|internal|initialization|unknown)[ _]?error\\b",
+     "Validation error at index 5: 3 vs 4\nallocation error\nDriver API error = 4\nBus error"},
+    {MEANS_FAILURE, "error|discrepanc|violation",
+     "(?<![\\w.])(?:" SOME
+     " (?:[a-z]{1,16} ){0,2}(?:errors\\b|error\\(s\\)|discrepancies|violations)|1 error\\b)|"
+     "\\b(?:errors|error count|num err(?:or)?)[ a-z]{0,12}" IS "(?:" SOME
+     "|true|yes|some)\\b|\\b(?:with|had|has|found|encountered|there were) errors\\b|"
+     "\\berrors (?:were )?(?:found|detected|occurred)\\b",
+     "Found 12 errors\n2 error(s)\nTotal errors: 4\n0 errors in A, 5 errors in B\n"
+     "GPU 0 errors: 5\nTest completed with errors"},
+    {MEANS_FAILURE, "not |n't |unable",
+     "\\b(?:could ?not|couldn't|can ?not|can't|unable to) (?:open|read|load|allocate)\\b",
+     "Could not open weights.bin\nUnable to allocate the buffer"},
+    {MEANS_FAILURE, "❌|✗|✘", "❌|✗|✘", "❌ layernorm"},
+
+    /* What shells, loaders and runtimes say. */
+    {MEANS_FAILURE,
+     "fault|dumped|terminate|assert|traceback|killed|exception|smashing|free|panicked|trap|"
+     "sanitizer",
+     "\\bsegmentation fault\\b|\\bsegfault\\b|\\bcore dumped\\b|\\bterminate called\\b|"
+     "\\bGPUassert\\b|\\bassertion\\b.{0,200}\\bviolated\\b|\\bTraceback \\(most recent|(?:^|"
+     "\\d )(?-i:Killed|Terminated)(?: *+$|  )|^floating point exception\\b|\\b(?:unhandled|"
+     "uncaught) exception\\b|\\bstack smashing\\b|\\bdouble free\\b|\\bfree\\(\\): invalid|"
+     "\\bpanicked at\\b|\\bbreakpoint trap\\b|\\b[a-z]{4,20} ?Sanitizer: ",
+     "Segmentation fault (core dumped)\nKilled\nFloating point exception\n"
+     "Assertion `a == b' violated"},
+    {MEANS_FAILURE, "found|such file|denied",
+     "\\bcommand not found\\b|sh: .{0,200}: (?:not found|no such file|permission denied)",
+     "go.sh: 2: ./bench: not found"},
+
+    /* CUDA's own names and words for its errors. */
+    {MEANS_FAILURE, "error|_status_|cufft_|nccl",
+     "(?-i:\\b(?:cuda|hip)Error(?!NotReady)[A-Z]\\w++|\\b(?:CUDA|NVRTC|"
+     "NVML)_ERROR_(?!NOT_READY)\\w++|\\bCU[A-Z]{2,12}_STATUS_(?!SUCCESS)\\w++|"
+     "\\bCUFFT_(?:INVALID|NOT)_\\w++|\\bnccl(?:Invalid\\w++|\\w{1,20}Error))",
+     "cudaErrorInvalidValue\nCUBLAS_STATUS_NOT_INITIALIZED\nCUFFT_INVALID_PLAN"},
+    {MEANS_FAILURE, "illegal|misaligned|out of memory|invalid",
+     "\\billegal (?:memory access|instruction|address)|\\bmisaligned address\\b|"
+     "\\bout of memory\\b|\\binvalid (?:configuration argument|argument|device (?:function|"
+     "ordinal|symbol|pointer)|resource handle|pitch argument|program counter|"
+     "__\\w{1,12}__ (?:read|write))\\b",
+     "an illegal memory access was encountered\ninvalid configuration argument\nout of memory"},
+    {MEANS_FAILURE,
+     "no cuda|no kernel|insufficient|too many|assert|timed out|toolchain|unavailable|stub|"
+     "operation not",
+     "\\bno CUDA[- ](?:capable )?devices?\\b|\\bno kernel image\\b|"
+     "\\bdriver version is insufficient|\\btoo many (?:resources requested|"
+     "blocks in cooperative)|\\bdevice-side assert|\\blaunch timed out\\b|"
+     "\\bunsupported toolchain\\b|\\bbusy or unavailable\\b|\\bstub library\\b|"
+     "\\boperation not (?:supported|permitted)\\b",
+     "no CUDA-capable device is detected\ntoo many resources requested for launch"},
+
+    /* Lines that may report a failure. */
+    {MEANS_DOUBT,
+     "match|correct|equal|identical|agree|close|verif|valid|pass|succe|ok|sorted|within",
+     "(?<!first |second |\\d |of |pattern |total |num )\\b" CHECK
+     "\\b(?: (?:cpu|gpu|reference|impl|results?|tests|"
+     "checks)){0,2}(?: ?\\([^()]{0,32}\\))?(?<!pass)" IS
+     "(?:0|n|f)(?= *+(?:$|[,;|)])|  | \\w{1,24} ?[:=])|(?:^|[,:] )0 (?:tests? |"
+     "checks? )?passed\\b",
+     "correct=0\nTotal loss matches CPU: 0\n0 tests passed"},
+    {MEANS_DOUBT, "false|no",
+     "(?:(?:\\b|_)(?:check|test|result|status|converged|consistent|same|close|finite|stable|"
+     "conserved|deterministic)|== ?\\w{1,24})" IS "(?:false|no)\\b(?! [a-z])|\\breturned false\\b",
+     "converged = false\nSanity check: no\nGPU == CPU: false"},
+    {MEANS_DOUBT, "code|status|rc|ret|exit|errno",
+     "\\b(?:(?:exit(?:ed)?|return(?:ed)?)(?: with)? (?:code|status)(?:" IS
+     "| )|(?:status|rc|errno|retcode)" IS
+     "|(?-i:cu(?:da|blas|fft|dnn)?[A-Z])\\w{1,32}(?:\\(\\))? returned |(?:driver|runtime|api|"
+     "call|launch) returned )-?" SOME END,
+     "exit code 139\nstatus=700\ncudaMalloc returned 2"},
+    {MEANS_DOUBT, "skip",
+     "\\bskipping (?:[a-z]{1,16} ){0,2}(?:verification|validation|checks?|comparison)\\b|"
+     "\\b(?:verification|validation|check|comparison)\\W{1,3}(?:was )?skipped\\b",
+     "Skipping CPU verification for large N\nVerification: skipped"},
+    {MEANS_DOUBT, "converge|diverg|stab|explod|blew|singular",
+     "(?:\\bnot|n't|\\bno|\\bnever|\\bwithout) converg\\w++|\\b(?:diverged|diverging|"
+     "unstable|instability|exploded|blew up|is singular)\\b",
+     "The solver did not converge\nLoss diverged"},
+    {MEANS_DOUBT,
+     "invalid|corrupt|inconsisten|unexpected|broken|garbage|bogus|bad|buggy|uninitiali|"
+     "unsorted|inaccurate|nok|oops|crash",
+     "\\b(?:invalid(?! (?:pixels|points|entries|moves)\\b)|corrupt(?:ed|ion)?|"
+     "inconsisten(?:t|cy)|unexpected(?:ly)?|broken|garbage(?! collect)|bogus|inaccurate|"
+     "crashed|oops|nok)\\b|(?-i:\\b(?:BAD|BUG|UNSORTED)\\b)|\\bbad(?: ?$|[ _](?:alloc|"
+     "results?|values?|sum|checksum|output|data|elements?|count)\\b|" IS
+     "[1-9])|\\d bad\\b|\\b(?:is|still|remains) unsorted\\b",
+     "Invalid array size: -1\nheap corruption\nUnexpected value 7\nchecksum BAD"},
+    {MEANS_DOUBT, "detected|found|occurred|out of|out-of|timed out|timeout|lost|missing|zero",
+     "\\b(?:overflow|underflow|race(?: condition)?|deadlock|hazard|leak|anomaly|problem|"
+     "divergence|difference|timeout)s? (?:was |were )?(?:detected|found|occurred)\\b|"
+     "\\bout.of.(?:bounds|range|tolerance|order at)\\b(?! (?:check|guard|threads))|"
+     "\\btimed out\\b|\\btimeout (?:waiting|after|while|expired|reached)\\b|\\b(?:output|"
+     "result)s? (?:is|are) all zero|\\b(?:lost updates|updates lost|missing (?:elements|"
+     "values|results))\\b(?!" IS "0)(?<!\\b0 lost updates|\\b0 updates lost|no lost updates)",
+     "Race condition detected\nIndex 12 is out of bounds\ntimed out after 5 s"},
+    {MEANS_DOUBT, "diff|hazard|violat|disagree|discrep|deviat|off by|unequal|!=|≠",
+     "(?<![\\w.])" SOME " " ITEMS
+     "(?:differ(?:ences|ent(?= *+$| (?:values|elements|pixels))|ing)?|diffs|hazards?)\\b|"
+     "\\b(?:differences|diffs|(?:differing|different) [a-z]{1,12}|violations)" IS SOME
+     "|\\bdiff(?:erence)? at (?:" PLACE
+     "|\\d|[\\[(])|(?-i:\\bDIFF(?:ERS?|ERENT)?\\b(?! *+[:=|(]|  ))|\\b(?:disagree(?:s|ment)?|"
+     "discrepanc(?:y|ies)|unequal|off by \\d++)\\b|[>:] differs?$|\\b(?:differs|"
+     "deviates) from\\b|(?:[\\d\\])]|\\b0x[\\da-f]{1,16}) ?(?:!=|≠) ?(?:[-\\d]|"
+     "\\w{1,24}[\\[(= ])|\\b(?:cpu|gpu|host|device) != ",
+     "17 pixels differ\nDiff at index 3: CPU=1, CUDA=2\nc[3] = 5 != 6"},
+    {MEANS_DOUBT, "not |n't |unable|no |nothing",
+     "(?<!\\d |if it does|if it does )(?:\\bnot|n't) (?:found|exist|identical|close|"
+     "conserved|consistent|as expected|work|launch(?:ed)?|complete|finish|implemented|"
+     "symmetric|accurate|right)\\b|\\b(?:could ?not|couldn't|cannot|can't|unable to) (?:find|"
+     "create|write|save|launch|initiali[sz]e|parse|verify|continue|proceed|run|get)\\b|"
+     "\\b(?:cuda|gpu|device) (?:is )?not available\\b|\\bno (?:such file|match\\b(?!es)|"
+     "gpus? (?:found|available|detected))",
+     "weights.bin not found\nCUDA is not available\nEnergy is not conserved\n"
+     "data.bin: No such file or directory\nNO MATCH"},
+    {MEANS_DOUBT, "violated|too |outside|beyond|exceed|below|lost|missing",
+     "(?<!not |never )\\bviolated\\b|\\btoo (?:large|high|big|low|far)\\b|(?<!not |\\b0 |"
+     "no )\\b(?:outside|beyond|exceeds?) (?:the )?tolerance\\b(?!" IS NOTHING
+     ")|\\baccuracy (?:is )?below\\b|\\b(?:lost|missing) " SOME " [a-z]",
+     "Invariant violated\nEnergy drift too large\nThe result is outside the tolerance\n"
+     "Lost 12 updates"},
+    {MEANS_DOUBT, "exception|denied|no space|insufficient|not enough|panic|critical|what()",
+     "\\bexception(?: ?:| (?:caught|thrown|occurred|in)\\b)|\\bcaught (?:an? )?exception\\b|"
+     "\\bpermission denied\\b|\\bno space left\\b|\\binsufficient\\b|\\bnot enough\\b|"
+     "\\bpanic\\b|^\\W{0,4}critical ?:|\\bwhat\\(\\):",
+     "Exception: vector too long\nNot enough shared memory"},
+    {MEANS_DOUBT, "err|failing",
+     "\\b(?:an|got|with|encountered|raised|threw) error\\b|(?-i:\\bERR(?:OR)?\\b(?! *+[:=|(]|"
+     "  ))|\\b(?:errors|err)[ =:]{1,3}" SOME END "|\\bfirst error\\b|\\berror -?" SOME
+     "\\b|\\w ?error[.!]?$(?<!lasterror)|\\bfailing\\b",
+     "The kernel stopped with error 9\nsoftmax ... ERROR\n2 failing\nchecksum error"},
+    {MEANS_DOUBT, "] ", "(?-i:^[EF]\\d{4} \\d\\d:\\d\\d:\\d\\d|(?:^|\\] )\\[E\\] )",
+     "E0102 10:04:05.1 77 solver.cc:9] no data\n[E] the engine is null"},
+    {MEANS_NONFINITE, "nan|inf",
+     "(?<![\\w./])(?:nans?|inf|infinity|infx|nanx)\\b(?![./]\\w)|\\d\\.#(?:inf|qnan)",
+     "loss -nan\n0 3 INF\nNaN detected in the output\nSpeedup: infx"},
+};
+
+const guint phrase_count = G_N_ELEMENTS(phrase_table);
+G_STATIC_ASSERT(G_N_ELEMENTS(phrase_table) <= MOST_PHRASES);
