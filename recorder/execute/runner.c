@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "execute/pipelines.h"
 #include "execute/trace_reader.h"
 #include "execute/written_files.h"
 
@@ -179,7 +180,8 @@ Sample *runner_sample(const Runner *runner, const Program *program, RunMode mode
         mode.traced ? g_strdup_printf("%s/trace-%d.jsonl", runner->scratch,
                                       mode.side_by_side ? g_atomic_int_add(&traces, 1) + 1 : 0)
                     : NULL;
-    Process process = {.argv = (const char *const *)program->recipe->run,
+    g_auto(GStrv) argv = command_keeping_exit_codes(program->recipe->run);
+    Process process = {.argv = (const char *const *)argv,
                        .timeout_seconds = program->rules->timeout_seconds};
     sample->pinned = mode.traced && runner_pins(runner, program);
     sample->side_by_side = mode.side_by_side;
