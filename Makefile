@@ -14,11 +14,11 @@ EDITION := $(shell cat $(RULES) | sha256sum | cut -c 1-12)
 C_FLAGS = -std=c11 -D_GNU_SOURCE -DRULES_EDITION='"$(EDITION)"' \
 	-DGPUREC_VERSION='"$(VERSION)"' $(WARNINGS) $(INCLUDES)
 
-SOURCES := $(filter-out recorder/tracer/% recorder/pin/% recorder/cli/main.c, \
+SOURCES := $(filter-out recorder/tracer/% recorder/pin/% recorder/sentinel/% recorder/cli/main.c, \
 	$(sort $(shell find recorder -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
 EMBEDDED := $(sort $(shell find db/migrations db/queries reports recorder/tracer kernels/host \
-	recorder/pin recorder/flows/fleet/job.sh \
+	recorder/pin recorder/sentinel recorder/flows/fleet/job.sh \
 	-type f ! -name '*.md' ! -path 'reports/out/*' 2>/dev/null))
 # The tracer is compiled on the GPU's machine, which may have no development packages.
 XXHASH = $(shell pkg-config --variable=includedir libxxhash)/xxhash.h

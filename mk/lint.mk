@@ -41,7 +41,8 @@ lint-python:
 
 # The tracer's objects are no prerequisites, or every run of make would ask nvcc for its headers.
 $(BUILD)/obj/recorder/tracer/%.o: C_FLAGS += $(TRACER_FLAGS)
-lint-layers: $(OBJECTS) $(patsubst %.c,$(BUILD)/obj/%.o,recorder/cli/main.c $(wildcard recorder/pin/*.c))
+lint-layers: $(OBJECTS) $(patsubst %.c,$(BUILD)/obj/%.o,recorder/cli/main.c \
+		$(wildcard recorder/pin/*.c recorder/sentinel/*.c))
 	@$(if $(HAS_CUPTI),$(MAKE) --silent $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard recorder/tracer/*.c recorder/tracer/*/*.c)))
 	@scripts/check-layers recorder $(BUILD)/obj/recorder
 

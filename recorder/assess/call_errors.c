@@ -1,6 +1,5 @@
 #include "assess/call_errors.h"
 
-#include "base/each.h"
 #include "base/text.h"
 
 enum { KERNEL_WIDTH = 70 };
@@ -71,12 +70,6 @@ static char *describe(const CallError *failure) {
 }
 
 char *unexpected_error(const Trace *trace, const Rules *rules) {
-    EACH (const CallError, failure, trace->errors) {
-        bool expected = false;
-        EACH_VALUE (int, code, rules->expect_errors)
-            expected |= *code == failure->code;
-        if (!expected)
-            return describe(failure);
-    }
-    return NULL;
+    const CallError *failure = trace_unexpected_error(trace, rules);
+    return failure ? describe(failure) : NULL;
 }

@@ -8,7 +8,7 @@
 const Sample *worst_repeat(const Result *result) {
     const Sample *worst = NULL;
     EACH (const Sample, sample, result->samples)
-        if (sample->status != STATUS_PASSED &&
+        if (sample->status != STATUS_PASSED && !result_hung_when_traced(result, sample) &&
             (!worst || (status_is_failure(sample->status) && !status_is_failure(worst->status))))
             worst = sample;
     return worst;
@@ -21,6 +21,8 @@ typedef struct {
 static char *name_unpassed_runs(const Result *result) {
     Tally plain = {0, 0}, traced = {0, 0};
     EACH (const Sample, sample, result->samples) {
+        if (result_hung_when_traced(result, sample))
+            continue;
         Tally *tally = sample->trace ? &traced : &plain;
         tally->runs++;
         tally->unpassed += sample->status != STATUS_PASSED;

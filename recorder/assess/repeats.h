@@ -4,7 +4,8 @@
 
 #include "model/result.h"
 
-/* The first sample that failed, else the first that did not pass, else NULL. Borrowed. */
+/* The first sample that failed, else the first that did not pass, else NULL. A run that only hung
+ * under the tracer does not count. Borrowed. */
 const Sample *worst_repeat(const Result *result);
 
 /* That sample's reason, with the runs that did not pass: "every traced run: exit code 1". The

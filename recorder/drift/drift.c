@@ -16,7 +16,7 @@ static bool failed_inspection(const Result *result) {
 static GHashTable *faults_of(const Result *result, bool with_calls, bool with_tools) {
     GHashTable *faults = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH (const Sample, sample, result->samples) {
-        if (!outcome_succeeded(&sample->outcome))
+        if (!outcome_succeeded(&sample->outcome) && !result_hung_when_traced(result, sample))
             g_hash_table_add(
                 faults, g_strdup_printf("%d %d", sample->outcome.ending, sample->outcome.code));
         if (with_calls && sample->trace)
@@ -156,7 +156,18 @@ static Level gravest_level(const GPtrArray *findings) {
     return level;
 }
 
+/* Where another traced run finished, or CUPTI had no part, the hang may be the lesson's own. */
+static void doubt_hang(Result *tonight) {
+    if (tonight->run->kind == RUN_GPU && !result_has_complete_trace(tonight))
+        return;
+    EACH (const Sample, sample, tonight->samples)
+        if (result_hung_when_traced(tonight, sample))
+            doubts_add(tonight->doubts, DOUBT_REPEATS, "a traced run hung",
+                       "a traced run was stopped at the time limit, though other runs finished");
+}
+
 static void note_conditions(Result *tonight, bool has_baseline) {
+    doubt_hang(tonight);
     if (tonight->unpinned)
         findings_add(tonight->findings, KIND_RESULT, LEVEL_NOTE, "its seeds are not pinned: %s",
                      tonight->unpinned);

@@ -7,7 +7,7 @@
 static GPtrArray *complete_traces(const GPtrArray *samples) {
     GPtrArray *traces = g_ptr_array_new();
     EACH (const Sample, sample, samples)
-        if (sample->trace && sample->trace->state == TRACE_COMPLETE)
+        if (trace_is_whole(sample->trace))
             g_ptr_array_add(traces, sample->trace);
     return traces;
 }

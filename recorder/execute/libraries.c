@@ -9,11 +9,12 @@
 
 #include <fcntl.h>
 #include <gnu/libc-version.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { COMPILE_SECONDS = 300 };
+enum { COMPILE_SECONDS = 300, OLDEST_TRACED_CUDA = 12 };
 
 /* All borrowed. */
 typedef struct {
@@ -69,6 +70,13 @@ static char *prepare(const Library *library, GError **error) {
 }
 
 char *libraries_tracer(const Toolkit *toolkit, GError **error) {
+    if (strtol(toolkit->version, NULL, 10) < OLDEST_TRACED_CUDA) {
+        fail_machine(error,
+                     "the tracer needs CUDA %d or later, and this toolkit is CUDA %s; name a newer "
+                     "toolkit's nvcc with --nvcc or GPUREC_NVCC",
+                     OLDEST_TRACED_CUDA, toolkit->version);
+        return NULL;
+    }
     if (!toolkit->cupti_include || !toolkit->cupti_library || !toolkit->include) {
         fail_machine(error, "this toolkit has no CUPTI");
         return NULL;
@@ -91,11 +99,22 @@ char *libraries_tracer(const Toolkit *toolkit, GError **error) {
                    error);
 }
 
-char *libraries_pin(GError **error) {
-    /* Nodes with different systems may share one cache. */
+/* Nodes with different systems may share one cache. */
+static char *describe_platform(void) {
     struct utsname system = {0};
     uname(&system);
-    g_autofree char *platform = g_strjoin("\n", system.machine, gnu_get_libc_version(), NULL);
+    return g_strjoin("\n", system.machine, gnu_get_libc_version(), NULL);
+}
+
+char *libraries_sentinel(GError **error) {
+    g_autofree char *platform = describe_platform();
+    return prepare(&(Library){"sentinel.so", "recorder/sentinel/", "the sentinel doesn't compile",
+                              (const char *[]){NULL}, platform, ""},
+                   error);
+}
+
+char *libraries_pin(GError **error) {
+    g_autofree char *platform = describe_platform();
     g_autofree char *path =
         prepare(&(Library){"pin.so", "recorder/pin/", "the library that pins seeds doesn't compile",
                            (const char *[]){"-ldl", NULL}, platform, ""},

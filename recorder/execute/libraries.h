@@ -1,7 +1,7 @@
-/* The libraries that are loaded into lessons: the tracer, and the one that pins seeds. Each is
- * compiled on first use, and kept in the build cache.
+/* The libraries that are loaded into lessons: the tracer, the sentinel, and the one that pins
+ * seeds. Each is compiled on first use, and kept in the build cache.
  *
- * Both functions return the library's path, which the caller frees. An error's message holds no
+ * Each function returns the library's path, which the caller frees. An error's message holds no
  * path of this machine. */
 #ifndef GPUREC_EXECUTE_LIBRARIES_H
 #define GPUREC_EXECUTE_LIBRARIES_H
@@ -10,6 +10,9 @@
 
 /* Against the toolkit that builds the lessons. */
 char *libraries_tracer(const Toolkit *toolkit, GError **error);
+
+/* Stands in for the tracer, and only reports that CUDA was started. */
+char *libraries_sentinel(GError **error);
 
 /* The path is fit for LD_PRELOAD, for as long as this process lives. */
 char *libraries_pin(GError **error);

@@ -6,6 +6,7 @@
 #include "execute/pipelines.h"
 #include "execute/trace_reader.h"
 #include "execute/written_files.h"
+#include "sentinel/sentinel.h"
 
 #include <elf.h>
 #include <string.h>
@@ -157,19 +158,38 @@ static bool check_room(const Runner *runner, GError **error) {
                         runner->scratch);
 }
 
-static Trace *collect_trace(const Runner *runner, const Recipe *recipe, const char *path) {
+static void mark_trace(Trace *trace, TraceState state, const char *reason) {
+    trace->state = state;
+    g_free(trace->reason);
+    trace->reason = g_strdup(reason);
+}
+
+/* Why a trace with no launches or copies, and no word from the tracer, is absent; else NULL. */
+static const char *explain_absence(const Runner *runner, const Recipe *recipe, const Trace *trace) {
+    if (trace->reason)
+        return g_str_equal(trace->reason, SENTINEL_REASON) ? runner->no_tracer_reason : NULL;
+    if (runner->card && !runner->tracer) /* nothing could tell whether it started CUDA */
+        return runner->no_tracer_reason;
+    /* On a GPU, a CUDA program's silence never means that nothing was launched. */
+    if (runner->card && recipe->cuda)
+        return TRACE_SILENT;
+    return trace->errors->len ? NULL : TRACE_NOT_NEEDED;
+}
+
+static Trace *collect_trace(const Runner *runner, const Recipe *recipe, const Outcome *outcome,
+                            const char *path) {
     FILE *stream = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
     bool began = false;
     Trace *trace = trace_read(stream, &began);
     if (stream)
         fclose(stream);
     files_remove_tree(path);
-    /* On a GPU, silence never means that nothing was launched. */
-    bool silent = !began && !trace->kernels->len && !trace->copies->len && !trace->reason;
-    if (runner->card && recipe->cuda && silent) {
-        trace->state = TRACE_ABSENT;
-        trace->reason = g_strdup(runner->tracer ? TRACE_SILENT : runner->no_tracer_reason);
-    }
+    bool empty = !began && !trace->kernels->len && !trace->copies->len && !trace->memory->len;
+    const char *absence = empty ? explain_absence(runner, recipe, trace) : NULL;
+    if (outcome->ending == ENDING_TIMED_OUT)
+        mark_trace(trace, TRACE_INCOMPLETE, "the traced run was stopped at its time limit");
+    else if (absence)
+        mark_trace(trace, TRACE_ABSENT, absence);
     return trace;
 }
 
@@ -190,7 +210,7 @@ Sample *runner_sample(const Runner *runner, const Program *program, RunMode mode
                         sample->files, error))
         return NULL;
     if (trace)
-        sample->trace = collect_trace(runner, program->recipe, trace);
+        sample->trace = collect_trace(runner, program->recipe, &sample->outcome, trace);
     return check_room(runner, error) ? g_steal_pointer(&sample) : NULL;
 }
 

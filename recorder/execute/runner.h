@@ -13,12 +13,12 @@ enum { OUTPUT_LIMIT_BYTES = 8 << 20 };
 /* All borrowed, and all but `scratch` may be NULL. */
 typedef struct {
     const char *scratch;
-    const char *card;      /* the one GPU that lessons see */
-    const char *libraries; /* the toolkit's */
-    const char *tracer;
-    const char *no_tracer_reason;
-    const char *pin;    /* the library that pins seeds */
-    const char *values; /* the value cache */
+    const char *card;             /* the one GPU that lessons see */
+    const char *libraries;        /* the toolkit's */
+    const char *tracer;           /* or the sentinel in its place */
+    const char *no_tracer_reason; /* set unless `tracer` is the real one */
+    const char *pin;              /* the library that pins seeds */
+    const char *values;           /* the value cache */
 } Runner;
 
 /* A built lesson. All borrowed. */

@@ -55,6 +55,8 @@ bool course_covers(const Course *course, const char *only, const char *name);
 /* The lesson as it is to be run and judged on one GPU model. The caller frees them. */
 Recipe *lesson_recipe_for(const Lesson *lesson, const char *model);
 Rules *lesson_rules_for(const Lesson *lesson, const char *model);
+/* Whether its time limit on that model is its own, and not the default. */
+bool lesson_sets_timeout(const Lesson *lesson, const char *model);
 
 /* Whether a user's glob names a GPU model, in any letter case. */
 bool model_matches(const char *glob, const char *model);

@@ -69,3 +69,8 @@ Rules *lesson_rules_for(const Lesson *lesson, const char *model) {
     settings_apply(settings, rules);
     return rules;
 }
+
+bool lesson_sets_timeout(const Lesson *lesson, const char *model) {
+    g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
+    return json_object_get(settings, "timeout");
+}

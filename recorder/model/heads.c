@@ -46,8 +46,9 @@ unsigned result_coverage(const Result *result) {
     bool ran = result->status != STATUS_SKIPPED && result->status != STATUS_MISSING;
     unsigned coverage = ran ? COVERS_RUN : 0;
     EACH (const Sample, sample, result->samples)
-        if (sample->trace &&
-            (sample->trace->state != TRACE_ABSENT || status_is_failure(sample->status)))
+        if (sample->trace && !result_hung_when_traced(result, sample) &&
+            (sample->trace->state != TRACE_ABSENT || trace_is_whole(sample->trace) ||
+             status_is_failure(sample->status)))
             coverage |= COVERS_TRACE;
     if (result_has_complete_trace(result))
         coverage |= COVERS_RESULTS;

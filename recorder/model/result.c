@@ -116,9 +116,33 @@ void result_drop_outputs(Result *result) {
 
 bool result_has_complete_trace(const Result *result) {
     EACH (const Sample, sample, result->samples)
-        if (sample->trace && sample->trace->state == TRACE_COMPLETE)
+        if (trace_is_whole(sample->trace))
             return true;
     return false;
+}
+
+const CallError *trace_unexpected_error(const Trace *trace, const Rules *rules) {
+    EACH (const CallError, failure, trace->errors) {
+        bool expected = false;
+        EACH_VALUE (int, code, rules->expect_errors)
+            expected |= *code == failure->code;
+        if (!expected)
+            return failure;
+    }
+    return NULL;
+}
+
+bool result_hung_when_traced(const Result *result, const Sample *sample) {
+    if (!sample->trace || sample->outcome.ending != ENDING_TIMED_OUT)
+        return false;
+    guint plain = 0;
+    EACH (const Sample, other, result->samples) {
+        if (!other->trace && other->outcome.ending == ENDING_TIMED_OUT)
+            return false;
+        plain += !other->trace;
+    }
+    return plain &&
+           (result->rules->expect_failure || !trace_unexpected_error(sample->trace, result->rules));
 }
 
 bool result_is_pinned(const Result *result) {

@@ -156,7 +156,15 @@ const Sample *result_shown_sample(const Result *result);
 /* The first trace, or NULL. Borrowed. */
 const Trace *result_trace(const Result *result);
 
+/* The first failed call that the rules don't expect, or NULL. Borrowed. */
+const CallError *trace_unexpected_error(const Trace *trace, const Rules *rules);
+
+/* Whether any of its traces is whole. */
 bool result_has_complete_trace(const Result *result);
+/* Whether `sample` is a traced run that reached the time limit, with no failed call, where every
+ * plain run ended by itself. The tracer may be to blame, so it costs the trace and is no failure.
+ */
+bool result_hung_when_traced(const Result *result, const Sample *sample);
 /* Whether some of its samples had their seeds fixed. */
 bool result_is_pinned(const Result *result);
 /* Whether its sources, flags or compilers differ from those of `baseline`. */

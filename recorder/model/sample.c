@@ -92,6 +92,11 @@ static void call_error_free(void *data) {
     g_free(failure);
 }
 
+bool trace_is_whole(const Trace *trace) {
+    return trace && (trace->state == TRACE_COMPLETE ||
+                     (trace->state == TRACE_ABSENT && !g_strcmp0(trace->reason, TRACE_NOT_NEEDED)));
+}
+
 Trace *trace_new(void) {
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){.state = TRACE_COMPLETE,

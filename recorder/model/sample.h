@@ -72,8 +72,10 @@ typedef struct {
 typedef enum { TRACE_ABSENT = 0, TRACE_INCOMPLETE = 1, TRACE_COMPLETE = 2 } TraceState;
 extern const char *const trace_state_names[];
 
-/* The reason of an absent trace where the tracer was in place. */
+/* The reason of an absent trace where the tracer, or its sentinel, was in place. */
 #define TRACE_SILENT "the program did not start CUDA with the tracer"
+/* That of an absent trace where nothing went unseen, as with a script that uses no GPU. */
+#define TRACE_NOT_NEEDED "the lesson started no CUDA and wrote no events"
 
 typedef struct {
     TraceState state;
@@ -133,6 +135,9 @@ void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 /* The name of the kernel, where it launched just one, in whatever shapes; else NULL. Borrowed. */
 const char *trace_only_kernel(const Trace *trace);
+
+/* Whether it leaves nothing out: it is complete, or there was nothing to trace. False for NULL. */
+bool trace_is_whole(const Trace *trace);
 
 /* "add 8x1x1 256x1x1" with the mangled name, to match on; or readable. The caller frees them. */
 char *kernel_key(const Kernel *kernel);

@@ -25,6 +25,14 @@ is_gone() {
     grep -q '^    waiting$' a/evidence/*
 }
 
+@test "--timeout is for lessons with no limit of their own, even one that equals the default" {
+    script_lesson default 'sleep 600'
+    script_lesson model 'sleep 0.2' '"models": {"host": {"timeout": 300}}'
+    script_lesson own 'sleep 0.2' '"timeout": 300'
+    night 4 --timeout 0.05 --no-trace
+    holds '[.lessons[].status] == ["timeout", "passed", "passed"]'
+}
+
 @test "what a lesson leaves running is killed, and its status stands" {
     script_lesson a "trap '' HUP; sleep 600 & echo \$! >>'$TMPDIR/pids'
 setsid sleep 600 & echo \$! >>'$TMPDIR/pids'; sleep 0.05"

@@ -31,7 +31,7 @@ SWALLOWED='[ -z "$GPUREC_TRACE" ] || echo "{\"event\": \"error\", \"call\": \"cu
     record 0
     for _ in 1 2 3 4 5 6 7; do ask 0 run --no-trace; done
     ask 1 gate
-    holds '[.obstacles[].summary | test("error 700")] == [true]'
+    holds '[.obstacles[].summary | test("cudaErrorIllegalAddress")] == [true]'
     ask 4 diff
     acts a true
     record 0
@@ -68,13 +68,12 @@ SWALLOWED='[ -z "$GPUREC_TRACE" ] || echo "{\"event\": \"error\", \"call\": \"cu
     ask 0 gate
 }
 
-@test "a night on which only the traced run hangs can be accepted, and is then quiet" {
+@test "a night on which only the traced run hangs still learns what varies" {
     acts a 'echo "drew $(od -An -N4 -tu4 /dev/urandom)"; [ -z "$GPUREC_TRACE" ] || sleep 60' '"timeout": 1'
-    ask 4 run
-    holds '.lessons[0] | .status == "timeout" and .runs == 5'
-    "$GPUREC" accept a --reason 'too slow to trace'
     ask 0 run
-    holds '.lessons[0].known'
+    holds '.lessons[0] | .status == "passed" and .runs == 5'
+    ask 0 run
+    holds '.lessons[0].verdict == "same"'
 }
 
 @test "a lesson that starts to waive itself is run again before the alarm" {

@@ -1,6 +1,7 @@
 /* A fake libcuda.so.1. A CUdevice is an index among the visible GPUs. */
 #include "machine.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,15 @@ static int find(int device, FakeGpu *gpu) {
     return device >= 0 && device < visible && fake_gpu(slots[device], gpu) ? 0 : INVALID_DEVICE;
 }
 
+/* The real tracer's CUPTI can't work with this driver, so it is loaded only on request. */
+static void inject(void) {
+    const char *path = getenv("CUDA_INJECTION64_PATH");
+    void *library = path && fake_number("FAKE_INJECT", "0") ? dlopen(path, RTLD_NOW) : NULL;
+    int (*initialize)(void) = library ? dlsym(library, "InitializeInjection") : NULL;
+    if (initialize)
+        initialize();
+}
+
 int cuInit(unsigned flags) {
     if (flags)
         return INVALID_VALUE;
@@ -45,6 +55,7 @@ int cuInit(unsigned flags) {
     if (fake_fault("mismatch"))
         return MISMATCH;
     list_visible();
+    inject();
     return visible && !fake_fault("gone") ? 0 : NO_DEVICE;
 }
 

@@ -10,6 +10,7 @@
  *   FAKE_THROTTLE     NVML's reasons, as bits
  *   FAKE_PROCESSES    how many others use each GPU
  *   FAKE_UNSUPPORTED  any of: clocks temperature throttle processes power
+ *   FAKE_INJECT       1 to load the library that CUDA_INJECTION64_PATH names
  *   FAKE_FAULT        mismatch, stub, hang, crash, gone, no-nvml, or
  *                     busy (new contexts fail) or corrupt (copies are wrong) */
 #ifndef GPUREC_TESTS_FAKE_MACHINE_H

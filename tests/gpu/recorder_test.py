@@ -65,6 +65,8 @@ def test_an_unchecked_bad_launch_that_prints_pass_has_failed(course):
     edit(add_lesson(course, "careless"), "threads = 64", "threads = 4096")
     lesson = night(course, code=4)
     assert lesson["status"] == "failed" and "cudaLaunchKernel" in lesson["reason"], lesson
+    assert lesson["reason"].startswith("every traced run: "), lesson
+    assert "failed with cudaErrorInvalid" in lesson["reason"], lesson
     return lesson["reason"]
 
 

@@ -246,8 +246,7 @@ static void judge_slot(Judging *judging, Slot *slot) {
 }
 
 static guint copy_count(const Sample *sample) {
-    return sample->trace && sample->trace->state == TRACE_COMPLETE ? sample->trace->copies->len
-                                                                   : G_MAXUINT;
+    return trace_is_whole(sample->trace) ? sample->trace->copies->len : G_MAXUINT;
 }
 
 /* How many of the complete traces have another count of copies than `expected`, out of `*total`. */

@@ -49,8 +49,7 @@ static GPtrArray *lists_of(const GPtrArray *samples, SlotKind kind, bool pinned)
     GPtrArray *lists = g_ptr_array_new();
     for (guint i = 0; samples && i < samples->len; i++) {
         const Sample *sample = samples->pdata[i];
-        const Trace *trace =
-            sample->trace && sample->trace->state == TRACE_COMPLETE ? sample->trace : NULL;
+        const Trace *trace = trace_is_whole(sample->trace) ? sample->trace : NULL;
         if (kind == SLOT_COPY && trace)
             g_ptr_array_add(lists, trace->copies);
         else if (kind == SLOT_MEMORY && trace && trace->watched)

@@ -77,8 +77,13 @@ static bool choose_gpus(Machine *machine, GError **error) {
 static void prepare_tracer(Machine *machine) {
     g_autoptr(GError) problem = NULL;
     machine->tracer = machine->toolkit ? libraries_tracer(machine->toolkit, &problem) : NULL;
-    if (!problem)
+    if (machine->tracer)
         return;
+    machine->tracer = libraries_sentinel(NULL);
+    if (!problem) {
+        machine->no_tracer_reason = g_strdup("the tracer needs a CUDA toolkit, and none was found");
+        return;
+    }
     machine->no_tracer_reason =
         g_strdup(problem->domain == GPUREC_ERROR && !strstr(problem->message, machine->cache)
                      ? problem->message

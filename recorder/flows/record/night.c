@@ -129,7 +129,7 @@ static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GErr
                          ((PlannedLesson *)scheduler->planned->pdata[index])->lesson_id);
     trial->result->transcript =
         g_strdup_printf("%s/run-%s.txt", lesson->evidence, scheduler->device->run->night);
-    if (trial->result->rules->timeout_seconds == DEFAULT_TIMEOUT_SECONDS)
+    if (!lesson_sets_timeout(lesson, model))
         trial->result->rules->timeout_seconds = scheduler->night->timeout_seconds;
     if (!trial_load_precedent(trial, scheduler->device, scheduler->night->store, error))
         return false;

@@ -296,7 +296,7 @@ static void take_shared(Trial *trial) {
         return;
     while (shared->samples->len) {
         Sample *sample = g_ptr_array_steal_index(shared->samples, 0);
-        whole &= !sample->trace || sample->trace->state == TRACE_COMPLETE;
+        whole &= !sample->trace || trace_is_whole(sample->trace);
         samples_add(result->samples, sample);
     }
     if (whole && !trial->rounds && trial->repeats)
@@ -360,7 +360,7 @@ static bool sanitize(Trial *trial, Device *device, GError **error) {
 static bool finish(Trial *trial, Device *device, GError **error) {
     Result *result = trial->result;
     Program program = trial_program(trial);
-    if (sanitizing_is_due(&trial->sanitizing, result) && !was_stopped(result, true))
+    if (sanitizing_is_due(&trial->sanitizing, result) && !was_stopped(result, false))
         return sanitize(trial, device, error);
     if (has_rival(trial) &&
         !rival_consult(device, result, &program, &trial->precedents, NULL, error))
