@@ -39,6 +39,10 @@ void pattern_free(Pattern *pattern) {
     g_free(pattern);
 }
 
+void pattern_optimize(Pattern *pattern) {
+    pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
+}
+
 GPtrArray *patterns_new(char **expressions) {
     GPtrArray *patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
     for (; expressions && *expressions; expressions++) {

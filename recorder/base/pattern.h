@@ -12,6 +12,9 @@ Pattern *pattern_new(const char *expression, GError **error);
 void pattern_free(Pattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)
 
+/* Compiles it to machine code, where PCRE2 can. That pays for one that reads much text. */
+void pattern_optimize(Pattern *pattern);
+
 /* The Pattern of each valid expression; `expressions` may be NULL. */
 GPtrArray *patterns_new(char **expressions);
 

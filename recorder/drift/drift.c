@@ -185,6 +185,7 @@ void drift_judge(Result *tonight, const Precedent *precedent) {
     g_clear_pointer(&tonight->timing_run, g_free);
     tonight->verdict = VERDICT_NEW;
     tonight->known = false;
+    doubt_repeats(tonight);
     if (!baseline) {
         note_conditions(tonight, false);
         return;

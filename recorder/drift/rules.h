@@ -24,6 +24,10 @@ void judge_launches(const ResultPair *pair);
 void judge_build(const ResultPair *pair);
 void judge_timing(const ResultPair *pair);
 
+/* Each raises doubts about what a lesson prints. The first needs no baseline. */
+void doubt_repeats(Result *result);
+void doubt_uncompared_output(const ResultPair *pair);
+
 /* Where the lesson was edited, raises the doubt that its `what` ("results") could not be compared.
  */
 void doubt_edit(const ResultPair *pair, const char *what, const char *format, ...)

@@ -1,5 +1,6 @@
 #include "drift/text/bounds.h"
 
+#include "drift/text/ambient.h"
 #include "drift/text/timelike.h"
 
 #include <math.h>
@@ -112,7 +113,8 @@ Reach bounds_reach(const Bounds *bounds, const Line *tonight, guint token) {
             tolerance_covers(bounds->template->tolerance, known_value, value))
             return REACH_WITHIN;
     }
-    if (!is_fraction || is_timelike(line->first, token) || line_ranks_times(line->first))
+    if (!is_fraction || is_timelike(line->first, token) || line_ranks_times(line->first) ||
+        ambient_at(line->first, line_token(line->first, token)->start))
         return REACH_WITHIN;
     /* "0.00" and "-0.00" vary, and have no spread. */
     double spread =

@@ -44,3 +44,41 @@ void hide_dates(const char *shown, char *text) {
                 text[at] = HIDDEN_DATE;
     }
 }
+
+bool date_is_clock(const char *date) {
+    return strspn(date, G_CSET_DIGITS) == 2 && date[2] == ':';
+}
+
+static bool has_text_of(const char *digits, GDateTime *day, const char *format) {
+    g_autofree char *text = g_date_time_format(day, format);
+    return strstr(digits, text);
+}
+
+/* The order of day and month differs by country, so it goes by the day and the year alone. */
+static bool may_be_day(const char *date, GDateTime *day) {
+    bool has_day = false;
+    for (const char *at = date; *(at += strcspn(at, G_CSET_DIGITS));) {
+        size_t length = strspn(at, G_CSET_DIGITS);
+        g_autofree char *digits = g_strndup(at, length);
+        gint64 value = g_ascii_strtoll(digits, NULL, 10);
+        if (length == 4 && value >= 1900 && value < 2100 && value != g_date_time_get_year(day) &&
+            (at == date || at[-1] != '_'))
+            return false;
+        has_day |= length <= 2
+                       ? value == g_date_time_get_day_of_month(day) && at[length] != ':' &&
+                             (at == date || at[-1] != ':')
+                       : has_text_of(digits, day, "%m%d") || has_text_of(digits, day, "%d%m");
+        at += length;
+    }
+    return has_day;
+}
+
+bool date_is_near(const char *date, gint64 moment) {
+    for (gint64 days = -1; days <= 1; days++) {
+        g_autoptr(GDateTime) day =
+            g_date_time_new_from_unix_utc(moment / G_USEC_PER_SEC + days * 24 * 60 * 60);
+        if (day && may_be_day(date, day))
+            return true;
+    }
+    return false;
+}

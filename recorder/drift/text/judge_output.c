@@ -42,11 +42,14 @@ static bool outweighs(const Weighing *pinned, const Weighing *plain) {
 }
 
 void judge_output(const ResultPair *pair) {
-    g_auto(Weighing) plain = weigh_plain_runs(pair);
-    g_auto(Weighing) pinned = weigh_pinned_runs(pair, &plain);
+    g_autoptr(OddRuns) odd = odd_runs_find(pair->baseline, pair->tonight->rules);
+    g_auto(Weighing) plain = weigh_plain_runs(pair, odd);
+    g_auto(Weighing) pinned = weigh_pinned_runs(pair, odd, &plain);
     if (outweighs(&pinned, &plain))
         report(pair, &pinned);
     report(pair, &plain);
+    if (MAX(plain.level, pinned.level) < LEVEL_DRIFT)
+        doubt_uncompared_output(pair);
 }
 
 bool drift_output_is_steady(const Result *result) {

@@ -81,6 +81,7 @@ void line_unref(Line *line) {
     line_text_clear(&line->text);
     g_free(line->tokens);
     g_free(line->readings);
+    g_free(line->blanked);
     g_free(line);
 }
 
@@ -123,6 +124,15 @@ const Token *line_token_of_segment(const Line *line, guint index) {
     return &loaded->tokens[index - loaded->first];
 }
 
+guint line_token_at(const Line *line, guint offset) {
+    guint low = 0, high = line->count;
+    while (high - low > 1) {
+        guint middle = low + (high - low) / 2;
+        *(line_token(line, middle)->start <= offset ? &low : &high) = middle;
+    }
+    return low;
+}
+
 bool line_is_ignored(const Line *line) {
     return !line->count && line->text.has_ignored;
 }
@@ -143,6 +153,14 @@ bool line_has_nonfinite(const Line *line) {
         if (token_is_nonfinite(line_token(line, i)))
             return true;
     return false;
+}
+
+guint64 line_prose(const Line *line) {
+    guint64 hash = 0;
+    for (guint i = 0; i < line->count && line_has_kind(line, TOKEN_WORD); i++)
+        if (token_is_prose(line_token(line, i)))
+            hash = token_hash(line_token(line, i), hash);
+    return hash;
 }
 
 gsize line_footprint(const Line *line) {

@@ -23,6 +23,7 @@ typedef struct {
     guint64 format;  /* a hash of the tokens, with all numbers alike; set by line_cache.c */
     guint64 wording; /* a hash of the words alone; likewise */
     struct Reading *readings; /* of a short line, once measures.c has made them */
+    char *blanked;            /* once ambient.c has made it */
 } Line;
 
 /* The line between two offsets of the output. `ignore` holds Patterns. */
@@ -37,6 +38,9 @@ static inline const Token *line_token(const Line *line, guint index) {
     return line->segments ? line_token_of_segment(line, index) : &line->tokens[index];
 }
 
+/* The index of the last token that starts at or before this offset. The line must have one. */
+guint line_token_at(const Line *line, guint offset);
+
 /* Wholly, by lesson.json. */
 bool line_is_ignored(const Line *line);
 
@@ -44,6 +48,9 @@ bool line_is_ignored(const Line *line);
 bool line_has_word(const Line *line, guint start, guint end, const char *words);
 bool line_has_kind(const Line *line, TokenKind kind);
 bool line_has_nonfinite(const Line *line);
+
+/* A hash of the tokens that are prose; 0 where none is. */
+guint64 line_prose(const Line *line);
 
 /* About how many bytes of memory it can come to take. */
 gsize line_footprint(const Line *line);

@@ -1,5 +1,6 @@
 #include "drift/text/line_template.h"
 
+#include "drift/text/ambient.h"
 #include "drift/text/hash_counts.h"
 #include "drift/text/timelike.h"
 
@@ -55,6 +56,24 @@ guint count_distinct(LineTemplate *template, guint index) {
         distinct += twin == number;
     }
     return distinct;
+}
+
+static char *shown_token(const Line *line, guint index) {
+    const Token *token = line_token(line, index);
+    return line_text_shown(&line->text, token->start, token_end(token));
+}
+
+bool token_is_steady(LineTemplate *template, guint index) {
+    bool is_date = template->fields[index].kind == TOKEN_DATE;
+    g_autofree char *date = is_date ? shown_token(template->first, index) : NULL;
+    for (guint number = 1; number < template->variants.count; number++) {
+        const Line *other = variant(template, number);
+        g_autofree char *other_date = is_date ? shown_token(other, index) : NULL;
+        if (!token_equal(line_token(template->first, index), line_token(other, index)) ||
+            g_strcmp0(date, other_date))
+            return false;
+    }
+    return true;
 }
 
 /* Borrowed; NULL where it has the bytes of the first, and so teaches nothing. */
@@ -293,31 +312,57 @@ static bool ragged_fits(LineTemplate *template, const Line *line, const Allowanc
            (template->traits->has_nonfinite || !line_has_nonfinite(line));
 }
 
-bool line_fits(LineTemplate *template, const Line *line, const Allowance *allowance) {
+bool tokens_fit(LineTemplate *template, const Line *line, const Allowance *allowance) {
+    if (line->count != template->first->count)
+        return false;
+    for (guint i = 0; i < line->count; i++)
+        if (!token_fits(template, i, line_token(line, i), allowance))
+            return false;
+    return true;
+}
+
+static bool differs_in_spacing_only(const Line *a, const Line *b) {
+    for (guint i = 0; i < a->count; i++)
+        if (!token_equal(line_token(a, i), line_token(b, i)))
+            return false;
+    return true;
+}
+
+static bool fits_but_for_ambient(LineTemplate *template, Line *line, const Allowance *allowance) {
+    Line *first = template->first;
+    if (!allowance->ambient || !line_has_ambient(first) || !line_has_ambient(line))
+        return false;
+    AmbientWalk walk = ambient_walk(first, line);
+    for (Piece piece; ambient_next_piece(&walk, &piece);) {
+        guint index = line_token_at(first, piece.before.start);
+        if (!piece.kind && !(token_equal(line_token(first, index), &piece.before) &&
+                             token_fits(template, index, &piece.after, allowance)))
+            return false;
+    }
+    return !walk.uneven;
+}
+
+bool line_fits(LineTemplate *template, Line *line, const Allowance *allowance) {
     const LineTraits *traits = template->traits;
+    if (traits->literal)
+        return false;
     if (line_text_equal(&template->first->text, &line->text) ||
         (traits->names_card && line_names_card(line)) ||
         (allowance->made_up_times && line_ranks_times(template->first) && line_ranks_times(line)))
         return true;
     if (traits->ragged)
         return ragged_fits(template, line, allowance);
+    if (!tokens_fit(template, line, allowance))
+        return fits_but_for_ambient(template, line, allowance);
     bool spacing_counts = traits->exact && !tolerance_is_set(allowance->tolerance);
-    if (line->count != template->first->count || (spacing_counts && !allowance->made_up_times))
-        return false;
-    for (guint i = 0; i < line->count; i++) {
-        if (!token_fits(template, i, line_token(line, i), allowance))
-            return false;
-        spacing_counts =
-            spacing_counts && token_equal(line_token(template->first, i), line_token(line, i));
-    }
-    return !spacing_counts;
+    return !spacing_counts || !differs_in_spacing_only(template->first, line);
 }
 
 const char *field_mask_reason(Field field) {
     static const char *const measures[] = {
         [MEASURE_TIME] = "a time",        [MEASURE_TIME_UNIT] = "a time",
         [MEASURE_RATE] = "a rate",        [MEASURE_RATIO] = "derived from times",
-        [MEASURE_ADDRESS] = "an address", [MEASURE_FREE_MEMORY] = "free memory"};
+        [MEASURE_ADDRESS] = "an address", [MEASURE_MACHINE] = "a reading of the machine"};
     static const char *const masks[] = {[MASK_ROUNDING] =
                                             "its last digits varied between the baseline's runs",
                                         [MASK_VALUE] = "it varied between the baseline's runs",

@@ -42,6 +42,7 @@ typedef struct {
     bool one_wording : 1;   /* all variants have the same words; only where ragged */
     bool has_nonfinite : 1; /* in any variant; likewise */
     bool names_card : 1;
+    bool literal : 1; /* an edit changed a steady value in it, so nothing is excused */
 } LineTraits;
 
 typedef struct Variants Variants;
@@ -65,6 +66,7 @@ typedef struct {
 typedef struct {
     Tolerance tolerance;
     bool made_up_times;      /* the run was pinned, so nothing that rests on a time counts */
+    bool ambient;            /* ambient.h's text may differ */
     GHashTable *table_words; /* from table_words_in, or NULL */
 } Allowance;
 
@@ -79,7 +81,12 @@ void line_template_learn(LineTemplate *template, bool ragged);
 const Token *variant_token(LineTemplate *template, guint number, guint index);
 guint count_distinct(LineTemplate *template, guint index);
 
-bool line_fits(LineTemplate *template, const Line *line, const Allowance *allowance);
+/* Whether all variants show the same text there, even if it is a date. Not where ragged. */
+bool token_is_steady(LineTemplate *template, guint index);
+
+bool line_fits(LineTemplate *template, Line *line, const Allowance *allowance);
+/* Whether it fits token by token, with no regard to spacing. Not where ragged. */
+bool tokens_fit(LineTemplate *template, const Line *line, const Allowance *allowance);
 bool token_fits(LineTemplate *template, guint index, const Token *token,
                 const Allowance *allowance);
 

@@ -19,7 +19,11 @@ static const char setting_words[] =
     "deadline ";
 
 /* A ratio beside one of these comes from sizes, not from times. */
-static const char size_words[] = " compression saving savings smaller larger occupancy accuracy ";
+static const char size_words[] =
+    " compression compressed saving savings smaller larger occupancy accuracy ";
+
+static const char sensor_words[] =
+    " temp temperature power pwr clock clocks mhz fan util utilization free used ";
 
 /* What some tokens say of a value: which kind of measure it is, and in which unit. */
 typedef struct {
@@ -44,7 +48,9 @@ double time_unit_ns(const Token *token) {
 }
 
 bool line_names_card(const Line *line) {
-    return line_has_word(line, 0, line->count, " uuid busid pcibusid ") ||
+    return line_has_word(line, 0, line->count, " busid pcibusid ") ||
+           (line_has_word(line, 0, line->count, " uuid ") &&
+            line_has_word(line, 0, line->count, " gpu mig device card ")) ||
            (line_has_word(line, 0, line->count, " pci pcie ") &&
             line_has_word(line, 0, line->count, " id "));
 }
@@ -84,9 +90,22 @@ static bool names_setting(const Line *line, guint start, guint end) {
     return false;
 }
 
+/* As the "MS" of "MS-SSIM" is. */
+static bool is_joined_to_word(const Line *line, guint at, guint end) {
+    return end - at >= 3 && is_mark(line, at + 1, "-") && touches_next(line, at) &&
+           touches_next(line, at + 1) && line_token(line, at + 2)->kind == TOKEN_WORD;
+}
+
+/* So many "m/s" are a simulation's speed, where "M/s" are millions. */
+static bool is_length(const Token *token) {
+    return g_ascii_islower(*token->text) && token_among(token, " m km cm mm ft rad deg ");
+}
+
 /* The unit that starts at `at`: "ms", "GB/s", "items per second" or "GFLOPS". */
 static Meaning read_unit(const Line *line, guint at, guint end) {
     if (at >= end || line_token(line, at)->kind != TOKEN_WORD)
+        return (Meaning){0};
+    if (is_joined_to_word(line, at, end) || is_length(line_token(line, at)))
         return (Meaning){0};
     bool per = end - at >= 3 && (is_mark(line, at + 1, "/") || is_word(line, at + 1, " per "));
     if (is_word(line, at, rate_units) || (per && time_unit_ns(line_token(line, at + 2)) == 1e9))
@@ -109,6 +128,9 @@ static Meaning read_unit_of_label(const Line *line, guint start, guint at, guint
     Meaning unit = read_unit(line, at, end);
     if (!unit.measure || (at > start && is_number(line, at - 1)))
         return (Meaning){0};
+    if (at + 1 < end && unit.measure == MEASURE_TIME && is_mark(line, at + 1, "(") &&
+        touches_next(line, at))
+        return (Meaning){0}; /* a function, as in "sec(x)" */
     bool ambiguous = is_word(line, at, " s second us ") && !is_bracketed_unit(line, start, at) &&
                      !(at + 1 == end && is_word(line, at, " us "));
     return ambiguous ? (Meaning){0} : unit;
@@ -219,7 +241,7 @@ static Meaning read_before(const Line *line, guint label, guint number) {
         number + 1 < line->count && is_word(line, number + 1, " bytes kb mb gb kib mib gib ");
     if ((in_bytes || line_has_word(line, label, number, " memory mem ")) &&
         line_has_word(line, label, MIN(line->count, number + 3), " free "))
-        return (Meaning){.measure = MEASURE_FREE_MEMORY};
+        return (Meaning){.measure = MEASURE_MACHINE};
     if (in_bytes || label == number)
         return (Meaning){0};
     if (follows_colon(line, number))
@@ -327,9 +349,16 @@ static bool names_measure(const Line *line) {
     return false;
 }
 
+/* As the header that nvidia-smi prints does. */
+static bool names_sensors(const Line *line) {
+    return line_has_word(line, 0, line->count, sensor_words) &&
+           line_has_word(line, 0, line->count, " gpu sm mhz fan pstate draw ");
+}
+
 bool line_is_table_header(Line *line) {
     bool is_sentence = line->count && is_mark(line, line->count - 1, ".!");
-    if (is_sentence || !line_has_kind(line, TOKEN_WORD) || !names_measure(line))
+    if (is_sentence || !line_has_kind(line, TOKEN_WORD) ||
+        !(names_measure(line) || (names_sensors(line) && !line_has_kind(line, TOKEN_NUMBER))))
         return false;
     g_autofree Reading *readings = read_line_once(line);
     for (guint at = 0; at < line->count; at++)
@@ -349,6 +378,10 @@ TableHeader *table_header_new(Line *line) {
             if (!names_setting(line, columns.start[i], columns.end[i]))
                 header->cells[narrow * MOST_COLUMNS + i] =
                     read_label(line, columns.start[i], columns.end[i]);
+        for (guint i = 0; i < columns.count && names_sensors(line); i++)
+            if (line_has_word(line, columns.start[i], columns.end[i], sensor_words) &&
+                !header->cells[narrow * MOST_COLUMNS + i].measure)
+                header->cells[narrow * MOST_COLUMNS + i].measure = MEASURE_MACHINE;
     }
     return header;
 }
@@ -362,7 +395,7 @@ static bool apply_header(const TableHeader *header, bool narrow, const Line *lin
                          const Columns *row, Reading *readings) {
     if (row->count < 2 || row->count != header->counts[narrow])
         return false;
-    for (guint i = 1; i < row->count; i++) {
+    for (guint i = 0; i < row->count; i++) {
         guint at = row->start[i], cell = narrow * MOST_COLUMNS + i;
         if (is_number(line, at) && !readings[at].measure && row->end[i] - at <= 2)
             readings[at] = (Reading){.measure = header->cells[cell].measure, .header_cell = cell};

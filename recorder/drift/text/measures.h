@@ -16,7 +16,7 @@ typedef enum {
     MEASURE_RATE,
     MEASURE_RATIO, /* a speed-up, a share of a peak, or a count of cycles */
     MEASURE_ADDRESS,
-    MEASURE_FREE_MEMORY,
+    MEASURE_MACHINE, /* free memory, or a sensor's column in a table */
 } Measure;
 
 /* One token's Measure, and where its unit is for measures_unit to find. */

@@ -108,7 +108,8 @@ static void note_rewording(Search *search, guint token) {
     note_size(search, SIZE_LARGE, token);
 }
 
-static void note_reshaping(Search *search) {
+static void note_reshaping(Search *search, const Line *line) {
+    search->mismatch->signature += line_prose(line) ? line->format : line->text.hash;
     search->mismatch->reshaped = true;
     note_rewording(search, 0);
 }
@@ -132,6 +133,7 @@ static void note_steady_value(Search *search, const Change *change, guint index,
     const Token *expected = line_token(before, index), *token = line_token(change->after, index);
     mismatch->departs = true;
     bitset_add(mismatch->values, field);
+    mismatch->signature += token_hash(token, field);
     if (expected->kind != TOKEN_NUMBER || token->kind != TOKEN_NUMBER) {
         note_rewording(search, index);
         return;
@@ -161,7 +163,7 @@ static void note_tokens(Search *search, const Change *change, guint first_field)
                    line_token(change->after, i), (Spot){search->last.at, i});
     }
     if (!any)
-        note_reshaping(search); /* in its spacing */
+        note_reshaping(search, change->after); /* in its spacing, or in a date */
 }
 
 static void note_changed_line(Search *search, const Pairing *pairing, const LinePair *pair,
@@ -169,7 +171,7 @@ static void note_changed_line(Search *search, const Pairing *pairing, const Line
     const FixedLines *fixed = pairing->template->fixed;
     g_auto(LineTemplate) before = fixed_line_open(fixed, pair->index);
     if (before.traits->ragged || before.first->count != after->count) {
-        note_reshaping(search);
+        note_reshaping(search, after);
         tally_uneven(search->mismatch->tally, &before, after, search->last.at, &pairing->allowance);
         return;
     }
@@ -179,7 +181,7 @@ static void note_changed_line(Search *search, const Pairing *pairing, const Line
 
 static void note_lone_line(Search *search, const Line *before, const Line *after) {
     Place last = search->last;
-    note_reshaping(search);
+    note_reshaping(search, after ? after : before);
     if (after)
         tally_new_line(search->mismatch->tally, after, last.at);
     else
@@ -204,6 +206,7 @@ static void note_pair(const Pairing *pairing, const LinePair *pair, void *data) 
     else
         note_lone_line(search, before, after);
     mismatch->lines++;
+    mismatch->verbal |= (before ? line_prose(before) : 0) != (after ? line_prose(after) : 0);
     mismatch->size = size_worse(mismatch->size, search->size);
     mismatch->nonfinite |=
         after && line_has_nonfinite(after) && !(before && line_has_nonfinite(before));

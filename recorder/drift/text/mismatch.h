@@ -25,9 +25,12 @@ typedef struct {
     GArray *rising; /* Rising: the first few */
     bool unseeded;  /* one of them varied whatever the seeds were */
 
-    bool departs;     /* something else differs, which the rest describes */
-    Bitset *values;   /* the indexes of the template's fields that have another value */
+    bool departs;   /* something else differs, which the rest describes */
+    Bitset *values; /* the indexes of the template's fields that have another value */
+    guint64
+        signature;    /* a hash of what it has in their place, and of the lines that are reshaped */
     bool reworded;    /* more than numbers differ */
+    bool verbal;      /* and more than marks and lengths do, as they would in a picture */
     bool reshaped;    /* words or lines came or went, so `values` doesn't show all that differs */
     bool substantial; /* more than the last digits of fractions differ */
     bool precise;     /* so many digits differ that they can't have been steady by chance */

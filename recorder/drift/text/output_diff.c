@@ -3,7 +3,9 @@
 #include "base/each.h"
 #include "drift/text/align.h"
 #include "drift/text/bounds.h"
+#include "drift/text/odd_runs.h"
 #include "drift/text/pairing.h"
+#include "drift/text/steady_values.h"
 #include "drift/text/timelike.h"
 
 typedef struct {
@@ -104,7 +106,9 @@ static void mark_pair(DiffRow *row, const Pairing *pairing, guint index, const L
     /* A line may fit as a whole though its tokens don't pair up. */
     const char *unpaired = row->kind != ROW_SAME   ? NULL
                            : before.traits->ragged ? field_mask_reason((Field){.mask = MASK_VALUE})
-                                                   : "it names the card";
+                           : before.traits->names_card
+                               ? "it names the card"
+                               : "a date, a time or a reading of the machine";
     TokenDiff diff = {row, &before, after, &pairing->allowance, unpaired};
     mark_hidden(&row->before, before.first);
     mark_hidden(&row->after, after);
@@ -176,11 +180,23 @@ static void output_diff_free(Diff *diff) {
     g_free(own);
 }
 
+/* The rules have seen more than these two results, and found no change of output. */
+static bool is_excused(const Result *after, const Result *before) {
+    EACH (const Finding, finding, after->findings)
+        if (finding->kind == KIND_OUTPUT && finding->level > LEVEL_NOTE)
+            return false;
+    return !g_strcmp0(after->baseline_run, before->run->id);
+}
+
 /* Where only one of the repeats differs, that is the one to show; where none does, the first. */
 static OutputDiff *diff_of_runs(const Result *before, const Result *after, Runs runs) {
+    g_autoptr(OddRuns) odd = odd_runs_find(before, after->rules);
     OutputDiff *own = g_new(OutputDiff, 1);
     *own = (OutputDiff){.diff = {.visit_rows = visit_rows, .free = output_diff_free},
-                        .template = template_learn(before, runs, after->rules)};
+                        .template = template_learn(before, runs, after->rules, odd->outputs)};
+    if (result_is_rebuilt(after, before) && !is_excused(after, before))
+        steady_values_unmask(own->template, before, after,
+                             g_strcmp0(after->duel_key, before->build_key) ? NULL : after);
     g_autoptr(GPtrArray) outputs = outputs_of(after, runs);
     g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
     GBytes *first = outputs->len ? outputs->pdata[0] : nothing;

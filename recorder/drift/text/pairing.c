@@ -60,7 +60,7 @@ Pairing *pairing_new(const Template *template, GBytes *bytes) {
     Output *output = output_new(bytes, template->cache);
     *pairing = (Pairing){.template = template,
                          .output = output,
-                         .allowance = {template->tolerance, template->pinned,
+                         .allowance = {template->tolerance, template->pinned, template->of_runs,
                                        table_words_in(template->fixed, output)},
                          .unfixed = ignored_lines(output),
                          .lost = bitset_new(template->unfixed->size)};

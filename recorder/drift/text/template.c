@@ -4,8 +4,7 @@
 #include "drift/text/tables.h"
 #include "drift/text/unordered_lines.h"
 
-/* Whether a sample ended as its result did, so that its output speaks for the result. */
-static bool sample_is_typical(const Result *result, const Sample *sample) {
+bool sample_is_typical(const Result *result, const Sample *sample) {
     EACH (const Sample, other, result->samples)
         if (!other->trace && other->status == result->status)
             return sample->status == result->status;
@@ -26,6 +25,12 @@ bool was_printed(const GPtrArray *outputs, GBytes *bytes) {
         if (g_bytes_equal(output, bytes))
             return true;
     return false;
+}
+
+void outputs_remove(GPtrArray *outputs, const GPtrArray *left_out) {
+    for (guint i = outputs->len; left_out && i-- > 0;)
+        if (was_printed(left_out, outputs->pdata[i]))
+            g_ptr_array_remove_index(outputs, i);
 }
 
 Bitset *ignored_lines(const Output *output) {
@@ -60,7 +65,8 @@ static Template *template_open(const GPtrArray *texts, const Rules *rules) {
 }
 
 /* Traced runs teach as much as plain ones, unless tracing changes what the lesson prints. */
-static void add_traced_outputs(Template *template, const Result *baseline) {
+static void add_traced_outputs(Template *template, const Result *baseline,
+                               const GPtrArray *left_out) {
     guint fewest = G_MAXUINT, most = 0;
     EACH (const Output, plain, template->outputs) {
         fewest = MIN(fewest, plain->count);
@@ -68,7 +74,8 @@ static void add_traced_outputs(Template *template, const Result *baseline) {
     }
     EACH (const Sample, sample, baseline->samples) {
         if (!sample->trace || !sample_is_typical(baseline, sample) ||
-            is_learned(template, sample->outcome.output))
+            is_learned(template, sample->outcome.output) ||
+            (left_out && was_printed(left_out, sample->outcome.output)))
             continue;
         g_autoptr(Output) output = output_new(sample->outcome.output, template->cache);
         if (fewest < most || output->count == most)
@@ -113,12 +120,15 @@ static Template *learn_lines(Template *template) {
     return template;
 }
 
-Template *template_learn(const Result *baseline, Runs runs, const Rules *rules) {
+Template *template_learn(const Result *baseline, Runs runs, const Rules *rules,
+                         const GPtrArray *left_out) {
     g_autoptr(GPtrArray) texts = outputs_of(baseline, runs);
+    outputs_remove(texts, left_out);
     Template *template = template_open(texts, rules);
     template->pinned = runs == RUNS_PINNED;
+    template->of_runs = true;
     if (runs == RUNS_PLAIN)
-        add_traced_outputs(template, baseline);
+        add_traced_outputs(template, baseline, left_out);
     return learn_lines(template);
 }
 

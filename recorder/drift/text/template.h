@@ -14,7 +14,8 @@
 
 typedef struct {
     Tolerance tolerance;
-    bool pinned; /* it was learned from pinned runs, whose times are made up */
+    bool pinned;  /* it was learned from pinned runs, whose times are made up */
+    bool of_runs; /* and not from a file's versions, in which nothing is taken for ambient */
     LineCache *cache;
     GPtrArray *outputs;      /* Output: the baseline's distinct ones, if any; the first is shown */
     guint in_order;          /* how many of them come first, as they ran; traced ones follow */
@@ -29,6 +30,9 @@ typedef enum { RUNS_PLAIN, RUNS_PINNED } Runs;
 /* How a finding about pinned runs starts. */
 #define PINNED_PREFIX "with pinned seeds, "
 
+/* Whether a sample ended as its result did, so that its output speaks for the result. */
+bool sample_is_typical(const Result *result, const Sample *sample);
+
 /* What those runs printed (GBytes), in order, less any that ended otherwise than their result. The
  * caller frees the array, which borrows them. */
 GPtrArray *outputs_of(const Result *result, Runs runs);
@@ -36,7 +40,12 @@ GPtrArray *outputs_of(const Result *result, Runs runs);
 /* Whether `outputs`, which holds GBytes, has these very bytes. */
 bool was_printed(const GPtrArray *outputs, GBytes *bytes);
 
-Template *template_learn(const Result *baseline, Runs runs, const Rules *rules);
+/* Removes those of `left_out`, which may be NULL, from `outputs`. Both hold GBytes. */
+void outputs_remove(GPtrArray *outputs, const GPtrArray *left_out);
+
+/* It learns nothing from the outputs in `left_out`, which are those of odd_runs.h, or NULL. */
+Template *template_learn(const Result *baseline, Runs runs, const Rules *rules,
+                         const GPtrArray *left_out);
 /* `texts` holds GBytes. */
 Template *template_learn_texts(const GPtrArray *texts, const Rules *rules);
 void template_free(Template *template);

@@ -30,7 +30,7 @@ static bool is_number(const Line *line, guint at) {
 }
 
 /* The label is the nearest words before it, past the other values of a list. */
-static bool has_timelike_label(const Line *line, guint index) {
+bool label_is_timelike(const Line *line, guint index) {
     guint words = 0;
     bool says_rate = false;
     for (guint at = index; at-- > 0 && index - at <= LABEL_REACH;) {
@@ -65,7 +65,7 @@ static bool has_timelike_unit(const Line *line, guint index) {
 
 bool is_timelike(const Line *line, guint index) {
     return line_has_kind(line, TOKEN_WORD) && token_is_numeric(line_token(line, index)) &&
-           (has_timelike_label(line, index) || has_timelike_unit(line, index));
+           (label_is_timelike(line, index) || has_timelike_unit(line, index));
 }
 
 bool line_ranks_times(const Line *line) {

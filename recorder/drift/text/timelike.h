@@ -11,6 +11,9 @@
 /* Whether the token is a number, nan or inf with such a word in its label or just after it. */
 bool is_timelike(const Line *line, guint index);
 
+/* The same by its label alone. */
+bool label_is_timelike(const Line *line, guint index);
+
 /* As "the GPU was faster" and "fastest block size: 256" do. */
 bool line_ranks_times(const Line *line);
 

@@ -110,6 +110,16 @@ bool token_is_nonfinite(const Token *token) {
     return token->length >= 3 && token_among(token, " nan inf infinity nanx infx ");
 }
 
+bool token_is_prose(const Token *token) {
+    if (token->kind != TOKEN_WORD || token->length == 1 || token_is_nonfinite(token) ||
+        strspn(token->text, "oOxXv") >= token->length)
+        return false;
+    for (guint i = 0; i < token->length; i++)
+        if (g_ascii_isdigit(token->text[i]))
+            return false;
+    return true;
+}
+
 bool token_has_fraction(const Token *token) {
     return token->kind == TOKEN_NUMBER && memchr(token->text, '.', token->length);
 }

@@ -37,6 +37,8 @@ guint64 token_hash(const Token *token, guint64 seed);
 bool token_among(const Token *token, const char *words);
 bool token_is_mark(const Token *token, const char *marks);
 bool token_is_nonfinite(const Token *token);
+/* A word, but no nan, no name with a digit, which may be a hash, and no letters of a picture. */
+bool token_is_prose(const Token *token);
 bool token_has_fraction(const Token *token);
 double token_value(const Token *token);
 /* What a one in its last digit is worth. */

@@ -1,6 +1,8 @@
 #include "drift/text/weighing.h"
 
 #include "base/each.h"
+#include "drift/text/hash_counts.h"
+#include "drift/text/steady_values.h"
 #include "drift/values/slots.h"
 
 #include <math.h>
@@ -11,12 +13,14 @@ enum { LEAST_PINNED_RUNS = 2, LEAST_COUNTER_RUNS = 3 };
 /* One set of tonight's runs, held against the baseline's. */
 typedef struct {
     const ResultPair *pair;
+    const OddRuns *odd; /* of the baseline */
     Runs runs;
-    GPtrArray *known;   /* GBytes: what the baseline's runs of this set printed */
+    GPtrArray *known;   /* GBytes: what the baseline's usual runs of this set printed */
     Template *template; /* NULL until it is needed */
     guint repeats;
     GPtrArray *mismatches; /* Mismatch, in the order of the runs */
     GPtrArray *departures; /* borrowed: those in which more than strays differ */
+    guint odd_again;       /* how many of those depart just as an odd run of the baseline did */
 } Comparison;
 
 static void comparison_clear(Comparison *comparison) {
@@ -27,34 +31,68 @@ static void comparison_clear(Comparison *comparison) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
 
-static Mismatch *find_mismatch(Comparison *comparison, GBytes *output, guint described) {
+static Template *template_of(Comparison *comparison) {
     const ResultPair *pair = comparison->pair;
-    if (was_printed(comparison->known, output))
-        return NULL;
     if (!comparison->template)
-        comparison->template =
-            template_learn(pair->baseline, comparison->runs, pair->tonight->rules);
-    return mismatch_find(comparison->template, output, described);
+        comparison->template = template_learn(pair->baseline, comparison->runs,
+                                              pair->tonight->rules, comparison->odd->outputs);
+    return comparison->template;
 }
 
-static Comparison compare_runs(const ResultPair *pair, Runs runs) {
+static Mismatch *find_mismatch(Comparison *comparison, GBytes *output, guint described) {
+    return was_printed(comparison->known, output)
+               ? NULL
+               : mismatch_find(template_of(comparison), output, described);
+}
+
+/* An odd run that the baseline had too is no news, as long as some run prints what is usual. */
+static void excuse_known_oddities(Comparison *comparison) {
+    GPtrArray *departures = comparison->departures;
+    g_autoptr(GHashTable) known = hashes_new();
+    for (guint i = 0; departures->len && i < comparison->odd->outputs->len; i++) {
+        g_autoptr(Mismatch) mismatch =
+            find_mismatch(comparison, comparison->odd->outputs->pdata[i], 0);
+        if (mismatch)
+            hashes_add(known, mismatch->signature);
+    }
+    bool some_usual = departures->len < comparison->repeats;
+    for (guint i = departures->len; i-- > 0;) {
+        if (!hashes_have(known, ((Mismatch *)departures->pdata[i])->signature))
+            continue;
+        if (some_usual)
+            g_ptr_array_remove(comparison->mismatches, g_ptr_array_remove_index(departures, i));
+        else
+            comparison->odd_again++;
+    }
+}
+
+static void find_mismatches(Comparison *comparison) {
+    g_ptr_array_set_size(comparison->departures, 0);
+    g_ptr_array_set_size(comparison->mismatches, 0);
+    comparison->odd_again = 0;
+    g_autoptr(GPtrArray) outputs = outputs_of(comparison->pair->tonight, comparison->runs);
+    comparison->repeats = outputs->len;
+    EACH (GBytes, output, outputs) {
+        Mismatch *mismatch = find_mismatch(comparison, output, MOST_FINDINGS_OF_A_KIND);
+        if (mismatch)
+            g_ptr_array_add(comparison->mismatches, mismatch);
+        if (mismatch && mismatch->departs)
+            g_ptr_array_add(comparison->departures, mismatch);
+    }
+    excuse_known_oddities(comparison);
+}
+
+static Comparison compare_runs(const ResultPair *pair, const OddRuns *odd, Runs runs) {
     Comparison comparison = {.pair = pair,
+                             .odd = odd,
                              .runs = runs,
                              .known = outputs_of(pair->baseline, runs),
                              .mismatches =
                                  g_ptr_array_new_with_free_func((GDestroyNotify)mismatch_free),
                              .departures = g_ptr_array_new()};
-    if (runs == RUNS_PINNED && comparison.known->len < LEAST_PINNED_RUNS)
-        return comparison;
-    g_autoptr(GPtrArray) outputs = outputs_of(pair->tonight, runs);
-    comparison.repeats = outputs->len;
-    EACH (GBytes, output, outputs) {
-        Mismatch *mismatch = find_mismatch(&comparison, output, MOST_FINDINGS_OF_A_KIND);
-        if (mismatch)
-            g_ptr_array_add(comparison.mismatches, mismatch);
-        if (mismatch && mismatch->departs)
-            g_ptr_array_add(comparison.departures, mismatch);
-    }
+    outputs_remove(comparison.known, odd->outputs);
+    if (runs == RUNS_PLAIN || comparison.known->len >= LEAST_PINNED_RUNS)
+        find_mismatches(&comparison);
     return comparison;
 }
 
@@ -114,6 +152,25 @@ static bool is_natural(const Mismatch *mismatch, const Result *baseline) {
     return !mismatch->substantial || (!mismatch->reworded && results_vary(baseline));
 }
 
+/* Whether most departures are one and the same. */
+static bool depart_as_one(const GPtrArray *departures) {
+    g_autoptr(GHashTable) counts = hashes_new();
+    EACH (const Mismatch, mismatch, departures)
+        if (hashes_increase(counts, mismatch->signature, 1) * 2 > departures->len)
+            return true;
+    return false;
+}
+
+/* A lesson that had odd runs may, by chance, have nothing else one night. */
+static bool may_all_be_odd(const Comparison *comparison) {
+    const OddRuns *odd = comparison->odd;
+    bool were_rare = odd->odd_repeats * 4 <= odd->repeats;
+    if (!odd->odd_repeats || (comparison->pair->rebuilt && were_rare))
+        return false;
+    return comparison->odd_again * 2 > comparison->departures->len ||
+           !depart_as_one(comparison->departures);
+}
+
 static Level level_of_departures(Comparison *comparison) {
     const ResultPair *pair = comparison->pair;
     const Mismatch *shown = gravest(comparison->departures);
@@ -122,11 +179,12 @@ static Level level_of_departures(Comparison *comparison) {
     if (shown->reordered && !pair->rebuilt)
         return always && !(trace && trace->kernels->len) ? LEVEL_UNSURE : LEVEL_NOTE;
     if (depart_alike(comparison))
-        return LEVEL_DRIFT;
+        return may_all_be_odd(comparison) && !shown->nonfinite ? LEVEL_UNSURE : LEVEL_DRIFT;
     if (!pair->rebuilt && is_natural(shown, pair->baseline))
         return LEVEL_NOTE;
     return shown->nonfinite ? LEVEL_DRIFT
-                            : level_of_wavering(pair, old_build_differs(comparison, NULL));
+                            : level_of_wavering(pair, comparison->odd->odd_repeats ||
+                                                          old_build_differs(comparison, NULL));
 }
 
 /* Pinned runs are traced, and fewer teach their template. So a word or a short number may have
@@ -142,15 +200,20 @@ static Level level_of_pinned_departures(Comparison *comparison) {
     return MIN(level, by_the_edit ? LEVEL_UNSURE : LEVEL_NOTE);
 }
 
-/* The seeds change the numbers of some runs. They don't change all runs alike, or make a nan. */
+/* The seeds change the numbers and the pictures of some runs. They don't change all runs alike, or
+ * make a nan. */
 static Level level_if_seeded(const Comparison *comparison, Level level) {
     const Mismatch *shown = gravest(comparison->departures);
     if (shown->nonfinite)
         return level;
-    if (!depart_alike(comparison))
-        return MIN(level, shown->reworded ? LEVEL_UNSURE : LEVEL_NOTE);
+    bool verbal = false;
+    EACH (const Mismatch, mismatch, comparison->departures)
+        verbal |= mismatch->verbal;
+    bool redrawn = shown->reworded && !verbal && !depart_as_one(comparison->departures);
+    if (redrawn || !depart_alike(comparison))
+        return MIN(level, verbal ? LEVEL_UNSURE : LEVEL_NOTE);
     /* The pinned runs vouch only for what is compared in them. */
-    bool vouched = !comparison->pair->rebuilt && !shown->reworded && !shown->timelike;
+    bool vouched = !comparison->pair->rebuilt && !verbal && !shown->timelike;
     return vouched ? MIN(level, LEVEL_UNSURE) : level;
 }
 
@@ -239,9 +302,43 @@ static Weighing weigh(Comparison *comparison) {
     return weighing;
 }
 
-Weighing weigh_plain_runs(const ResultPair *pair) {
-    g_auto(Comparison) comparison = compare_runs(pair, RUNS_PLAIN);
-    return weigh(&comparison);
+/* A baseline keeps its build when an edit changes nothing. Once a night has shown that, what moves
+ * on a later one is not the edit's doing. */
+static bool edit_is_unproven(const ResultPair *pair) {
+    const Result *previous = pair->previous;
+    return pair->rebuilt &&
+           !(previous && previous->verdict == VERDICT_SAME && previous->samples->len &&
+             !result_is_rebuilt(pair->tonight, previous) &&
+             !g_strcmp0(previous->baseline_run, pair->baseline->run->id));
+}
+
+static bool prints_something_new(const Comparison *comparison) {
+    g_autoptr(GPtrArray) outputs = outputs_of(comparison->pair->tonight, comparison->runs);
+    return comparison->repeats && !was_printed(comparison->known, outputs->pdata[0]);
+}
+
+/* Weighs it anew where an edit changed values that only their looks had masked. */
+static void add_steady_values(Comparison *comparison, Weighing *weighing) {
+    const ResultPair *pair = comparison->pair;
+    if (!edit_is_unproven(pair) || !prints_something_new(comparison))
+        return;
+    Level level =
+        steady_values_unmask(template_of(comparison), pair->baseline, pair->tonight, pair->duel);
+    if (level == LEVEL_NOTE)
+        return;
+    find_mismatches(comparison);
+    Weighing anew = weigh(comparison);
+    anew.level = MAX(level, weighing->level);
+    anew.if_seeded = MAX(level, weighing->if_seeded);
+    weighing_clear(weighing);
+    *weighing = anew;
+}
+
+Weighing weigh_plain_runs(const ResultPair *pair, const OddRuns *odd) {
+    g_auto(Comparison) comparison = compare_runs(pair, odd, RUNS_PLAIN);
+    Weighing weighing = weigh(&comparison);
+    add_steady_values(&comparison, &weighing);
+    return weighing;
 }
 
 /* How the baseline's plain runs, each with seeds of its own, differ from its pinned ones. */
@@ -266,18 +363,21 @@ static Seeding seeding_of(Comparison *pinned) {
     return substantial ? SEEDS_PERHAPS : SEEDS_UNSEEN;
 }
 
-Weighing weigh_pinned_runs(const ResultPair *pair, Weighing *plain) {
+Weighing weigh_pinned_runs(const ResultPair *pair, const OddRuns *odd, Weighing *plain) {
     bool adds_nothing =
         plain->level == LEVEL_DRIFT && plain->if_seeded == LEVEL_DRIFT && plain->size == SIZE_LARGE;
     if (adds_nothing)
         return (Weighing){.runs = RUNS_PINNED};
-    g_auto(Comparison) comparison = compare_runs(pair, RUNS_PINNED);
+    g_auto(Comparison) comparison = compare_runs(pair, odd, RUNS_PINNED);
+    bool matches = comparison.repeats && !comparison.mismatches->len;
+    Weighing weighing = {.runs = RUNS_PINNED};
     if (comparison.mismatches->len && seeding_of(&comparison) != SEEDS_UNSEEN)
-        return weigh(&comparison);
-    if (comparison.repeats && !comparison.mismatches->len && plain->if_seeded < plain->level &&
-        seeding_of(&comparison) == SEEDS_SHOW)
+        weighing = weigh(&comparison);
+    if (matches && plain->if_seeded < plain->level && seeding_of(&comparison) == SEEDS_SHOW)
         plain->level = plain->if_seeded;
-    return (Weighing){.runs = RUNS_PINNED};
+    if (plain->level == LEVEL_NOTE)
+        add_steady_values(&comparison, &weighing);
+    return weighing;
 }
 
 void weighing_clear(Weighing *weighing) {

@@ -1,14 +1,15 @@
 /* How much it weighs that some of tonight's runs don't print what the baseline's did.
  *
- *     g_auto(Weighing) plain = weigh_plain_runs(pair);
- *     g_auto(Weighing) pinned = weigh_pinned_runs(pair, &plain);
+ *     g_auto(Weighing) plain = weigh_plain_runs(pair, odd);
+ *     g_auto(Weighing) pinned = weigh_pinned_runs(pair, odd, &plain);
  *
- * Each step holds one template at a time. A Weighing owns its members. */
+ * `odd` is of the baseline. Each step holds one template at a time. A Weighing owns its members. */
 #ifndef GPUREC_DRIFT_TEXT_WEIGHING_H
 #define GPUREC_DRIFT_TEXT_WEIGHING_H
 
 #include "drift/rules.h"
 #include "drift/text/mismatch.h"
+#include "drift/text/odd_runs.h"
 
 typedef struct {
     Runs runs;
@@ -20,9 +21,9 @@ typedef struct {
     Level if_seeded;  /* of plain runs: the level, should the lesson's seeds explain them */
 } Weighing;
 
-Weighing weigh_plain_runs(const ResultPair *pair);
+Weighing weigh_plain_runs(const ResultPair *pair, const OddRuns *odd);
 /* Where the pinned runs match and the lesson is seeded, it also lowers `plain`'s level. */
-Weighing weigh_pinned_runs(const ResultPair *pair, Weighing *plain);
+Weighing weigh_pinned_runs(const ResultPair *pair, const OddRuns *odd, Weighing *plain);
 
 void weighing_clear(Weighing *weighing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Weighing, weighing_clear)

@@ -1,0 +1,175 @@
+/* What the calendar, the clock and the machine may change, and what an edit may not. */
+#include "played.h"
+
+#include "drift/text/output_diff.h"
+
+#define SAME VERDICT_SAME
+#define UNSURE VERDICT_UNSURE
+#define DRIFT VERDICT_DRIFT
+
+/* Each side is what all four runs print. The baseline is of Friday 25 December 2026. */
+typedef struct {
+    const char *before, *after;
+    Verdict same_build, edited;
+} Example;
+
+static const Example examples[] = {
+    /* Facts that look like something else. */
+    {"digest 0x5a3c9e71b2d0", "digest 0x5a3c9e71b2e0", SAME, DRIFT},
+    {"the graph has 3 cycles", "the graph has 4 cycles", SAME, DRIFT},
+    {"MS-SSIM 3 scales: 0.98", "MS-SSIM 3 scales: 0.97", DRIFT, DRIFT},
+    {"wind 3.52 m/s", "wind 3.53 m/s", DRIFT, DRIFT},
+    {"sec(x) = 1.25", "sec(x) = 1.26", DRIFT, DRIFT},
+    {"period 5431.27 s", "period 6100.02 s", SAME, DRIFT},
+    {"after 10 s it rests", "after 20 s it rests", SAME, DRIFT},
+    {"Easter: 2024-03-31", "Easter: 2024-04-01", SAME, DRIFT},
+    {"checksum 20261111", "checksum 20261112", SAME, DRIFT},
+    {"plate: 41.27 C", "plate: 45.27 C", SAME, DRIFT},
+    {"uuid 550e8400-e29b-41d4-a716-446655440000 n 5",
+     "uuid 550e8400-e29b-41d4-a716-446655440000 n 6", DRIFT, DRIFT},
+
+    /* What may be either. */
+    {"buffer 0x302000000", "buffer 0x302000200", SAME, UNSURE},
+    {"pulse 25 ms", "pulse 26 ms", SAME, UNSURE},
+    {"finish time = 17", "finish time = 18", SAME, UNSURE},
+    {"ns=7", "ns=8", SAME, UNSURE},
+    {"zoom 2.5x", "zoom 2.6x", SAME, UNSURE},
+    {"scan: 0.05 ms", "scan: 0.02 ms", SAME, UNSURE},
+    {"sunrise 06:12:00", "sunrise 06:14:30", SAME, UNSURE},
+
+    /* Coarse times. */
+    {"scan: 0.01 ms", "scan: 0.02 ms", SAME, SAME},
+    {"scan: 0.00 s", "scan: 0.01 s", SAME, SAME},
+    {"Elapsed (ms): 3", "Elapsed (ms): 4", SAME, SAME},
+    {"speedup 1.0x", "speedup 1.1x", SAME, SAME},
+    {"copy 12.3 GB/s", "copy 12.2 GB/s", SAME, SAME},
+
+    /* Today. */
+    {"on 2026-12-25", "on 2027-01-14", SAME, SAME},
+    {"out_20261225.csv", "out_20270114.csv", SAME, SAME},
+    {"out_2026-12-25.csv", "out_2027-01-14.csv", SAME, SAME},
+    {"log_261225.txt", "log_270114.txt", SAME, SAME},
+    {"12/25/26", "1/14/27", SAME, SAME},
+    {"25-Dec-2026", "14-Jan-2027", SAME, SAME},
+    {"Friday, December 25th", "Thursday, January 14th", SAME, SAME},
+    {"25th of December 2026 at 2:01 PM", "1st of January 2027 at 11:15 AM", SAME, SAME},
+    {"Stand: 25. Dezember 2026", "Stand: 14. Januar 2027", SAME, SAME},
+    {"2026年12月25日", "2027年1月4日", SAME, SAME},
+    {"runs/Dec25_03-00-01", "runs/Jan14_03-10-02", SAME, SAME},
+    {"2026-12-25 03:00:01 CET", "2027-04-14 03:00:01 CEST", SAME, SAME},
+    {"today is Friday", "today is Monday", SAME, UNSURE},
+    {"out_20261225.csv", "lost_20270114.csv", DRIFT, DRIFT},
+
+    /* Other forms of a time or a rate. */
+    {"done in 59.6s", "done in 1m 00s", SAME, UNSURE},
+    {"done in 58 seconds", "done in 1 minute, 2 seconds", SAME, UNSURE},
+    {"real 0m59.600s", "real 1m0.020s", SAME, UNSURE},
+    {"elapsed: 59.6", "elapsed: 1:00.2", SAME, UNSURE},
+    {"eta 0:00:10", "eta 0:00:13", SAME, UNSURE},
+    {"999 MB/s", "1.0 GB/s", SAME, UNSURE},
+    {"990 GFLOPS", "1.01 TFLOPS", SAME, UNSURE},
+    {"998 items/s", "1.0k items/s", SAME, UNSURE},
+    {"1.02it/s", "1.05s/it", SAME, UNSURE},
+    {"999 MB/s", "1.0 Gitems/s", DRIFT, DRIFT},
+    {"done in 59.6s, sum 3", "done in 1m 00s, sum 4", DRIFT, DRIFT},
+    {"done in 59.6s", "done in nan s", DRIFT, DRIFT},
+    {"max 9 min 3", "max 8 min 3", DRIFT, DRIFT},
+    {"cell 2:30", "cell 2:31", DRIFT, DRIFT},
+
+    /* The machine. */
+    {"GPU 0: 41C, 71W, 1980 MHz", "GPU 0: 55C, 312W, 1.7 GHz", SAME, UNSURE},
+    {"GPU temperature: 41", "GPU temperature: 46", SAME, UNSURE},
+    {"{\"gpu_temp_c\": 41}", "{\"gpu_temp_c\": 48}", SAME, UNSURE},
+    {"Clock rate (kHz): 1980000", "Clock rate (kHz): 1755000", SAME, UNSURE},
+    {"temperature.gpu, power.draw\n41, 70.1", "temperature.gpu, power.draw\n47, 91.4", SAME,
+     UNSURE},
+    {"fan speed: 30%", "fan speed: 45%", SAME, UNSURE},
+    {"load average: 0.52, 0.58", "load average: 9.01, 3.58", SAME, UNSURE},
+    {"999 MB free of 80 GB", "1.0 GB free of 80 GB", SAME, UNSURE},
+    {"hostname: ada", "hostname: turing", SAME, UNSURE},
+    {"running on gpu-node-17", "running on dgx3.local", SAME, UNSURE},
+    {"Device 0: NVIDIA H100 80GB HBM3", "Device 0: NVIDIA H100 PCIe", SAME, UNSURE},
+    {"GPU 41 C, sum 10", "GPU 46 C, sum 11", DRIFT, DRIFT},
+    {"running on GPU", "running on CPU", DRIFT, DRIFT},
+    {"host: 4950", "host: 4951", DRIFT, DRIFT},
+    {"host: passed", "host: other", DRIFT, DRIFT},
+    {"temperature: 37.25", "temperature: 39.25", DRIFT, DRIFT},
+};
+
+static Result *four_runs(const char *build, const char *output) {
+    g_autofree char *runs = g_strjoin("\f", output, output, output, output, NULL);
+    Result *result = played_outputs(build, runs);
+    g_autoptr(GDateTime) night = g_date_time_new_utc(2026, 12, 25, 3, 0, 0);
+    result->run->started = g_date_time_to_unix(night) * G_USEC_PER_SEC;
+    return result;
+}
+
+/* Its times are judged apart. */
+static Verdict verdict_on_output(const Result *baseline, Result *tonight) {
+    judged(baseline, tonight);
+    const Finding *first = tonight->findings->len ? tonight->findings->pdata[0] : NULL;
+    if (!first || first->kind != KIND_OUTPUT || first->level == LEVEL_NOTE)
+        return SAME;
+    return first->level == LEVEL_DRIFT ? DRIFT : UNSURE;
+}
+
+static void test_example(const void *data) {
+    const Example *example = data;
+    g_test_message("%s", example->after);
+    g_autoptr(Result) baseline = four_runs("a", example->before);
+    for (int edited = 0; edited < 2; edited++) {
+        g_autoptr(Result) tonight = four_runs(edited ? "b" : "a", example->after);
+        Verdict expected = edited ? example->edited : example->same_build;
+        g_assert_cmpstr(verdict_names[verdict_on_output(baseline, tonight)], ==,
+                        verdict_names[expected]);
+        g_autoptr(Diff) diff = output_diff(baseline, tonight);
+        g_assert_cmpint(diff->changed_rows > 0, ==, expected != SAME);
+    }
+}
+
+static void test_what_varies_is_measured(void) {
+    g_autoptr(Result) steady = four_runs("a", "took 12.345 ms");
+    g_autoptr(Result) varying = played_outputs("b", "took 15.345 ms\ftook 15.346 ms");
+    g_assert_cmpint(verdict_on_output(steady, varying), ==, SAME);
+    g_assert_cmpint(verdict_on_output(varying, steady), ==, SAME);
+}
+
+static void test_old_build_moves_too(void) {
+    g_autoptr(Result) baseline = four_runs("a", "at 41 C");
+    g_autoptr(Result) tonight = four_runs("b", "at 46 C");
+    tonight->duel_key = g_strdup("a");
+    play(tonight->duel_old, "at 41 C", NULL);
+    g_assert_cmpint(verdict_on_output(baseline, tonight), ==, DRIFT);
+    play(tonight->duel_old, "at 46 C", NULL);
+    g_assert_cmpint(verdict_on_output(baseline, tonight), ==, SAME);
+}
+
+static void test_edit_is_blamed_only_at_first(void) {
+    g_autoptr(Result) baseline = four_runs("a", "at 41 C"), edited = four_runs("b", "at 41 C");
+    g_autoptr(Result) later = four_runs("b", "at 46 C");
+    judged(baseline, edited);
+    drift_judge(later, &(Precedent){.baseline = baseline, .previous = edited});
+    g_assert_cmpint(later->verdict, ==, SAME);
+}
+
+static void test_rounding_hides_no_hash(void) {
+    g_autoptr(Result) baseline = four_runs("a", "pi 3.14159\nkey 0x5a3c9e71b2d4");
+    g_autoptr(Result) tonight = four_runs("b", "pi 3.14160\nkey 0x5a3c9e71b2d5");
+    g_assert_cmpint(judged(baseline, tonight), ==, DRIFT);
+    g_assert_cmpint(result_size(tonight), ==, SIZE_LARGE);
+    g_assert_cmpstr(((Finding *)tonight->findings->pdata[0])->summary, ==,
+                    "line 2: key 0x5a3c9e71b2d4 -> 0x5a3c9e71b2d5");
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autofree char *path = g_strdup_printf("/example/%zu", i);
+        g_test_add_data_func(path, &examples[i], test_example);
+    }
+    g_test_add_func("/what-varies-is-measured", test_what_varies_is_measured);
+    g_test_add_func("/old-build-moves-too", test_old_build_moves_too);
+    g_test_add_func("/edit-is-blamed-only-at-first", test_edit_is_blamed_only_at_first);
+    g_test_add_func("/rounding-hides-no-hash", test_rounding_hides_no_hash);
+    return g_test_run();
+}
