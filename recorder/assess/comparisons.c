@@ -7,11 +7,14 @@
 #define RELATIVE_SLACK 2e-3
 #define ABSOLUTE_SLACK 1e-5
 /* A largest error of this size is worth a look even where no tolerance is printed. */
-#define LARGE_ERROR 1.0
+#define LARGE_ERROR 0.1
+/* So is any error of this size. */
+#define HUGE_ERROR 1e6
 
-#define NUMBER                                                                                                     \
-    "(?:\\[ ?)?(?<number>0x[\\da-f]{1,16}+|[-+]?(?:\\d{1,3}(?:,\\d{3}){1,4}(?!\\d)|\\d{1,40}+)(?:\\.\\d{1,40}+)?+" \
-    "(?:e[-+]?\\d{1,3})?+)f?(?![\\w/%]|\\.\\d| ?(?:[mun]?s|sec|seconds|[KMGT]i?B|[GT]FLOPS|%|"                     \
+#define NUMBER                                                                                     \
+    "(?:\\[ ?)?(?<number>0x[\\da-f]{1,16}+|[-+]?(?:\\d{1,3}(?:,\\d{3}){1,4}(?!\\d)|\\d{1,40}+)"    \
+    "(?:\\.\\d{1,40}+)?+"                                                                          \
+    "(?:e[-+]?\\d{1,3})?+)f?(?![\\w/%]|\\.\\d| ?(?:[mun]?s|sec|seconds|[KMGT]i?B|[GT]FLOPS|%|"     \
     "ulps?|x|cycles)(?![a-z]))"
 #define IS "(?: ?[:=] *+| is | was | of | {1,2})"
 #define INDEX "(?:\\[[\\d, \\]\\[]{1,24}\\])"
@@ -23,22 +26,31 @@ static const struct {
     const char *cues[24]; /* the pattern is tried only on a line that holds one */
     const char *pattern;
 } roles[ROLE_COUNT] = {
-    [ROLE_EXPECTED] = {{"expect", "should", "want", "ref", "gold"},
-                       "\\b(?:expect(?:ed)?|should be|want(?:ed)?|ref(?:erence)?|gold(?:en)?)"
-                       "(?: (?<noun>" NOUN "))?" IS NUMBER},
+    [ROLE_EXPECTED] =
+        {{"expect", "should", "want", "ref", "gold", "correct"},
+         "\\b(?:expect(?:ed)?|should be|should equal|correct(?= answer| value)|want(?:ed)?|"
+         "ref(?:erence)?|gold(?:en)?)"
+         "(?: (?<noun>" NOUN "))?" IS NUMBER},
     [ROLE_ACTUAL] = {{"got",   "actual", "computed", "obtained", "observed", "received",
                       "found", "but is", "gpu",      "result",   "sum",      "total",
-                      "value", "output", "answer",   "count",    "dot",      "loss",
-                      "norm",  "max",    "min",      "mean"},
+                      "value", "out",    "read",     "answer",   "count",    "dot",
+                      "loss",  "norm",   "max",      "min",      "mean"},
                      "(?<!expected |reference |cpu |host )\\b(?:(?:got|actual|computed|obtained|"
-                     "observed|received|found|but is|gpu)(?: " NOUN ")?|" NOUN ")" INDEX
+                     "observed|received|found|read|out|but is|gpu)(?: " NOUN ")?|" NOUN ")" INDEX
                      "?" IS NUMBER},
     [ROLE_CPU] = {{"cpu", "host"},
                   "\\b(?|(?:cpu|host) (?<noun>" NOUN ")|(?<noun>" NOUN ") (?:on |\\()?(?:cpu|host)"
-                  "\\)?|(?:cpu|host)(?<noun>" INDEX "|(?= ?=)))" IS NUMBER},
+                  "\\)?|(?:cpu|host)(?<noun>" INDEX "|(?= ?[:=])))" IS NUMBER},
     [ROLE_GPU] = {{"gpu", "device", "cuda"},
                   "\\b(?|(?:gpu|device|cuda) (?<noun>" NOUN ")|(?<noun>" NOUN ") (?:on |\\()?"
-                  "(?:gpu|device)\\)?|(?:gpu|cuda)(?<noun>" INDEX "|(?= ?=)))" IS NUMBER},
+                  "(?:gpu|device)\\)?|(?:gpu|cuda)(?<noun>" INDEX "|(?= ?[:=])))" IS NUMBER},
+    [ROLE_TESTS] =
+        {{"total", "tests", "checks", "cases"},
+         "(?J)(?:^|[,;] )(?:total(?: tests| checks| cases)?|(?:num )?(?:tests|checks|cases)"
+         "(?: run)?)" IS NUMBER "|(?:^|ran )" NUMBER " (?:tests|checks|cases)(?=$|[,:;])"},
+    [ROLE_PASSES] = {{"pass", " ok"},
+                     "(?J)(?:^|[,;] )(?:tests |checks |num )?(?:pass(?:ed|es)|ok)" IS NUMBER
+                     "|[,:;] " NUMBER " (?:passed|ok)\\b"},
     [ROLE_ERROR] = {{"err", "diff", "deviation"},
                     "(?<!mean |avg |average |time |sum |standard |std )(?:\\b|_|(?<=max))"
                     "(?:err(?:or)?|diff(?:erence)?|deviation)\\b(?! tol| thr| bound| rate| code)"
@@ -131,6 +143,37 @@ static bool take_pair(Comparison *comparison, Role first, guint number, Operand 
     return true;
 }
 
+/* Two integers this near each other are seldom a CPU's time and a GPU's. */
+static bool are_near_integers(const Operand *a, const Operand *b) {
+    return a->step == 0 && b->step == 0 &&
+           fabs(a->values[0] - b->values[0]) < fabs(a->values[0]) / 4;
+}
+
+/* As in "similarity 0.12 (need > 0.99)". */
+static bool misses_bound(const char *line) {
+    static GRegex *regex;
+    g_autoptr(GMatchInfo) match = NULL;
+    phrase_regex(&regex,
+                 "(?<![\\w.])" NUMBER
+                 "(?: db)?,? \\(?(?:needs?|required?|expected|want(?:ed)?|(?:must|should) be):? "
+                 "(?<sign>[<>])=? ?(?<bound>-?\\d[\\d.e+-]{0,24}+)");
+    if (!strpbrk(line, "<>") || !g_regex_match(regex, line, 0, &match))
+        return false;
+    g_autofree char *sign = g_match_info_fetch_named(match, "sign");
+    g_autofree char *bound = g_match_info_fetch_named(match, "bound");
+    double excess = operand_of(match, 1).values[0] - g_ascii_strtod(bound, NULL);
+    return *sign == '<' ? excess > 0 : excess < 0;
+}
+
+static Meanings compare_passes(Comparison *comparison, const char *line, guint number) {
+    Operand pair[2];
+    return take_pair(comparison, ROLE_TESTS, number, pair) && pair[0].step == 0 &&
+                   pair[1].values[0] < pair[0].values[0] && !strstr(line, "skip") &&
+                   !strstr(line, "filter")
+               ? MEANING(DOUBT)
+               : 0;
+}
+
 static Meanings compare_values(Comparison *comparison, const char *line, guint number) {
     static GRegex *loose, *indexed;
     Operand pair[2];
@@ -138,7 +181,8 @@ static Meanings compare_values(Comparison *comparison, const char *line, guint n
     /* A bare "CPU = 9, GPU = 2" is as likely to be a pair of times, unless it names an element. */
     if (take_pair(comparison, ROLE_CPU, number, pair) && pair[0].noun == pair[1].noun)
         differs |= disagree(pair, pair + 1) &&
-                   (pair[0].noun || says(&indexed, "\\[\\d|\\b(?:i|idx|index|element)\\b", line));
+                   (pair[0].noun || are_near_integers(pair, pair + 1) ||
+                    says(&indexed, "\\[\\d|\\b(?:i|idx|index|element)\\b", line));
     return differs && !says(&loose, "approx|estimat|about|~|\xe2\x89\x88|\\btime|predict", line)
                ? MEANING(DOUBT)
                : 0;
@@ -161,8 +205,13 @@ static Meanings compare_error(Comparison *comparison, const char *line, guint nu
                    : MEANING(DOUBT);
     /* Images that are rounded differently differ by one level. */
     bool one_level = error.step == 0 && fabs(error.values[0]) == 1;
-    return !one_level &&
-                   says(&largest, "\\b(?:max|largest|worst|rel)[a-z _.|]{0,16}(?:err|diff)", line)
+    return fabs(error.values[0]) >= HUGE_ERROR ||
+                   (!one_level &&
+                    says(&largest,
+                         "\\b(?:max(?:imum)?|largest|worst|rel)(?:[a-z _.|]{0,16}err|(?:[ _.|]|"
+                         "abs(?:olute)?|(?:rel)?ative|rel|element|"
+                         "pixel)*+diff(?!\\w* between (?:iter|step)))",
+                         line))
                ? MEANING(DOUBT)
                : 0;
 }
@@ -182,7 +231,9 @@ Meanings comparison_read(Comparison *comparison, const char *line, guint number,
     bool tolerated = waiting[ROLE_TOLERANCE].line == number && waiting[ROLE_ERROR].line == number;
     Meanings values = compare_values(comparison, line, number);
     Meanings error = compare_error(comparison, line, number);
+    Meanings shortfall =
+        compare_passes(comparison, line, number) | (misses_bound(line) ? MEANING(DOUBT) : 0);
     if (approved)
-        return error & MEANING(FAILURE) ? MEANING(DOUBT) : 0;
-    return error | (tolerated ? 0 : values);
+        return shortfall | (error & MEANING(FAILURE) ? MEANING(DOUBT) : 0);
+    return shortfall | error | (tolerated ? 0 : values);
 }

@@ -1,5 +1,5 @@
 /* Reads numbers that a program prints for a person to compare: a value beside the expected one,
- * the GPU's beside the CPU's, and an error beside its tolerance.
+ * the GPU's beside the CPU's, passes beside the number of tests, and an error beside its tolerance.
  *
  * Give each line in turn to comparison_read, starting with a zeroed Comparison. */
 #ifndef GPUREC_ASSESS_COMPARISONS_H
@@ -12,6 +12,8 @@ typedef enum {
     ROLE_ACTUAL,
     ROLE_CPU,
     ROLE_GPU,
+    ROLE_TESTS,
+    ROLE_PASSES,
     ROLE_ERROR,
     ROLE_TOLERANCE,
     ROLE_COUNT

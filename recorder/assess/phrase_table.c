@@ -11,9 +11,9 @@
 #define IS "(?: ?+ ?+(?:[:=?|]{1,2}+|\\.{2,80}+:?|->) *+|  )"
 /* A value ends here, and is not the start of a sentence or a comparison. */
 #define END                                                                                        \
-    "(?= *+(?:$|[,;|/%()\\]}~]|!(?!=)|\\.(?!\\d)|- |of \\d|out of\\b|ok\\b|pass|"                  \
+    "(?= *+(?:$|[,;|/%()\\]}~>]|!(?!=)|\\.(?!\\d)|- |of \\d|out of\\b|ok\\b|pass|"                 \
     "\\w{1,24} *+[:=])|  )"
-#define NOTHING "(?:0++(?:\\.0++)?+(?![.,]?\\d|x)|zero|none|no|false|null|n/a|-)"
+#define NOTHING "(?:0++(?:\\.0++)?+(?![.,]?\\d|x)|zero|none|no|false|null|n/a|-|\\[\\])"
 #define SOME "0*+[1-9]\\d*+(?!\\.\\d|e[-+]?\\d)"
 #define FRACTION "[-+]?\\d++(?:\\.\\d++(?:e[-+]?\\d++)?|e[-+]?\\d++)"
 #define NONFINITE "(?:nans?|infs?|infinity|infinities|non-?finite)"
@@ -50,6 +50,32 @@
     "(?:match(?:es|ed|ing)?|correct(?:ness|ly)?|equal|identical|agrees?|all ?close|verified|"      \
     "verif(?:y|ication)|valid(?:ated|ation)?|pass(?:ed)?|success(?:ful)?|succeeded|ok|sorted|"     \
     "within tol(?:erance)?)"
+/* Words that mostly mean trouble, and are too loose to fail a lesson. */
+#define TROUBLE                                                                                    \
+    "(?:miscompare[ds]?|erroneous(?:ly)?|deadlock(?:s|ed)?|(?:data )?race condition|data races?|"  \
+    "overruns?|overflow(?:ed|s)|(?:stack|buffer|integer) overflow|leak(?:s|ed)?|hung|hangs|"       \
+    "stuck|"                                                                                       \
+    "regressions? (?:detected|found)|corrupt(?:ed|ion)?|clobbered|trashed|damaged|malformed|"      \
+    "garbled|abnormal(?:ly)?|no good|limit exceeded|suspicious|implausible|nonsense|"              \
+    "unacceptable|unrecoverable|uninitiali[sz]ed|oom|"                                             \
+    "inconsisten(?:t|cy|cies)|unexpected(?:ly)?|broken|garbage(?! collect)|bogus|inaccurate|"      \
+    "crash(?:ed|es)?|oops|nope|nok|tripped|refused|watchdog|(?:giving|gave) up|bailing|"           \
+    "divi(?:de|sion) by zero|invalid(?! (?:pixels|points|entries|moves)\\b))"
+#define TROUBLE_CUES                                                                               \
+    "miscomp|erron|deadlock|race|overrun|overflow|leak|hung|hangs|stuck|regress|corrupt|clobber|"  \
+    "abnormal|no good|exceeded|trash|damag|malform|garb|suspic|implaus|nonsense|unaccept|"         \
+    "unrecov|uninit|oom|inconsist|"                                                                \
+    "unexpect|broken|bogus|inaccur|crash|oops|nope|nok|tripped|refused|watchdog|ing up|gave up|"   \
+    "bailing|by zero|invalid"
+/* What a program checks. */
+#define SUBJECT                                                                                    \
+    "(?:results?|outputs?|answers?|(?:check)?sums?|totals?|kernels?|launch|checks?|tests?|"        \
+    "tolerance|verification|validation|reference|hash|gradients?|solution)"
+#define APPROVAL                                                                                   \
+    "(?:ok|okay|pass|succe|true|yes|y\\b|good|fine|valid|verified|correct|match|equal|identical|"  \
+    "same|agree|exact|bit|clean|healthy|done|complete|finish|converged|sorted|all\\b|within|"      \
+    "on\\b|off\\b|enabled|disabled|none|skip|start|running|ready|active|idle|cpu|gpu|initiali|"    \
+    "optimal|finite|stable|conserved|consistent|accept|close)"
 #define PLACE "(?:index|idx|element|position|pos|line|row|offset|pixel)"
 #define NEEDS "\\b(?:requires?|needs?)\\b[^.]{0,40}?"
 
@@ -120,6 +146,21 @@ const Phrase phrase_table[] = {
      "inf)\\b",
      "Sum: -inf Expected sum: 0.5\nexpected 3.0, got nan"},
 
+    {MEANS_DOUBT, "err|diff|resid|failure rate",
+     "\\b(?:err(?:or)?|diff(?:erence)?|residual)[:= ]{1,3}" FRACTION
+     " (?:>=?|exceeds) (?:[a-z]{1,12}[:= ]{1,3}){0,2}\\d[\\d.e+-]{0,24}+(?! ?[:?]|, contin)|"
+     "\\b(?:rel(?:ative)? (?:err(?:or)?|diff)[:= ]{1,3}\\d{2,12}|(?:error|"
+     "failure) rate[:= ]{1,3}\\d{3})(?:\\.\\d++)?%",
+     "max diff 0.5 > 0.001\nresidual 3.2e+04 exceeds limit 1e-6\nrelative error = 100%"},
+
+    /* The name of a test that passed. */
+    {MEANS_HARMLESS, "pass|ok|✓|✔|✅",
+     "^(?!.{0,120}(?:(?-i:FAIL|ERROR|MISMATCH)|failed|\\bnot |n't ))(?:"
+     "(?:\\[ {0,2}(?:pass(?:ed)?|ok) {0,2}\\]|(?-i:PASS(?:ED)?:)|✓|✔|✅) {1,2}[a-z_ '()-]{1,100}$|"
+     "(?:(?:test|case) \\d{1,4}:? )?[a-z_ '()-]{1,100}+(?::|\\.{3,80}+) {0,2}(?:pass(?:ed)?|ok)$)",
+     "[PASS] rejects invalid input\n✓ fails on empty input\nTest 3 (wrong size): PASSED\n"
+     "test_mismatch_detection ... ok"},
+
     /* A zero or a denial that counts the failure itself. */
     {MEANS_HARMLESS, "err|status",
      "(?:cuda |last )?(?:err(?:ors?)?|status)(?: (?:code|string|message|status|"
@@ -133,10 +174,16 @@ const Phrase phrase_table[] = {
      "Found 0 errors\n0 out of 64 mismatches\nNo errors or mismatches found\n"
      "Completed without errors\n0 error(s)"},
     {MEANS_HARMLESS, FAULT_CUES,
-     "\\b(?:no|zero|without|none(?: of the)?|nothing|never) " KINDS ITEMS FAULT
-     "\\b" NO_COUNT_FOLLOWS "(?! at )(?: (?:or|and) " FAULT "\\b)?",
+     "\\b(?:no|zero|without|none(?: of the)?|nothing(?: went| is)?|never|not (?:a single|"
+     "one)) " KINDS ITEMS FAULT "\\b" NO_COUNT_FOLLOWS "(?! at )(?: (?:or|and) " FAULT "\\b)?",
      "No mismatch found\nno tests failed\nNone of the checks failed\nfinished without error\n"
-     "No CUDA error"},
+     "No CUDA error\nNot a single mismatch\nnothing went wrong"},
+    {MEANS_HARMLESS, TROUBLE_CUES,
+     "(?:\\b(?:no|not|never|zero|without|avoids?|prevents?|for)|" NO_ORDINAL
+     "0) " KINDS ITEMS TROUBLE "\\b|\\b" TROUBLE
+     "(?:[ -](?:free|check|test|guard|summary|detection|timer)\\b|"
+     "(?: [a-z]{1,16})?" IS NOTHING END ")",
+     "No deadlock occurred\n0 bytes leaked\nMiscompares: 0\nLeak check is on"},
     {MEANS_HARMLESS, FAULT_CUES,
      "(?:(?:^\\W{0,12}|[,;|(/] *+|\\b(?:found|with|and|had|detected|pass(?:ed)?|ok) {1,2}|"
      "\\b(?:tests|cases|checks|summary|results?|total|done|verification|"
@@ -163,14 +210,14 @@ const Phrase phrase_table[] = {
      "No NaN or Inf values found\nChecking for NaN/Inf\nfound 0 NaNs"},
     {MEANS_HARMLESS, "nan|inf|finite",
      "(?<![:=] |[\\d:=-]|\\d )\\b" NONFINITE "(?:(?:/| or | and )" NONFINITE
-     ")?(?:(?: (?:count|values|elements|found|detected|present|in \\w{1,16})){0,2} ?[:=?] *+" NOTHING
-         END "|[ -](?:check|test|free|guard|handling)\\b)",
+     ")?(?:(?: (?:count|values|elements|found|detected|present|"
+     "in \\w{1,16})){0,2} ?[:=?] *+" NOTHING END "|[ -](?:check|test|free|guard|handling)\\b)",
      "NaN count: 0\nhas nan = false\nNaN/Inf check: passed"},
     {MEANS_HARMLESS, "inf",
      "\\bl[ _-]?inf(?:inity)?\\b|\\binf(?:inity)?[ _-](?:norm|time|latency)\\b|"
      "(?-i:\\[INF\\](?= *+[A-Za-z]))|\\b(?:limit|timeout|ord|max norm)[:= ]{1,3}inf\\b|"
      "\\|_?inf\\b|\\binf/s",
-     "L-inf norm 3e-7\n[INF] starting\nmax diff 0.1, limit: inf"},
+     "L-inf norm 3e-7\n[INF] starting\nmax diff 0.01, limit: inf"},
 
     /* The size of an error. comparisons.c holds it against its tolerance. */
     {MEANS_HARMLESS, "err",
@@ -185,14 +232,16 @@ const Phrase phrase_table[] = {
      "|\\d))(?=[^:=]{0,40}[:=]? *+[-+]?\\.?\\d)",
      "Training error: 12"},
     {MEANS_HARMLESS, "err",
-     "\\berr(?:ors?)? *+[:=] *+(?:" FRACTION
-     "|\\d++(?= ?ulps?\\b| ?%))(?! *+(?:!=|vs))|\\berr(?:or)?(?: [a-z ()/.%-]{1,40}[:=])? *+" FRACTION
+     "\\berr(?:ors?)? *+[:=] *+(?:" FRACTION "|\\d++(?= ?ulps?\\b| ?%))(?! *+(?:!=|vs))|"
+     "\\berr(?:or)?(?: [a-z ()/.%-]{1,40}[:=])? *+" FRACTION
      "(?= *+(?:$|[%,;()<|]|\\w{1,16}[ :=]{1,3}\\d))",
      "Error: 0.000031\nError: 2%\nEpoch 3, error 0.25\nError between the two sums: 2e-07"},
     {MEANS_HARMLESS, "mismatch|differ",
      "\\b" NORM " mismatch[:= ]{1,3}" FRACTION
      "|\\bdiffers? by (?:at most|less than|no more than|under)\\b",
      "Largest mismatch: 1e-7\nResults differ by at most 1e-7"},
+    {MEANS_HARMLESS, "mismatch", "\\bmismatch(?:es)?\\b(?=.{0,40}\\b(?:gaps?|indels?)\\b)",
+     "12 matches, 3 mismatches, 1 gap"},
     {MEANS_HARMLESS, "accuracy|epoch|classif",
      "\\b(?:errors|wrong|incorrect)\\b(?=.{0,80}\\b(?:accuracy|misclassified)\\b)|"
      "\\b(?:epoch|accuracy)\\b[^;!]{0,80}?\\b(?:errors|wrong|"
@@ -205,7 +254,8 @@ const Phrase phrase_table[] = {
      "analysis|check(?:s|ing)?(?!" IS
      "[1-9])|handl(?:ing|er)|correct(?:ion|ing)|estimate|function|bars?|metrics?|statistics|"
      "summary|comparison|distribution|diffusion|feedback|propagation|probability|modes?|demo|"
-     "example|penalty|score|free)\\b|\\b(?:probability|chance|risk|rate|point|"
+     "example|penalty|score|free)\\b|^\\W{0,12}error (?:vs|versus|against|by|per|grows)"
+     "\\b[a-z .]{0,40}+$|\\b(?:probability|chance|risk|rate|point|"
      "margin) of (?:failure|error)\\b|\\bmismatch ?[:=]? ?-\\d|\\berrors? (?:is |"
      "are )?(?:within|below|under|<=?) (?![^:=?]{0,24}[:=?] *+(?:no|false)\\b)",
      "Error checking is on\nError within tolerance\nError statistics\n"
@@ -213,7 +263,7 @@ const Phrase phrase_table[] = {
     {MEANS_HARMLESS, "fail",
      "\\bfail[- ]?(?:safe|fast|over)\\b|\\bpass(?:ed)?(?:/| or )fail(?:ed)?\\b(?!" IS
      "\\d++/[1-9])|\\bfailed (?:cas |lock |steal )?(?:attempts|tries|swaps|probes|lookups|"
-     "cas)\\b|\\b(?:cas|lock|swap) fail(?:ures|s|ed)\\b",
+     "cas)\\b|\\b(?:cas|lock|swap|simulated(?: [a-z]{1,16})?) fail(?:ures|s|ed)\\b",
      "Pass/Fail summary\nfailed attempts: 3072\nCAS failures: 12"},
     {MEANS_HARMLESS, FAULT_CUES,
      "\\b(?:check(?:s|ing)?|looking|testing|scanning) for (?:[a-z]{1,16} ){0,2}?(?:" FAULTS
@@ -221,10 +271,10 @@ const Phrase phrase_table[] = {
      "\\b)|\\b(?:avoids?|avoiding|prevents?|preventing) (?:an? |the )?(?:[a-z]{1,16} )?\?(?:" FAULTS
      "|" FAULT "\\b)",
      "Checking for CUDA errors\nSubtracting the maximum avoids overflow"},
-    {MEANS_HARMLESS, "fail|wrong|incorrect",
+    {MEANS_HARMLESS, "fail|wrong|incorrect|differ",
      "\\b(?:will|would|should|may|might|can|could|must|to|never|not|n't|"
      "if (?:\\w{1,16} ){0,3}\\w{1,16}) (?:(?:be|cause|give|produce|go) )?(?:fails?|failures?|"
-     "wrong|incorrect)\\b",
+     "wrong|incorrect|differ)\\b",
      "This will fail if n is odd\nToo few threads may cause failures"},
     {MEANS_HARMLESS, "shows|demonstrat|illustrat|explains",
      "\\b(?:shows|demonstrates|illustrates|explains) (?:why|how|"
@@ -237,7 +287,24 @@ const Phrase phrase_table[] = {
      "\\b(?:" FAULTS "|" FAULT
      ")(?<!failed|fail)(?: (?:input|arguments?|size|handling|path|detection|access|test|"
      "check|case)){1,3}(?:" IS "| )(?:pass(?:ed)?|ok)\\b",
-     "invalid input test: PASSED\nOverflow check ... ok"},
+     "n=4: invalid input test: PASSED\n2. Overflow check ... ok"},
+    {MEANS_HARMLESS, "correctly|handles|expected",
+     "\\b(?:correctly (?:rejected|caught|detected|refused)|handles|caught (?:the )?expected)\\b"
+     "[a-z :-]{0,80}+$|^[a-z .:-]{0,80}\\b(?:rejected|caught|detected|refused) correctly\\b",
+     "Correctly rejected invalid size\nHandles out-of-range indices by clamping"},
+    {MEANS_HARMLESS, "first|max|up to|most|will be",
+     "\\b(?:on|at|after) (?:the )?first (?:error|failure|mismatch)\\b|\\b(?:(?:max|up to|at most) "
+     "\\d++ )?" FAULTS " (?:will be|are) (?:shown|printed|listed|reported)\\b",
+     "Stop on first failure: off\nMax 10 errors are shown"},
+    {MEANS_HARMLESS, "too ",
+     "\\btoo (?:large|big|long|many) (?:to (?:print|show|display|list)|for display)\\b",
+     "(matrix too large to print)"},
+    {MEANS_HARMLESS, "inf",
+     "[\\[(]-inf, ?\\+?inf[\\])]|\\b(?:mask(?:ed)?(?: value| with)?|using|initiali[sz]ed? (?:to|"
+     "with))"
+     "[:= ]{1,3}-?inf(?:inity)?\\b|\\binf(?:inity)? (?:\\(|= |means )(?:unreachable|no path|"
+     "masked)",
+     "bounds: Z[-inf, inf]\nmask value: -inf\ndist[5] = INF (unreachable)"},
     {MEANS_HARMLESS, "--", "(?-i:(?<![\\w-])--[a-z]{1,24}(?:-[a-z]{1,24}){1,4})",
      "ctest --output-on-failure"},
     {MEANS_HARMLESS, "sorted",
@@ -380,8 +447,8 @@ const Phrase phrase_table[] = {
      "match|correct|equal|identical|agree|close|verif|valid|pass|succe|ok|sorted|within",
      "(?<!first |second |\\d |of |pattern |total |num )\\b" CHECK
      "\\b(?: (?:cpu|gpu|reference|impl|results?|tests|"
-     "checks)){0,2}(?: ?\\([^()]{0,32}\\))?(?<!pass)" IS
-     "(?:0|n|f)(?= *+(?:$|[,;|)])|  | \\w{1,24} ?[:=])|(?:^|[,:] )0 (?:tests? |"
+     "checks)){0,2}(?: ?\\([^()]{0,32}\\))?(?<![a-z] pass|^matches)" IS
+     "(?:0|n|f|null)(?= *+(?:$|[,;|)])|  | \\w{1,24} ?[:=])|(?:^|[,:] )0 (?:tests? |"
      "checks? )?passed\\b",
      "correct=0\nTotal loss matches CPU: 0\n0 tests passed"},
     {MEANS_DOUBT, "false|no",
@@ -398,41 +465,47 @@ const Phrase phrase_table[] = {
      "\\bskipping (?:[a-z]{1,16} ){0,2}(?:verification|validation|checks?|comparison)\\b|"
      "\\b(?:verification|validation|check|comparison)\\W{1,3}(?:was )?skipped\\b",
      "Skipping CPU verification for large N\nVerification: skipped"},
-    {MEANS_DOUBT, "converge|diverg|stab|explod|blew|singular",
-     "(?:\\bnot|n't|\\bno|\\bnever|\\bwithout) converg\\w++|\\b(?:diverged|diverging|"
-     "unstable|instability|exploded|blew up|is singular)\\b",
+    {MEANS_DOUBT, "converge|diverg|stab|explod|blew|singular|stalled|definite",
+     "(?:\\bnot|n't|\\bno|\\bnever|\\bwithout) converg\\w++|\\b(?:(?<!warp )diverged|diverging|"
+     "diverges? (?:at|from|after)|"
+     "unstable(?! sort)|instability|exploded|blew up|is singular|stalled at|"
+     "not positive definite)\\b(?!" IS NOTHING ")",
      "The solver did not converge\nLoss diverged"},
-    {MEANS_DOUBT,
-     "invalid|corrupt|inconsisten|unexpected|broken|garbage|bogus|bad|buggy|uninitiali|"
-     "unsorted|inaccurate|nok|oops|crash",
-     "\\b(?:invalid(?! (?:pixels|points|entries|moves)\\b)|corrupt(?:ed|ion)?|"
-     "inconsisten(?:t|cy)|unexpected(?:ly)?|broken|garbage(?! collect)|bogus|inaccurate|"
-     "crashed|oops|nok)\\b|(?-i:\\b(?:BAD|BUG|UNSORTED)\\b)|\\bbad(?: ?$|[ _](?:alloc|"
-     "results?|values?|sum|checksum|output|data|elements?|count)\\b|" IS
-     "[1-9])|\\d bad\\b|\\b(?:is|still|remains) unsorted\\b",
-     "Invalid array size: -1\nheap corruption\nUnexpected value 7\nchecksum BAD"},
+    {MEANS_DOUBT, TROUBLE_CUES, "\\b" TROUBLE "\\b",
+     "Invalid array size: -1\nheap corruption\nUnexpected value 7\nMiscompare at offset 64\n"
+     "Kernel hung\nGiving up after 3 attempts"},
+    {MEANS_DOUBT, "bad|bug|unsorted|timeout|severe|crit|sig|abort|xid|ng",
+     "(?-i:\\b(?:BAD|BUG|UNSORTED|SEVERE|CRIT|(?:MPI_)?ABORT|NG(?![:= ]{1,3}0)|SIG(?:SEGV|ABRT|"
+     "BUS|FPE|ILL|KILL)|TIMEOUT(?! ?[:=])|Xid)\\b)|"
+     "\\bbad(?: ?$|[ _](?:alloc|results?|values?|sum|checksum|output|data|elements?|count)\\b|" IS
+     "[1-9])|\\d bad\\b|\\b(?:is|still|remains) unsorted\\b|\\b(?:received|caught|by|with|"
+     "on) signal \\d|^abort\\b",
+     "checksum BAD\nTIMEOUT\nchild terminated by signal 9"},
     {MEANS_DOUBT, "detected|found|occurred|out of|out-of|timed out|timeout|lost|missing|zero",
-     "\\b(?:overflow|underflow|race(?: condition)?|deadlock|hazard|leak|anomaly|problem|"
+     "\\b(?:overflow|underflow|race|hazard|anomaly|problem|"
      "divergence|difference|timeout)s? (?:was |were )?(?:detected|found|occurred)\\b|"
      "\\bout.of.(?:bounds|range|tolerance|order at)\\b(?! (?:check|guard|threads))|"
-     "\\btimed out\\b|\\btimeout (?:waiting|after|while|expired|reached)\\b|\\b(?:output|"
+     "\\btimed out\\b(?!" IS NOTHING
+     ")|\\btimeout (?:waiting|after|while|expired|reached)\\b|\\b(?:output|"
      "result)s? (?:is|are) all zero|\\b(?:lost updates|updates lost|missing (?:elements|"
      "values|results))\\b(?!" IS "0)(?<!\\b0 lost updates|\\b0 updates lost|no lost updates)",
-     "Race condition detected\nIndex 12 is out of bounds\ntimed out after 5 s"},
+     "Overflow detected\nIndex 12 is out of bounds\ntimed out after 5 s"},
     {MEANS_DOUBT, "diff|hazard|violat|disagree|discrep|deviat|off by|unequal|!=|≠",
      "(?<![\\w.])" SOME " " ITEMS
-     "(?:differ(?:ences|ent(?= *+$| (?:values|elements|pixels))|ing)?|diffs|hazards?)\\b|"
+     "(?:differ(?:ences|ent(?= *+$| (?:elements|pixels))|ing)?|diffs|hazards?)\\b|"
      "\\b(?:differences|diffs|(?:differing|different) [a-z]{1,12}|violations)" IS SOME
      "|\\bdiff(?:erence)? at (?:" PLACE
      "|\\d|[\\[(])|(?-i:\\bDIFF(?:ERS?|ERENT)?\\b(?! *+[:=|(]|  ))|\\b(?:disagree(?:s|ment)?|"
-     "discrepanc(?:y|ies)|unequal|off by \\d++)\\b|[>:] differs?$|\\b(?:differs|"
-     "deviates) from\\b|(?:[\\d\\])]|\\b0x[\\da-f]{1,16}) ?(?:!=|≠) ?(?:[-\\d]|"
+     "discrepanc(?:y|ies)|unequal|off by \\d++)\\b|(?<!not |n't )\\bdiffer(?:s?$|:)|\\b(?:differs|"
+     "deviates?) (?:from|by|in \\d++)\\b|(?:[\\d\\])]|\\b0x[\\da-f]{1,16}) ?(?:!=|≠) ?(?:[-\\d]|"
      "\\w{1,24}[\\[(= ])|\\b(?:cpu|gpu|host|device) != ",
      "17 pixels differ\nDiff at index 3: CPU=1, CUDA=2\nc[3] = 5 != 6"},
     {MEANS_DOUBT, "not |n't |unable|no |nothing",
      "(?<!\\d |if it does|if it does )(?:\\bnot|n't) (?:found|exist|identical|close|"
      "conserved|consistent|as expected|work|launch(?:ed)?|complete|finish|implemented|"
-     "symmetric|accurate|right)\\b|\\b(?:could ?not|couldn't|cannot|can't|unable to) (?:find|"
+     "accurate|right|in order|the original|sum to|add up)\\b|(?:^\\W{0,4}|: )(?:could ?not|"
+     "couldn't|can ?not|can't|unable to) |\\b(?:could ?not|couldn't|cannot|can't|"
+     "unable to) (?:find|"
      "create|write|save|launch|initiali[sz]e|parse|verify|continue|proceed|run|get)\\b|"
      "\\b(?:cuda|gpu|device) (?:is )?not available\\b|\\bno (?:such file|match\\b(?!es)|"
      "gpus? (?:found|available|detected))",
@@ -454,11 +527,77 @@ const Phrase phrase_table[] = {
      "  ))|\\b(?:errors|err)[ =:]{1,3}" SOME END "|\\bfirst error\\b|\\berror -?" SOME
      "\\b|\\w ?error[.!]?$(?<!lasterror)|\\bfailing\\b",
      "The kernel stopped with error 9\nsoftmax ... ERROR\n2 failing\nchecksum error"},
-    {MEANS_DOUBT, "] ", "(?-i:^[EF]\\d{4} \\d\\d:\\d\\d:\\d\\d|(?:^|\\] )\\[E\\] )",
+    {MEANS_DOUBT,
+     "] |e: ", "(?-i:^[EF]\\d{4} \\d\\d:\\d\\d:\\d\\d|(?:^|\\] )\\[E\\] |^E: [A-Za-z])",
      "E0102 10:04:05.1 77 solver.cc:9] no data\n[E] the engine is null"},
-    {MEANS_NONFINITE, "nan|inf",
-     "(?<![\\w./])(?:nans?|inf|infinity|infx|nanx)\\b(?![./]\\w)|\\d\\.#(?:inf|qnan)",
-     "loss -nan\n0 3 INF\nNaN detected in the output\nSpeedup: infx"},
+    {MEANS_DOUBT, "cu|err",
+     "(?:^|[,;] )(?-i:cu(?:da)? ?[A-Z])[a-z ]{2,32}\\(\\)" IS SOME "$|\\b(?:n|num ?)errs?" IS SOME
+     "|\\berrno " SOME,
+     "cudaGetLastError() = 9\nnerr=3"},
+
+    {MEANS_DOUBT, "cublas|cufft|cudnn|curand|cusparse|cusolver|nccl|success",
+     "\\b(?:cu(?:blas|fft|dnn|rand|sparse|solver)|nccl)\\w{0,32}+ (?:status|info|returned|code)"
+     "(?:" IS "| )-?" SOME END "|!= ?(?:cudaSuccess|CU\\w{1,16}_SUCCESS)",
+     "cublasSgemm status 13\ncusolver info = 3\nret != cudaSuccess"},
+    {MEANS_DOUBT, "directory|too many|read-only|reset|shutting|unsupported|supported|terminated",
+     ": (?:(?:is|not) a directory|read-only file system|connection reset)|"
+     "\\btoo many open files\\b|"
+     "\\bdriver (?:is )?shutting down\\b|\\bunsupported (?:display|gpu|ptx)\\b|"
+     "\\bnot supported between\\b|\\b(?:compilation|process|program) terminated\\b(?! normally|"
+     " succ)",
+     "fopen: Is a directory\ndriver shutting down"},
+    {MEANS_DOUBT, "accuracy|correctness",
+     "^(?:final |test )?accuracy" IS "0(?:\\.0++)?%?$|\\bcorrectness" IS "\\d\\d?(?:\\.\\d++)?%",
+     "Accuracy: 0.00%\nCorrectness: 98.5%"},
+
+    /* General rules, for wordings that no row above foresaw. */
+    {MEANS_DOUBT, "verif|validat|check|compar|correctness|status|result",
+     "\\b(?:(?:verif(?:y|ication)|validation|(?<=[a-z] )check|correctness|(?:^|test )status|"
+     "test result)" IS "|(?:verifying|validating|checking (?:the )?" SUBJECT
+     "|comparing)[a-z ]{0,40}+\\.{3,80}+ *+)(?!" APPROVAL ")[a-z]{1,16}+(?=[.!]?$|;)",
+     "validation: negative\nChecking results... no\nstatus = degraded\nTest result: F"},
+    {MEANS_DOUBT, "not|n't|never|no |none",
+     "\\b" SUBJECT
+     " (?:(?:is|are|was|were|do|does|did|has|have|may|might|could|can) ?)?(?:not|n't|never) "
+     "(?!differ|shown|printed|need|require|use|using|depend|determin|[a-z]{1,12}[ -]bound|includ|"
+     "timed|meant|saved|a multiple|~)[a-z]|"
+     "\\b(?:not all|none of the|nothing|no) (?:" SUBJECT
+     " |elements |values )?(?:pass(?:ed)?|match(?:ed)?|"
+     "succeeded|agreed?|(?:are|were|is) correct)\\b|\\b(?:produced|wrote|gave|"
+     "returned) no " SUBJECT,
+     "Kernel never ran\nTolerance not met\nNot all tests passed\nNone of the results match\n"
+     "The answer is not what we expected"},
+    {MEANS_DOUBT,
+     "off|empty|missing|lost|problem|trouble|overwritten|modified|truncated|rejected|spec|"
+     "unsupported|unknown|unrecog|short",
+     "\\b(?:" SUBJECT
+     "|something|file|input|device|canary|guard(?: bytes)?|sentinel) (?:(?:is|are|was|were|"
+     "looks?|seems?) )?"
+     "(?:(?:way )?off(?=$|[:!.]| by| with)|empty|missing|lost|(?:overwritten|modified|truncated)"
+     "(?! to| in)|rejected|out of spec)\\b|"
+     "\\b(?:was|is|had|found|hit) an? (?:problem|issue)\\b|\\b(?:definitely|"
+     "indirectly) lost: [1-9]|"
+     "^\\W{0,4}(?:unsupported|unrecogni[sz]ed|unknown (?:option|argument|flag|command|mode)|"
+     "missing (?:input|file|argument)|short (?:read|write))\\b",
+     "Output is empty\nSomething is off with the sum\nUnsupported data type\nDevice lost"},
+    {MEANS_DOUBT, "should|instead of|, not|only|required|minimum|threshold|expected",
+     "\\bshould(?:n't| not)? have [a-z]|\\d(?: instead of|, not) -?\\d[\\d.]*+\\W?$|(?:^|"
+     ": )only \\d++ (?:of|out of) \\d++ (?!warps|sms|lanes)|"
+     "\\b(?:is|was|fell) (?:below|under|above|over) the (?:required|allowed|minimum|maximum)\\b|"
+     "\\bexpected\\b[^;]{1,40}(?:,| but) (?:counted|saw|read|received|have|has|only)\\b|"
+     "\\bexpected:? ([a-z]{1,24}+),? (?:got|actual):? (?!\\1\\b)[a-z]",
+     "Sum should have been 4096\nOnly 3 of 4 blocks finished\nExpected true, got false"},
+    {MEANS_DOUBT, "error",
+     "^(?!.{0,200}(?:\\d\\.\\d|\\de-\\d|[:= ]0\\b|:$)).{0,200}(?<!the |ing |off |and |more |"
+     "less )\\berror\\b",
+     "Error(700)\nlast error = 700\nan odd kind of error, this"},
+    {MEANS_DOUBT, "✖|✕|🔴|🚫|⛔|💥|👎|×|no|= x",
+     "✖|✕|🔴|🚫|⛔|💥|👎|\\[ ?no ?\\]$|\\b(?:" CHECK "|check|status)" IS "(?:×|x)(?=$|;)",
+     "🔴 softmax\nreduce ... [ NO ]\nPass = ×"},
+    {MEANS_NONFINITE, "nan|inf|finite|a number",
+     "\\b(?:non-?|not )finite\\b|\\bnot a number\\b|(?<![\\w./])(?:nans?|inf|infinity|infx|nanx)"
+     "\\b(?![./]\\w)|\\d\\.#(?:inf|qnan)",
+     "loss -nan\n0 3 INF\nNaN detected in the output\nSpeedup: infx\nThe loss is not finite"},
 };
 
 const guint phrase_count = G_N_ELEMENTS(phrase_table);

@@ -18,9 +18,10 @@ static const char *const forms[] = {
     NO_ORDINAL "(?:" PART_OF_WHOLE ") (?:[a-z]{1,16} ){0,2}?" GOOD "(?! the| through| [a-z]+ing)",
     "\\b(?!pass \\d)" GOOD "(?: tests| checks| cases| elements| values)?[:= (]{1,3}" PART_OF_WHOLE,
     "(?<![\\w.])" PERCENT " (?:of )?(?:tests|checks|cases|elements|values|results) " GOOD,
-    "\\b(?<verb>pass|match)(?:ed| rate)[:= ]{1,3}" PERCENT,
+    "\\b(?<verb>pass|match|success)(?:ed| rate)[:= ]{1,3}" PERCENT,
     NO_ORDINAL "(?<part>" COUNT ") (?<verb>passed),? (?:out )?of (?<whole>" COUNT ")",
     "\\b(?<verb>score|results?|summary|tests)[:= ]{1,3}" PART_OF_WHOLE " (?:tests|checks|cases)",
+    "^" GOOD " (?<part>" COUNT ") [a-z]{1,16} (?:out )?of (?<whole>" COUNT ")",
     PASSED ".{0,40}?" TOTAL,
     TOTAL ".{0,40}?" PASSED,
 };
@@ -37,8 +38,9 @@ static double named_number(const GMatchInfo *match, const char *name, double oth
 static Meanings weigh_shortfall(const char *line, const char *verb) {
     static GRegex *score, *excuse;
     /* A classifier or a filter is not meant to reach the whole. */
-    if (g_regex_match(phrase_regex(&score, "accura|\\bacc\\b|epoch|predict|classif|filter|pattern"),
-                      line, 0, NULL))
+    if (g_regex_match(
+            phrase_regex(&score, "accura|\\bacc\\b|epoch|episode|predict|classif|filter|pattern"),
+            line, 0, NULL))
         return 0;
     bool excused = g_regex_match(
         phrase_regex(&excuse, "skip|so far|expected|\\b(?:elements|items|points|rays) passed"),

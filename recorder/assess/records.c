@@ -29,7 +29,9 @@ static const char *spell_name(GString *out, const char *name) {
         has_small_letter |= *end >= 'a' && *end <= 'z';
     const char *next = end + is_quote(*end);
     next += *next == ' ';
-    if ((*next != ':' && *next != '=') || !has_small_letter ||
+    bool is_key = *next == ':' || *next == '=';
+    bool is_zero = is_key && next[1 + (next[1] == ' ')] == '0';
+    if (!is_key || !(has_small_letter || is_zero) ||
         !strncmp(name, "cudaError", strlen("cudaError"))) {
         g_string_append_len(out, name, end - name);
         return end;
@@ -52,15 +54,29 @@ static void end_field(GString *out) {
         g_string_append_c(out, ' ');
 }
 
+/* The digits of an object's first value, where that is a count above zero. */
+static size_t first_count(const char *inside, const char **digits) {
+    const char *colon = inside + strcspn(inside, ":}\n");
+    if (*colon != ':')
+        return 0;
+    *digits = colon + 1 + strspn(colon + 1, " ");
+    size_t length = strspn(*digits, "0123456789");
+    return **digits != '0' && strchr(",} \n", (*digits)[length]) ? length : 0;
+}
+
 /* What follows a key. An empty value is "none", and a list that holds more than numbers is "some".
- * An object has no value of its own, so its key is dropped. */
+ * An object that starts with a count has that value, and the key of any other is dropped. */
 static const char *spell_value(GString *out, const char *value, const char *rest) {
     value += strspn(value, " ");
     bool opens = *value == '[' || *value == '{';
     const char *inside = opens ? value + 1 + strspn(value + 1, " ") : value;
     if (opens && !*inside)
         inside = rest + strspn(rest, " \t\n");
-    if (opens ? *inside == ']' || *inside == '}' : is_quote(*value) && value[1] == *value) {
+    const char *digits = NULL;
+    size_t length = *value == '{' ? first_count(inside, &digits) : 0;
+    if (length) {
+        g_string_append_len(g_string_append(out, " = "), digits, (gssize)length);
+    } else if (opens ? *inside == ']' || *inside == '}' : is_quote(*value) && value[1] == *value) {
         g_string_append(out, " = none");
     } else if (*value == '{') {
         const char *field = memrchr(out->str, ';', out->len);
@@ -98,6 +114,8 @@ static const char *spell_text(GString *out, const char *at) {
         end_field(out);
         return at + strlen("\\x0d");
     }
+    if (*at == '"')
+        return at + 1;
     bool curly = !strncmp(at, CURLY_APOSTROPHE, strlen(CURLY_APOSTROPHE));
     g_string_append_c(out, curly ? '\'' : *at);
     return at + (curly ? strlen(CURLY_APOSTROPHE) : 1);

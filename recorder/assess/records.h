@@ -9,8 +9,8 @@
  *   {"numErrors": 2, "log": []}   becomes   num Errors = 2; log = none
  *   max_err=3                     becomes   max err=3
  *
- * A gap is at most two spaces, and a carriage return is "; ". `rest` is the text after the line,
- * which tells whether a list that the line opens is empty. */
+ * Double quotes are dropped, a gap is at most two spaces, and a carriage return is "; ". `rest` is
+ * the text after the line, which tells whether a list that the line opens is empty. */
 void record_spell(GString *out, const char *line, const char *rest);
 
 #endif
