@@ -13,10 +13,12 @@ CUDA_PREFIX = $(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | sed -n 's|.* _H
 CUDA_INCLUDES = $(foreach prefix,$(CUDA_PREFIX), \
 	$(wildcard $(addprefix $(prefix)/,include targets/*/include extras/CUPTI/include)))
 HAS_CUPTI = $(wildcard $(CUDA_INCLUDES:=/cupti.h))
-LINT_TIDY = $(filter-out $(if $(HAS_CUPTI),,recorder/tracer/%),$(filter %.c %.cpp,$(LINTED)))
+LINT_TIDY = $(filter-out $(if $(HAS_CUPTI),,recorder/tracer/% tests/tracer/%), \
+	$(filter %.c %.cpp,$(LINTED)))
 TRACER_FLAGS = $(addprefix -isystem ,$(filter-out /usr/include,$(CUDA_INCLUDES)))
 $(BUILD)/tidy/%.c.ok: TIDY_FLAGS = $(filter-out $(WARNINGS),$(C_FLAGS)) $(TIDY_CUDA)
 $(BUILD)/tidy/recorder/tracer/%: TIDY_CUDA = $(TRACER_FLAGS)
+$(BUILD)/tidy/tests/tracer/%: TIDY_CUDA = $(TRACER_FLAGS)
 $(BUILD)/tidy/%.cpp.ok: TIDY_FLAGS = -std=c++17 -Ikernels/host/include -Irecorder
 
 .PHONY: lint lint-format lint-shell lint-python lint-layers format

@@ -23,6 +23,11 @@
     case CUPTI_DRIVER_TRACE_CBID_##name##_ptsz:                                                    \
         ON_ID(CUPTI_DRIVER_TRACE_CBID_##name, name##_params, action)
 
+/* Only the labels, of a call and its twin. */
+#define EITHER(name, twin)                                                                         \
+    case CUPTI_DRIVER_TRACE_CBID_##name:                                                           \
+    case CUPTI_DRIVER_TRACE_CBID_##name##twin:
+
 #define STREAM(stream) ((stream) ? (stream) : default_stream)
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "driver.h"
 #include "failures.h"
+#include "kernels.h"
 #include "memory.h"
 #include "output.h"
 #include "results.h"
@@ -62,7 +63,7 @@ void contexts_await(CUcontext context, const char *call) {
     if (!driver_start_thread(&thread, synchronize, context)) {
         output_incomplete("could not wait for the GPU's last work");
     } else if (pthread_timedjoin_np(thread, &code, &deadline) == 0) {
-        failures_report_unseen(call, (int)(intptr_t)code);
+        failures_report_unseen(call, (int)(intptr_t)code, kernels_last());
         if (!code && driver_start_thread(&thread, read_last_results, context))
             pthread_join(thread, NULL);
     } else {

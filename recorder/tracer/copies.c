@@ -145,8 +145,27 @@ static void observe_3d_batch(const CUDA_MEMCPY3D_BATCH_OP *copies, size_t count)
 }
 #endif
 
-void copies_observe(CUpti_CallbackId id, const void *params, CUstream default_stream) {
+/* Newer toolkits add ways to copy, and any of them may bring a result back. */
+static void observe_unknown(const char *function) {
+    if (!function || (strncmp(function, "cuMemcpy", strlen("cuMemcpy")) != 0 &&
+                      strncmp(function, "cu64Memcpy", strlen("cu64Memcpy")) != 0))
+        return;
+    char reason[160];
+    snprintf(reason, sizeof reason, "the tracer doesn't know the copy call %s", function);
+    output_incomplete(reason);
+}
+
+void copies_observe(CUpti_CallbackId id, const char *function, const void *params,
+                    CUstream default_stream) {
     switch (id) {
+        EITHER(cuMemcpyHtoA_v2, _ptds)
+        EITHER(cuMemcpyHtoAAsync_v2, _ptsz)
+        EITHER(cuMemcpyDtoA_v2, _ptds)
+        EITHER(cuMemcpyAtoD_v2, _ptds)
+        EITHER(cuMemcpyAtoA_v2, _ptds)
+        EITHER(cuMemcpyPeer, _ptds)
+        EITHER(cuMemcpyPeerAsync, _ptsz)
+        break; /* these end on a device */
         ON_PTDS(cuMemcpyDtoH_v2,
                 observe(to_host(call->dstHost, call->srcDevice, call->ByteCount), NULL))
         ON_PTDS(cuMemcpyAtoH_v2, observe(to_host(call->dstHost, 0, call->ByteCount), NULL))
@@ -180,7 +199,13 @@ void copies_observe(CUpti_CallbackId id, const void *params, CUstream default_st
                                                      call->count, STREAM(call->hStream)))
         ON_PTSZ(cuMemcpy3DBatchAsync_v2, observe_3d_batch(call->opList, call->numOps))
 #endif
+#if CUDA_VERSION >= 13020
+        ON_PTSZ(cuMemcpyWithAttributesAsync,
+                observe(unified(call->dst, call->src, call->size), STREAM(call->hStream)))
+        ON_PTSZ(cuMemcpy3DWithAttributesAsync, observe_3d_batch(call->op, 1))
+#endif
     default:
+        observe_unknown(function);
         break;
     }
 }

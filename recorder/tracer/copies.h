@@ -16,7 +16,9 @@ CUdeviceptr copies_source(const CUDA_MEMCPY3D *copy);
 /* Digests `region` once the work now in `stream` is done, and before any later work starts. */
 void copies_digest_in_stream(const Region *region, CUdeviceptr from, CUstream stream);
 
-/* Call after every successful driver call. `default_stream` is what its stream 0 means. */
-void copies_observe(CUpti_CallbackId id, const void *params, CUstream default_stream);
+/* Call after every successful driver call. `default_stream` is what its stream 0 means. A copy
+ * call that is not known makes the trace incomplete, by the name `function`. */
+void copies_observe(CUpti_CallbackId id, const char *function, const void *params,
+                    CUstream default_stream);
 
 #endif

@@ -1,6 +1,5 @@
 #include "failures.h"
 
-#include "kernels.h"
 #include "output.h"
 
 #include <pthread.h>
@@ -58,7 +57,7 @@ static bool admit(const Kind *kind, bool only_unseen) {
     return true;
 }
 
-static void report(const char *function, int code, bool only_unseen) {
+static void report(const char *function, int code, const char *after, bool only_unseen) {
     if (code == CODE_SUCCESS || code == CODE_NOT_READY || code == CODE_SHUTTING_DOWN)
         return;
     Kind kind = kind_of(function, code);
@@ -68,20 +67,20 @@ static void report(const char *function, int code, bool only_unseen) {
         fputs("{\"event\":\"error\",\"call\":", lines.stream);
         lines_string(&lines, kind.call);
         fprintf(lines.stream, ",\"code\":%d,\"after\":", code);
-        lines_string(&lines, kernels_last());
+        lines_string(&lines, after);
         fputs("}\n", lines.stream);
         lines_commit(&lines);
     }
     pthread_mutex_unlock(&lock);
 }
 
-void failures_report(const char *function, int code) {
+void failures_report(const char *function, int code, const char *after) {
     /* These two only repeat what an earlier call returned. */
-    report(function, code,
+    report(function, code, after,
            starts_with(function, "cudaGetLastError") ||
                starts_with(function, "cudaPeekAtLastError"));
 }
 
-void failures_report_unseen(const char *function, int code) {
-    report(function, code, true);
+void failures_report_unseen(const char *function, int code, const char *after) {
+    report(function, code, after, true);
 }

@@ -49,7 +49,8 @@ static void on_runtime_call(const CUpti_CallbackData *call) {
     if (runtime_depth > 0) /* the call that loaded the tracer was entered unseen */
         runtime_depth--;
     if (call->functionReturnValue && failures_returns_code(call->functionName))
-        failures_report(call->functionName, *(const int *)call->functionReturnValue);
+        failures_report(call->functionName, *(const int *)call->functionReturnValue,
+                        kernels_last());
 }
 
 static bool called_by_program(void) {
@@ -108,7 +109,7 @@ static void after_driver_call(CUpti_CallbackId id, const CUpti_CallbackData *dat
         ON_PTSZ(cuLaunchKernelEx, launched(data->symbolName, STREAM(call->config->hStream)))
         ON_PTSZ(cuLaunchCooperativeKernel, launched(data->symbolName, STREAM(call->hStream)))
     default:
-        copies_observe(id, params, default_stream);
+        copies_observe(id, data->functionName, params, default_stream);
         graphs_observe(id, params, default_stream);
     }
 }
@@ -133,9 +134,9 @@ static void on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData *call) 
              !called_by_program())
         return;
     else if (exiting) /* after a fault, each step of the runtime's teardown fails with it */
-        failures_report_unseen(call->functionName, code);
+        failures_report_unseen(call->functionName, code, kernels_last());
     else
-        failures_report(call->functionName, code);
+        failures_report(call->functionName, code, kernels_last());
 }
 
 static void on_resource(CUpti_CallbackId id, const CUpti_ResourceData *resource) {

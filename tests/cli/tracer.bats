@@ -42,6 +42,25 @@ events() {
     events trace 'map(.state)' '["begin","incomplete","end"]'
 }
 
+@test "every copy call of this toolkit is known, and any other makes the trace incomplete" {
+    run "$ROOT/tests/tracer/build-tracer" calls "$ROOT/tests/tracer/copy_calls.c"
+    [ "$status" -ne 77 ] || skip_excused "no CUDA toolkit with CUPTI"
+    echo "$output"
+    [ "$status" -eq 0 ]
+    toolkit=$(dirname "$(dirname "$(realpath "$(command -v "${NVCC:-nvcc}")")")")
+    # Those up to cuMemcpy_v2 were replaced in CUDA 3.2.
+    sed -En '1,/CBID_cuMemcpy_v2/d; s/.*CBID_(cuMemcpy\w*) *= *([0-9]+),/\1 \2/p' \
+        "$(find -L "$toolkit" -name cupti_driver_cbid.h -print -quit)" >known
+    grep -q '^cuMemcpyDtoH_v2_ptds ' known
+    ./calls "the trace.jsonl" <known
+    events trace 'map(.state)' '["begin","end"]'
+    events result 'map(select(.bytes == 8)) | length' "$(grep -c cuMemcpyWithAttributes known)"
+
+    printf '%s 99999\n' cuStreamCopyAttributes cuMemcpyNextAsync cuMemcpyNextAsync |
+        ./calls "the trace.jsonl"
+    events trace 'map(.reason | values)' '["the tracer doesn'\''t know the copy call cuMemcpyNextAsync"]'
+}
+
 @test "a series' first 1000 launches are single, and the rest are batches with their median" {
     play folding
     events kernel '.[0]' \
@@ -101,6 +120,7 @@ events() {
     play errors
     events error 'map("\(.call) \(.code)") | [.[:4][], length]' \
         '["cudaLaunchKernel 9","cudaGetLastError 98","exit 700","cuMemAlloc 2",13]'
+    events error 'map(.after | values)' '["k"]'
 }
 
 @test "the trace survives a change of directory" {

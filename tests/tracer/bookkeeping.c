@@ -129,16 +129,16 @@ static void errors(void) {
     assert(!failures_returns_code("cudaGetErrorString"));
     assert(!failures_returns_code("cudaCreateChannelDesc"));
     assert(!failures_returns_code("__cudaRegisterFatBinary"));
-    failures_report("cudaMalloc", 0);
-    failures_report("cudaStreamQuery", 600);
-    failures_report("cudaFree", 4);
-    failures_report("__cudaLaunchKernel_ptsz", 9);
-    failures_report("cudaGetLastError", 9);
-    failures_report("cudaGetLastError", 98);
-    failures_report_unseen("exit", 9);
-    failures_report_unseen("exit", 700);
+    failures_report("cudaMalloc", 0, NULL);
+    failures_report("cudaStreamQuery", 600, NULL);
+    failures_report("cudaFree", 4, NULL);
+    failures_report("__cudaLaunchKernel_ptsz", 9, NULL);
+    failures_report("cudaGetLastError", 9, NULL);
+    failures_report("cudaGetLastError", 98, NULL);
+    failures_report_unseen("exit", 9, NULL);
+    failures_report_unseen("exit", 700, "k");
     for (int i = 0; i < 1000; i++)
-        failures_report("cuMemAlloc_v2", 2);
+        failures_report("cuMemAlloc_v2", 2, NULL);
 }
 
 static void elsewhere(void) {

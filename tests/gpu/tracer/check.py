@@ -137,7 +137,7 @@ def blas():
 
 def all_checks():
     for program in ("copies", "copies_per_thread"):
-        for scene in ("synchronous", "pitched", "reuse", "streams", "gated", "batch"):
+        for scene in ("synchronous", "pitched", "reuse", "streams", "gated", "batch", "inward"):
             yield f"{program}: {scene}", partial(exact, program, scene)
         yield f"{program}: threads", partial(threads, program)
     yield "a captured graph", partial(exact, "graphs", "captured", fill=7, spin=3)

@@ -184,10 +184,31 @@ static void batch() {
     CHECK(cudaMemcpyBatchAsync(to, from, sizes, 2, order, stream));
     expect_filled(0, "fill", 10);
     expect_filled(7, "fill", 20);
+#if CUDART_VERSION >= 13020
+    CHECK(cudaMemcpyWithAttributesAsync(pinned + 200, device + 9, 40, &order, stream));
+    expect_filled(9, "fill", 10);
+#endif
 #else
     copy_back(pinned, device, stream);
     expect_filled(0);
 #endif
+}
+
+// Copies that end on the device are no results, and leave the trace complete.
+static void inward() {
+    int *device = device_buffer(), *other = device_buffer(), *pinned = pinned_buffer();
+    cudaArray_t array, second;
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+    CHECK(cudaMallocArray(&array, &format, 10));
+    CHECK(cudaMallocArray(&second, &format, 10));
+    launch_fill(device, 5);
+    CHECK(cudaMemcpy2DToArrayAsync(array, 0, 0, pinned, 40, 40, 1, cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy2DArrayToArray(second, 0, 0, array, 0, 0, 40, 1));
+    CHECK(cudaMemcpy2DFromArray(other, 40, second, 0, 0, 40, 1, cudaMemcpyDeviceToDevice));
+    CHECK(cudaMemcpyPeer(other, 0, device, 0, BYTES));
+    CHECK(cudaMemcpyPeerAsync(other, 0, device, 0, BYTES));
+    copy_back(pinned, other, 0);
+    expect_filled(5);
 }
 
 int main(int argc, char **argv) {
@@ -198,5 +219,6 @@ int main(int argc, char **argv) {
                  {"streams", streams},
                  {"gated", gated},
                  {"threads", threads},
-                 {"batch", batch}});
+                 {"batch", batch},
+                 {"inward", inward}});
 }
