@@ -13,6 +13,10 @@ typedef struct {
     bool runs, runs_natively;
 } Request;
 
+int target_of_capability(const char *capability) {
+    return capability ? (int)(g_ascii_strtod(capability, NULL) * 10 + 0.5) : 0;
+}
+
 static bool is_supported(const Targeting *targeting, int target) {
     EACH_VALUE (int, known, targeting->supported)
         if (*known == target)

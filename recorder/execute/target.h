@@ -14,6 +14,9 @@ typedef struct {
     bool compiles_ptx;       /* the driver can compile this toolkit's PTX */
 } Targeting;
 
+/* 90 for the compute capability "9.0". */
+int target_of_capability(const char *capability);
+
 /* The command to run. Where a pinned target had to go, `*reason` is set, unless it is already.
  * The caller frees both. */
 GStrv retarget(char **command, const Targeting *targeting, char **reason);

@@ -82,14 +82,14 @@ bool channel_open(Channel *channel, void (*prepare)(void), AnswerFunction answer
     return pid > 0;
 }
 
-static double limit_seconds(void) {
+double channel_limit_seconds(void) {
     const char *setting = g_getenv("GPUREC_PROBE_SECONDS");
     double seconds = setting ? g_ascii_strtod(setting, NULL) : 0;
     return seconds > 0 && seconds < 1e6 ? seconds : LIMIT_SECONDS;
 }
 
 static json_t *await_reply(int socket, GError **error) {
-    double limit = limit_seconds();
+    double limit = channel_limit_seconds();
     gint64 deadline = g_get_monotonic_time() + (gint64)(limit * G_USEC_PER_SEC);
     struct pollfd watched = {.fd = socket, .events = POLLIN};
     while (poll(&watched, 1, POLL_MS) <= 0 && !process_interrupt()) {

@@ -33,4 +33,7 @@ void channel_close(Channel *channel);
 /* Like fork, but the child is killed when its parent ends. */
 pid_t fork_dependent(void);
 
+/* How long a reply may take. */
+double channel_limit_seconds(void);
+
 #endif

@@ -16,6 +16,10 @@ bool probe_driver_installed(void) {
     return driver_is_installed();
 }
 
+double probe_limit_seconds(void) {
+    return channel_limit_seconds();
+}
+
 Probe *probe_start(GError **error) {
     g_autoptr(Probe) probe = g_new0(Probe, 1);
     if (!channel_open(&probe->monitor, monitor_start, monitor_answer, error) ||

@@ -19,6 +19,9 @@ typedef struct Probe Probe;
 /* Whether an NVIDIA driver is installed, working or not. Starts nothing. */
 bool probe_driver_installed(void);
 
+/* How long the driver may take to answer: 60 s, or $GPUREC_PROBE_SECONDS. */
+double probe_limit_seconds(void);
+
 /* Returns at once, so that other work overlaps the driver's start. It forks: call it before any
  * thread is started or database opened. The children stay in the caller's session. */
 Probe *probe_start(GError **error);

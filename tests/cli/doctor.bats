@@ -19,16 +19,76 @@ finds() {
                (\"\(.detail); \(.remedy)\" | test(\"$3\")))"
 }
 
+KERNEL='{"event":"kernel","name":"answer","grid":[1,1,1],"block":[1,1,1],"ns":900}'
+COPY='{"event":"result","bytes":4,"digest":"2a"}'
+
+# launch_does SCRIPT: the real nvcc builds doctor's launch, but the fake driver can't run it, so
+# this script takes its place. In it, `trace EVENT...` writes a traced run's events.
+launch_does() {
+    GPUREC_NVCC=$real_nvcc need_nvcc
+    export GPUREC_NVCC=$BATS_TEST_TMPDIR/nvcc
+    cat >"$GPUREC_NVCC" <<END
+#!/bin/sh
+'$(command -v "$real_nvcc")' "\$@" || exit
+[ ! -e launch.cu ] || cp '$BATS_TEST_TMPDIR/launch' launch
+END
+    cat >"$BATS_TEST_TMPDIR/launch" <<END
+#!/bin/sh
+trace() {
+    [ ! -e "\$CUDA_INJECTION64_PATH" ] || printf '%s\n' '{"event":"trace","state":"begin"}' "\$@" \\
+        '{"event":"trace","state":"end"}' >>"\$GPUREC_TRACE"
+}
+$1
+END
+    chmod +x "$GPUREC_NVCC" "$BATS_TEST_TMPDIR/launch"
+}
+
 @test "a sound machine is ready, and the course is left untouched" {
-    export GPUREC_NVCC=$real_nvcc
-    need_nvcc
+    launch_does "echo \$CUDA_VISIBLE_DEVICES >>'$TMPDIR/cards'; trace '$KERNEL' '$COPY'"
     doctor 0
     matches_schema doctor
     holds '.ready and all(.checks[]; .state == "ok")'
-    holds '[.checks[].part] == ["driver", "gpu", "gpu", "toolkit", "tracer", "host", "cache", "database"]'
+    holds '[.checks[].part] ==
+        ["driver", "gpu", "gpu", "toolkit", "tracer", "tracer", "host", "cache", "database"]'
+    finds tracer ok "1: Fake T4: traced a launch"
+    [ "$(sort -u "$TMPDIR/cards" | grep -c ^GPU-)" = 2 ]
     finds driver ok "580.10.01, for CUDA up to 13.0"
     finds gpu ok "1: Fake T4, compute capability 7.5"
     [ "$(ls -A "$COURSE")" = "" ]
+}
+
+@test "a tracer that compiles is a fault where it can't trace a launch" {
+    fake "FAKE_GPUS=Fake H100:9.0"
+    refusal='CUPTI refused to trace calls: CUPTI_ERROR_INSUFFICIENT_PRIVILEGES'
+    launch_does "trace '{\"event\":\"trace\",\"state\":\"incomplete\",\"reason\":\"$refusal\"}'"
+    doctor 3
+    finds tracer fault "$refusal.*root.*--no-trace"
+    launch_does true
+    doctor 3
+    finds tracer fault "did not start CUDA with the tracer"
+    launch_does "trace '$COPY'"
+    doctor 3
+    finds tracer fault "no kernel"
+    launch_does "[ -z \"\$GPUREC_TRACE\" ] || sleep 600"
+    GPUREC_PROBE_SECONDS=3 doctor 3
+    finds tracer fault "works, but not with the tracer"
+    launch_does "trace '${KERNEL/900/null}' '$COPY'"
+    doctor 0
+    finds tracer warning "no duration"
+}
+
+@test "a launch that fails by itself is not put down to CUPTI, and with no GPU none is claimed" {
+    export GPUREC_NVCC=$real_nvcc
+    need_nvcc
+    FAKE_GPUS="Fake H100:9.0" doctor 3
+    finds tracer fault "even without the tracer.*CUDA error"
+    FAKE_FAULT=gone doctor 3
+    finds tracer unchecked "compiles"
+}
+
+@test "a toolkit older than CUDA 12 is named as the reason for no tracer" {
+    FAKE_NVCC_VERSION=11.8.89 doctor 3
+    finds tracer fault "needs CUDA 12 or later, and this toolkit is CUDA 11.8.89; name a newer"
 }
 
 @test "each fault of the driver has its remedy, and the other checks go on" {

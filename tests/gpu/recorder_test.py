@@ -49,6 +49,14 @@ def kinds(lesson):
     return {finding["kind"] for finding in lesson["drift"]}
 
 
+def test_doctor_traces_a_launch(course):
+    checks = gpurec(course, "doctor", code=0)["checks"]
+    tracers = [check for check in checks if check["part"] == "tracer"]
+    assert {check["state"] for check in tracers} == {"ok"}, checks
+    assert "traced a launch" in tracers[0]["detail"], tracers
+    return tracers[0]["detail"]
+
+
 def test_fast_math_is_result_drift_where_the_output_stays(course):
     add_lesson(course, "roots")
     assert night(course, code=0)["trace"]["state"] == "complete"

@@ -4,6 +4,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "execute/libraries.h"
+#include "execute/target.h"
+#include "flows/doctor/trial_launch.h"
 #include "lesson/course.h"
 #include "probe/probe.h"
 #include "probe/toolkit.h"
@@ -116,7 +118,7 @@ static char *trial_build_complaint(const Toolkit *toolkit) {
 }
 
 static void check_fit(GPtrArray *checkups, const Toolkit *toolkit, const Environment *gpu) {
-    int target = (int)(g_ascii_strtod(gpu->compute_capability, NULL) * 10 + 0.5);
+    int target = target_of_capability(gpu->compute_capability);
     bool listed = toolkit->targets->len == 0;
     EACH_VALUE (int, known, toolkit->targets)
         listed |= *known == target;
@@ -153,11 +155,40 @@ static void check_toolkit(GPtrArray *checkups, const Toolkit *toolkit, const GPt
         check_fit(checkups, toolkit, &run->environment);
 }
 
-static void check_tracer(GPtrArray *checkups, const Toolkit *toolkit) {
+static void check_launch(GPtrArray *checkups, const Toolkit *toolkit, const char *tracer,
+                         guint index, const Environment *gpu) {
+    g_autoptr(GError) error = NULL;
+    bool timed = false;
+    if (!trial_launch(toolkit, tracer, gpu, &timed, &error)) {
+        g_prefix_error(&error, "%u: %s: ", index, gpu->model);
+        note_error(checkups, "tracer", error, "check TMPDIR and its free space");
+    } else if (timed) {
+        note(checkups, "tracer", HEALTH_OK, NULL, "%u: %s: traced a launch and a copy with %s",
+             index, gpu->model, toolkit->cupti_library);
+    } else {
+        note(checkups, "tracer", HEALTH_WARNING,
+             "update the driver and the toolkit; until then, kernels' times are not compared",
+             "%u: %s: traced a launch, but CUPTI gave it no duration", index, gpu->model);
+    }
+}
+
+static bool has_fault(const GPtrArray *checkups) {
+    EACH (const Checkup, checkup, checkups)
+        if (checkup->health == HEALTH_FAULT)
+            return true;
+    return false;
+}
+
+static void check_tracer(GPtrArray *checkups, const Toolkit *toolkit, const GPtrArray *gpus) {
     g_autoptr(GError) error = NULL;
     g_autofree char *library = toolkit ? libraries_tracer(toolkit, &error) : NULL;
-    if (library)
-        note(checkups, "tracer", HEALTH_OK, NULL, "built against %s", toolkit->cupti_library);
+    if (library && has_fault(checkups))
+        note(checkups, "tracer", HEALTH_UNCHECKED, NULL,
+             "it compiles against %s, but tracing a launch needs a sound GPU and toolkit",
+             toolkit->cupti_library);
+    else if (library)
+        for (guint i = 0; i < gpus->len; i++)
+            check_launch(checkups, toolkit, library, i, &((Run *)gpus->pdata[i])->environment);
     else if (toolkit)
         note_error(checkups, "tracer", error,
                    "install gcc and the toolkit's CUPTI, or record with --no-trace");
@@ -228,7 +259,7 @@ GPtrArray *doctor_examine(const char *path, const char *database, const char *nv
         check_toolkit(checkups, toolkit, gpus);
     else
         note_error(checkups, "toolkit", error, "give --nvcc the path of the toolkit's bin/nvcc");
-    check_tracer(checkups, toolkit);
+    check_tracer(checkups, toolkit, gpus);
     check_host_backend(checkups);
     check_cache(checkups);
     check_course(checkups, path, database);

@@ -14,17 +14,17 @@ static bool emulates(const Machine *machine) {
 }
 
 /* 1300 for "13.0" or "13.0.88"; 0 for NULL. */
-static int version_number(const char *version, int minors) {
+static int version_number(const char *version) {
     char *point = NULL;
     int major = version ? (int)strtol(version, &point, 10) : 0;
-    return major * minors + (point && *point == '.' ? (int)strtol(point + 1, NULL, 10) : 0);
+    return major * 100 + (point && *point == '.' ? (int)strtol(point + 1, NULL, 10) : 0);
 }
 
 static bool choose_targeting(Device *device, const Environment *card, GError **error) {
     const Machine *machine = device->machine;
     const char *arch = machine->options.arch;
     const Toolkit *toolkit = machine->toolkit;
-    int capability = version_number(card->compute_capability, 10);
+    int capability = target_of_capability(card->compute_capability);
     Targeting targeting = {.supported = toolkit ? toolkit->targets : NULL,
                            .target = arch         ? (int)strtol(arch + strlen("sm_"), NULL, 10)
                                      : capability ? capability
@@ -32,8 +32,8 @@ static bool choose_targeting(Device *device, const Environment *card, GError **e
                            .has_card = capability > 0,
                            .forced = arch,
                            .compiles_ptx = !toolkit || !card->driver_cuda ||
-                                           version_number(card->driver_cuda, 100) >=
-                                               version_number(toolkit->version, 100)};
+                                           version_number(card->driver_cuda) >=
+                                               version_number(toolkit->version)};
     device->builder.targeting = targeting;
     bool exact = false, older = false;
     if (!toolkit || !machine->has_cuda)
@@ -46,7 +46,7 @@ static bool choose_targeting(Device *device, const Environment *card, GError **e
         return fail_input(error, "CUDA %s can't build for %s", toolkit->version, arch);
     /* Every call would fail, even before the tracer could be loaded to see it. */
     if (machine->kind == RUN_GPU && card->driver_cuda &&
-        version_number(card->driver_cuda, 100) / 100 < version_number(toolkit->version, 100) / 100)
+        version_number(card->driver_cuda) / 100 < version_number(toolkit->version) / 100)
         return fail_machine(
             error,
             "this driver supports CUDA %s and the toolkit is %s; update the driver, or choose an older toolkit with --nvcc",
