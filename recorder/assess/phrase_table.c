@@ -153,6 +153,12 @@ const Phrase phrase_table[] = {
      "failure) rate[:= ]{1,3}\\d{3})(?:\\.\\d++)?%",
      "max diff 0.5 > 0.001\nresidual 3.2e+04 exceeds limit 1e-6\nrelative error = 100%"},
 
+    /* One count of several is enough, and a heading may have anything under it. */
+    {MEANS_DOUBT, "errors|fail|mismatches",
+     "\\b" FAULTS IS "0 ?\\([a-z ]{1,24}\\),? (?:0 ?\\([a-z ]{1,24}\\),? ){0,8}" SOME " ?\\(|"
+     "^(?:" FAULTS "|failed [a-z]{1,12}s):$",
+     "Errors: 0 (naive), 12 (tiled)\nFailed tests:"},
+
     /* The name of a test that passed. */
     {MEANS_HARMLESS, "pass|ok|✓|✔|✅",
      "^(?!.{0,120}(?:(?-i:FAIL|ERROR|MISMATCH)|failed|\\bnot |n't ))(?:"
@@ -202,6 +208,13 @@ const Phrase phrase_table[] = {
     {MEANS_HARMLESS, "fail|err|mismatch|wrong|incorrect",
      "(?:(?:^\\W{0,12}|[,;|] *+|\\d )" FAULT "|\\b" FAULTS ") 0(?= *+$|[,;)] ?| [a-z]{1,12} \\d)",
      "passed 9, failed 0\nerrors 0 warnings 0"},
+    {MEANS_HARMLESS, FAULT_CUES,
+     "\\b" FAULTS "(?:(?: found| detected)?(?: - | )0(?:/\\d++)?$|"
+     ":(?: (?:[a-z]{1,16}[ =])?0,?){2,32}$)|"
+     "\\b(?:" FAULTS "|failed [a-z]{1,12}s): \\(none\\)|^fail(?:ed)? 0 ?[/|] ?pass|"
+     "\\b(?:are|were) 0 " FAULT "\\b",
+     "mismatches 0/1024\nmismatches: naive 0, tiled 0\nFailed tests: (none)\n"
+     "There are 0 wrong elements"},
     {MEANS_HARMLESS, "nan|inf|finite",
      "\\b(?:(?:no|zero|without(?: any)?|free of|(?:check(?:s|ing|ed)?|scanning|testing) for|"
      "(?:not|n't) (?:contain|have|produce)(?: any)?) |(?:^|(?<=[,;:(] |found |"
@@ -236,6 +249,10 @@ const Phrase phrase_table[] = {
      "\\berr(?:or)?(?: [a-z ()/.%-]{1,40}[:=])? *+" FRACTION
      "(?= *+(?:$|[%,;()<|]|\\w{1,16}[ :=]{1,3}\\d))",
      "Error: 0.000031\nError: 2%\nEpoch 3, error 0.25\nError between the two sums: 2e-07"},
+    {MEANS_HARMLESS, "error",
+     "^\\W{0,4}error(?:(?: (?:at t|after|for|with)\\b[\\w =.]{1,32})?: ?| (?=~|≈|±))(?:<|~|≈|±)? ?"
+     "(?:0?\\.\\d++|\\d(?:\\.\\d++)?e-\\d++)$",
+     "Error after 100 steps: 3e-4\nError: <1e-6\nError ≈ 0.001"},
     {MEANS_HARMLESS, "mismatch|differ",
      "\\b" NORM " mismatch[:= ]{1,3}" FRACTION
      "|\\bdiffers? by (?:at most|less than|no more than|under)\\b",
@@ -276,6 +293,9 @@ const Phrase phrase_table[] = {
      "if (?:\\w{1,16} ){0,3}\\w{1,16}) (?:(?:be|cause|give|produce|go) )?(?:fails?|failures?|"
      "wrong|incorrect|differ)\\b",
      "This will fail if n is odd\nToo few threads may cause failures"},
+    {MEANS_HARMLESS, "if you|legend",
+     "\\bif you (?:see|get) (?:an? )?(?:" FAULTS "|" FAULT "\\b)|^legend:[a-z =,]{1,120}+$",
+     "If you see FAILED above, rebuild\nLegend: P = pass, F = fail"},
     {MEANS_HARMLESS, "shows|demonstrat|illustrat|explains",
      "\\b(?:shows|demonstrates|illustrates|explains) (?:why|how|"
      "what)\\b(?-i:[a-z_ '()-]{0,160})",
@@ -328,6 +348,9 @@ const Phrase phrase_table[] = {
      "\\b(?:could ?not|couldn't|can ?not|can't|unable to) (?:open|read|load|find|"
      "allocate)\\b(?=.{0,200}\\b(?:using|instead)\\b)",
      "Could not open a.cfg, using defaults"},
+    {MEANS_HARMLESS, "query|determine",
+     "\\bwarning: (?:could ?not|couldn't|can ?not|can't|unable to) (?:query|determine)\\b",
+     "Warning: cannot query the frame rate"},
     {MEANS_FAILURE, "fail|mismatch",
      "(?-i:(?<![A-Z])(?:FAIL(?:ED|URE)?|MISMATCH)(?![A-Z]))|\\bmismatch at\\b|\\b(?:tests?|"
      "verification|validation|check)\\W{1,3}failed\\b",
@@ -561,7 +584,7 @@ const Phrase phrase_table[] = {
      " (?:(?:is|are|was|were|do|does|did|has|have|may|might|could|can) ?)?(?:not|n't|never) "
      "(?!differ|shown|printed|need|require|use|using|depend|determin|[a-z]{1,12}[ -]bound|includ|"
      "timed|meant|saved|a multiple|~)[a-z]|"
-     "\\b(?:not all|none of the|nothing|no) (?:" SUBJECT
+     "\\b(?:not all|none of the(?: \\d++)?|nothing|no) (?:" SUBJECT
      " |elements |values )?(?:pass(?:ed)?|match(?:ed)?|"
      "succeeded|agreed?|(?:are|were|is) correct)\\b|\\b(?:produced|wrote|gave|"
      "returned) no " SUBJECT,
@@ -588,7 +611,8 @@ const Phrase phrase_table[] = {
      "\\bexpected:? ([a-z]{1,24}+),? (?:got|actual):? (?!\\1\\b)[a-z]",
      "Sum should have been 4096\nOnly 3 of 4 blocks finished\nExpected true, got false"},
     {MEANS_DOUBT, "error",
-     "^(?!.{0,200}(?:\\d\\.\\d|\\de-\\d|[:= ]0\\b|:$)).{0,200}(?<!the |ing |off |and |more |"
+     "^(?!.{0,200}(?:\\d\\.\\d|\\de-\\d|error.{0,40}[:= ]0\\b|:$)).{0,200}(?<!the |ing |off |"
+     "and |more |"
      "less )\\berror\\b",
      "Error(700)\nlast error = 700\nan odd kind of error, this"},
     {MEANS_DOUBT, "✖|✕|🔴|🚫|⛔|💥|👎|×|no|= x",

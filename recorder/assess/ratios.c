@@ -17,7 +17,8 @@
 static const char *const forms[] = {
     NO_ORDINAL "(?:" PART_OF_WHOLE ") (?:[a-z]{1,16} ){0,2}?" GOOD "(?! the| through| [a-z]+ing)",
     "\\b(?!pass \\d)" GOOD "(?: tests| checks| cases| elements| values)?[:= (]{1,3}" PART_OF_WHOLE,
-    "(?<![\\w.])" PERCENT " (?:of )?(?:tests|checks|cases|elements|values|results) " GOOD,
+    "(?<![\\w.])" PERCENT " (?:(?:of )?(?:tests|checks|cases|elements|values|results) |"
+    "(?=passed$))" GOOD,
     "\\b(?<verb>pass|match|success)(?:ed| rate)[:= ]{1,3}" PERCENT,
     NO_ORDINAL "(?<part>" COUNT ") (?<verb>passed),? (?:out )?of (?<whole>" COUNT ")",
     "\\b(?<verb>score|results?|summary|tests)[:= ]{1,3}" PART_OF_WHOLE " (?:tests|checks|cases)",

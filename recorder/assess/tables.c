@@ -6,7 +6,7 @@
 
 enum { WIDEST_ROW = 1000, WIDEST_HEADING = 32, MOST_RULE_LINES = 2 };
 
-/* Beside '|' and ',': two spaces or a tab, and any space. */
+/* Beside '|', ',' and ';': two spaces or a tab, and any space. */
 enum { GAPS = '\t', SPACES = ' ' };
 
 #define BOX_BAR "\xe2\x94\x82"
@@ -123,7 +123,7 @@ static char *first_row(const char *rest) {
 static bool may_be_header(const char *line) {
     bool has_letter = false;
     for (const char *at = line; *at; at++) {
-        bool starts_cell = at == line || at[-1] == ',' || at[-1] == '\t' ||
+        bool starts_cell = at == line || at[-1] == ',' || at[-1] == ';' || at[-1] == '\t' ||
                            (at[-1] == ' ' && (at == line + 1 || strchr(" |", at[-2])));
         if (*at == ':' || *at == '=' || (starts_cell && is_number(at)))
             return false;
@@ -134,17 +134,23 @@ static bool may_be_header(const char *line) {
 
 static bool start_table(Table *table, const char *line, const char *rest) {
     g_autofree char *row = may_be_header(line) ? first_row(rest) : NULL;
-    for (const char *divider = (const char[]){'|', ',', GAPS, SPACES, 0}; row && *divider;
+    for (const char *divider = (const char[]){'|', ',', ';', GAPS, SPACES, 0}; row && *divider;
          divider++) {
         if (*divider != '|' && strchr(line, '|'))
             break;
         g_auto(GStrv) headings = split_cells(line, *divider);
         if (heads_row(headings, row, *divider)) {
-            *table = (Table){g_steal_pointer(&headings), *divider};
+            *table = (Table){.headings = g_steal_pointer(&headings), .divider = *divider};
             return true;
         }
     }
     return false;
+}
+
+/* A sentence may have as many words as the table has columns, and its words belong together. */
+static bool is_sentence(const Table *table, const char *line) {
+    return (table->divider == GAPS || table->divider == SPACES) && !strstr(line, "  ") &&
+           !strchr(line, '\t');
 }
 
 static bool spell_row(const Table *table, GString *line) {
@@ -157,14 +163,14 @@ static bool spell_row(const Table *table, GString *line) {
         if (*cells[i]) {
             g_string_append(record, record->len ? "; " : "");
             g_string_append(record, table->headings[i]);
+            if (g_str_has_suffix(record->str, "?"))
+                g_string_truncate(record, record->len - 1);
             g_string_append(record, " = ");
             g_string_append(record, cells[i]);
         }
         values += is_number(cells[i]);
     }
-    /* A sentence may have as many words as the table has columns, and its words belong together. */
-    bool sentence = (table->divider == GAPS || table->divider == SPACES) &&
-                    !strstr(line->str, "  ") && !strchr(line->str, '\t');
+    bool sentence = is_sentence(table, line->str);
     if (sentence && !values)
         return false;
     if (sentence)
@@ -175,15 +181,23 @@ static bool spell_row(const Table *table, GString *line) {
 
 void table_read(Table *table, GString *line, const char *rest) {
     bool fits = line->len <= WIDEST_ROW;
-    if (table->headings && fits && (is_rule(line->str) || spell_row(table, line)))
+    if (table->headings && !line->len) {
+        table->after_blank = true;
+        return;
+    }
+    /* A blank line may part two groups of rows, or end the table. */
+    bool ended = table->after_blank && (may_be_header(line->str) || is_sentence(table, line->str));
+    table->after_blank = false;
+    if (table->headings && fits && !ended && (is_rule(line->str) || spell_row(table, line)))
         return;
     table_clear(table);
     if (!fits || !start_table(table, line->str, rest))
         return;
     /* What is divided like a sentence may be one, so it is read as well. */
-    bool sentence = table->divider == SPACES
-                        ? !strstr(line->str, "  ") && !strchr(line->str, '\t')
-                        : table->divider == ',' && !table->headings[2] && strstr(line->str, ", ");
+    bool sentence = table->divider == SPACES ? is_sentence(table, line->str)
+                                             : strstr(line->str, "; ") ||
+                                                   (table->divider == ',' && !table->headings[2] &&
+                                                    strstr(line->str, ", "));
     if (!sentence)
         g_string_truncate(line, 0);
 }

@@ -5,10 +5,12 @@
 #define GPUREC_ASSESS_TABLES_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     GStrv headings; /* NULL outside a table */
     char divider;
+    bool after_blank;
 } Table;
 
 void table_clear(Table *table);

@@ -94,6 +94,9 @@ static void test_tables(void) {
         {"N\tMax error\n16\t%s", "1e-3", "nan", MEANS_FAILURE},
         {"#  size  time #wrong\n#  (B)  (us)\n  64  1.5  %s", "0", "3", MEANS_FAILURE},
         {"Kernel  Shared  Correct\nnaive  no  %s", "yes", "no", MEANS_FAILURE},
+        {"name;errors\na;0\n\nb;%s", "0", "4", MEANS_FAILURE},
+        {"n  errors\n8  %s\n\nRan 12\n\nn  time\n8  3", "0", "4", MEANS_FAILURE},
+        {"Kernel | OK?\na | %s", "yes", "no", MEANS_FAILURE},
         {"Metric | Value\nMismatches | %s", "0", "4", MEANS_FAILURE},
         {"n  expected  got\n32  496  %s", "496", "480", MEANS_DOUBT},
         /* A verdict above zeros is no heading. */
