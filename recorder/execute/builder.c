@@ -179,7 +179,7 @@ bool builder_build(const Builder *builder, const Recipe *recipe, Product *produc
     g_autoptr(GString) log = g_string_new(NULL);
     if (!read_cached_log(entry, log) && !build_afresh(builder, recipe, entry, product, log, error))
         return false;
-    messages_read_build(product->build, log->str, recipe);
+    messages_read_build(product->build, log->str, recipe, builder->targeting.target);
     if (product->status == STATUS_BUILT)
         product->tree = g_build_filename(entry, "tree", NULL);
     return true;

@@ -51,36 +51,63 @@ static int number_before(const char *line, const char *words) {
     return start == end ? UNKNOWN : (int)MIN(strtol(start, NULL, 10), G_MAXINT / 2);
 }
 
+/* How far code for `name`, such as "90a", is from what runs on `card`: 0 for its own. An older
+ * target comes before any newer one. Code with the suffix "a" runs only on its very card, and is
+ * preferred there. */
+static int distance_from_card(const char *name, int card) {
+    enum { NEWER = 1000 };
+    char *suffix = NULL;
+    int target = (int)CLAMP(strtol(name, &suffix, 10), 0, NEWER);
+    if (*suffix == 'a' && target == card)
+        return 0;
+    return 1 + abs(card - target) + (target > card || *suffix == 'a' ? NEWER : 0);
+}
+
 typedef struct {
+    KernelUsage *usage; /* the build's */
+    int distance;       /* of the target that it is from */
+} Nearest;
+
+typedef struct {
+    int card;
     char *function; /* that ptxas is speaking of */
-    int spill_bytes;
-    GHashTable *usage; /* name -> the build's KernelUsage */
+    int distance, spill_bytes;
+    GHashTable *nearest; /* name -> Nearest */
 } Ptxas;
+
+static void keep_nearest(Build *build, Ptxas *ptxas, int registers) {
+    Nearest *nearest = g_hash_table_lookup(ptxas->nearest, ptxas->function);
+    if (nearest && nearest->distance < ptxas->distance)
+        return;
+    if (!nearest) {
+        nearest = g_new(Nearest, 1);
+        nearest->usage = g_new(KernelUsage, 1);
+        nearest->usage->name = g_strdup(ptxas->function);
+        g_ptr_array_add(build->usage, nearest->usage);
+        g_hash_table_insert(ptxas->nearest, nearest->usage->name, nearest);
+    }
+    nearest->distance = ptxas->distance;
+    nearest->usage->registers = registers;
+    nearest->usage->spill_bytes = ptxas->spill_bytes;
+}
 
 /* Returns whether the line is one of the figures that -Xptxas -v prints. */
 static bool read_ptxas_line(Build *build, Ptxas *ptxas, const char *line) {
-    static const char properties[] = "Function properties for ";
-    const char *name = strstr(line, properties);
+    static const char properties[] = "Function properties for ", entry[] = "' for 'sm_";
+    const char *name = strstr(line, properties), *target = strstr(line, entry);
     int stores = number_before(line, " bytes spill stores");
     int registers = number_before(line, " registers");
     if (!g_str_has_prefix(line, "ptxas info") && !(stores != UNKNOWN && line[0] == ' '))
         return false;
-    if (name) {
+    if (target) {
+        ptxas->distance = distance_from_card(target + strlen(entry), ptxas->card);
+    } else if (name) {
         g_free(ptxas->function);
         ptxas->function = stable_symbol(name + strlen(properties));
     } else if (stores != UNKNOWN) {
         ptxas->spill_bytes = stores;
     } else if (registers != UNKNOWN && ptxas->function) {
-        /* Of several targets, the last one's figures stand. */
-        KernelUsage *usage = g_hash_table_lookup(ptxas->usage, ptxas->function);
-        if (!usage) {
-            usage = g_new(KernelUsage, 1);
-            usage->name = g_steal_pointer(&ptxas->function);
-            g_ptr_array_add(build->usage, usage);
-            g_hash_table_insert(ptxas->usage, usage->name, usage);
-        }
-        usage->registers = registers;
-        usage->spill_bytes = ptxas->spill_bytes;
+        keep_nearest(build, ptxas, registers);
     }
     return true;
 }
@@ -107,10 +134,10 @@ static int compare_strings(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-void messages_read_build(Build *build, const char *text, const Recipe *recipe) {
+void messages_read_build(Build *build, const char *text, const Recipe *recipe, int card) {
     g_autoptr(GString) log = g_string_new(NULL);
-    g_autoptr(GHashTable) usage = g_hash_table_new(g_str_hash, g_str_equal);
-    Ptxas ptxas = {.usage = usage};
+    g_autoptr(GHashTable) nearest = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    Ptxas ptxas = {.card = card, .nearest = nearest};
     bool cut = false;
     for (const char *at = text; *at;) {
         const char *end = strchrnul(at, '\n');

@@ -4,8 +4,9 @@
 
 #include "model/result.h"
 
-/* Fills in the build's log, usage and warnings from printable text. */
-void messages_read_build(Build *build, const char *text, const Recipe *recipe);
+/* Fills in the build's log, usage and warnings from printable text. Of several targets, the usage
+ * is that of the nearest to `card`, which is 90 for sm_90. */
+void messages_read_build(Build *build, const char *text, const Recipe *recipe, int card);
 
 /* Makes text fit to publish: `folder` is cut from the paths below it, and other absolute paths
  * keep their last part only. The caller frees it. */

@@ -22,6 +22,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *printable = text_printable(text, -1);
     tonight->recipe = recipe_new();
     tonight->build = build_new();
-    messages_read_build(tonight->build, printable, tonight->recipe);
+    messages_read_build(tonight->build, printable, tonight->recipe, 90);
     return 0;
 }

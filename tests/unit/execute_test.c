@@ -65,12 +65,42 @@ static void test_compiler_messages(void) {
         "    8 bytes stack frame, 4 bytes spill stores, 4 bytes spill loads\n"
         "ptxas info    : Used 24 registers, used 0 barriers\n",
         "/tmp/b");
-    messages_read_build(build, text, result->recipe);
+    messages_read_build(build, text, result->recipe, 90);
     g_assert_cmpstr(build->log, ==,
                     "a.cu(13): warning #177-D: variable \"u\" is unused\n.../x.h(2): note\n");
     g_assert_cmpstr(build->warnings->pdata[0], ==, "warning #177-D: variable \"u\" is unused");
     const KernelUsage *usage = build->usage->pdata[0];
     g_assert_true(usage->registers == 24 && usage->spill_bytes == 4);
+}
+
+static void test_usage_is_of_the_cards_target(void) {
+    static const struct {
+        const char *targets;
+        int card, chosen;
+    } examples[] = {
+        {"75 90 120", 90, 1}, {"120 90 75", 75, 2}, {"80 89 75", 86, 0},   {"120 100", 90, 1},
+        {"90a 90", 90, 0},    {"90 90a", 90, 1},    {"100f 100a", 103, 0},
+    };
+    g_autoptr(Recipe) recipe = recipe_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_auto(GStrv) targets = g_strsplit(examples[i].targets, " ", -1);
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int j = 0; targets[j]; j++)
+            g_string_append_printf(
+                text,
+                "ptxas info    : Compiling entry function '_Z1gPi' for 'sm_%s'\n"
+                "ptxas info    : Function properties for _Z1gPi\n"
+                "    8 bytes stack frame, %d bytes spill stores, 4 bytes spill loads\n"
+                "ptxas info    : Used %d registers, used 0 barriers\n",
+                targets[j], j, 10 + j);
+        g_autoptr(Result) result = played_result("a");
+        result->build = build_new();
+        messages_read_build(result->build, text->str, recipe, examples[i].card);
+        g_assert_cmpuint(result->build->usage->len, ==, 1);
+        const KernelUsage *usage = result->build->usage->pdata[0];
+        g_assert_cmpint(usage->registers, ==, 10 + examples[i].chosen);
+        g_assert_cmpint(usage->spill_bytes, ==, examples[i].chosen);
+    }
 }
 
 static void test_trace_medians_and_garbage(void) {
@@ -161,6 +191,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/execute/retargeting", test_retargeting);
     g_test_add_func("/execute/stable-symbols", test_stable_symbols);
     g_test_add_func("/execute/compiler-messages", test_compiler_messages);
+    g_test_add_func("/execute/usage-is-of-the-cards-target", test_usage_is_of_the_cards_target);
     g_test_add_func("/execute/trace-medians-and-garbage", test_trace_medians_and_garbage);
     g_test_add_func("/execute/late-copies-still-count", test_late_copies_still_count);
     g_test_add_func("/execute/threads-in-any-order", test_threads_in_any_order);
