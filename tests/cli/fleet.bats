@@ -102,6 +102,12 @@ finish_night() {
     eventually queue_is_empty
 }
 
+@test "under scrontab, a job does not inherit the restarts of the nights before" {
+    with_jobs "$T4"
+    SLURM_RESTART_COUNT=1 fleet 0
+    holds '.jobs[0] | .gap == null and (.lessons | length) == 1'
+}
+
 @test "a node's broken driver is a gap, in the run's own words" {
     with_jobs "$T4"
     FAKE_FAULT=mismatch run -3 --separate-stderr "$GPUREC" fleet

@@ -20,13 +20,15 @@ static void leave_the_terminal(void *unused G_GNUC_UNUSED) {
 }
 
 /* Users' defaults for squeue and scancel would hide a job, and those for sbatch below would
- * multiply it or block. SBATCH_ACCOUNT and the like stay. */
+ * multiply it or block. SBATCH_ACCOUNT and the like stay. Under scrontab, which requeues its job
+ * for each night, the count of restarts is fleet's own, and a new job must not inherit it. */
 static GStrv client_environment(void) {
     g_auto(GStrv) inherited = g_get_environ();
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
     for (char **entry = inherited; *entry; entry++)
-        if (!g_regex_match_simple("^(SQUEUE_|SCANCEL_|SBATCH_(WAIT|ARRAY_INX)=)", *entry,
-                                  G_REGEX_RAW, 0))
+        if (!g_regex_match_simple(
+                "^(SQUEUE_|SCANCEL_|SBATCH_(WAIT|ARRAY_INX)=|SLURM_RESTART_COUNT=)", *entry,
+                G_REGEX_RAW, 0))
             g_strv_builder_add(kept, *entry);
     return g_strv_builder_end(kept);
 }
@@ -76,11 +78,16 @@ static char *cluster_option(const SlurmJob *job) {
     return job->cluster ? g_strconcat("--clusters=", job->cluster, NULL) : NULL;
 }
 
+/* In a federation a job has a record on each cluster. The one that started it knows best. */
+static int authority(const char *state) {
+    return g_str_equal(state, "REVOKED") ? 1 : g_str_equal(state, "PENDING") ? 2 : 3;
+}
+
 bool slurm_refresh(SlurmJob *job, GError **error) {
     g_autofree char *cluster = cluster_option(job);
     g_autoptr(GError) failure = NULL;
     g_autofree char *output = call_client(
-        (const char *[]){"squeue", "--noheader", "--states=all", "--jobs", job->id,
+        (const char *[]){"squeue", "--noheader", "--states=all", "--sibling", "--jobs", job->id,
                          "--Format=JobID:|,State:|,RestartCnt:|,Reason:|", cluster, NULL},
         &failure);
     if (!output && !strstr(failure->message, "Invalid job id")) {
@@ -89,10 +96,13 @@ bool slurm_refresh(SlurmJob *job, GError **error) {
     }
     set_text(&job->state, "UNKNOWN");
     g_auto(GStrv) lines = g_strsplit(output ? output : "", "\n", -1);
+    int best = 0;
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) fields = g_strsplit(*line, "|", -1);
-        if (g_strv_length(fields) < 4 || !g_str_equal(fields[0], job->id))
+        if (g_strv_length(fields) < 4 || !g_str_equal(fields[0], job->id) ||
+            authority(fields[1]) < best)
             continue;
+        best = authority(fields[1]);
         set_text(&job->state, fields[1]);
         job->restarts = (int)strtol(fields[2], NULL, 10);
         set_text(&job->reason, g_str_equal(fields[3], "None") ? NULL : fields[3]);
@@ -112,8 +122,8 @@ bool slurm_is(const SlurmJob *job, const char *state) {
 }
 
 bool slurm_has_ended(const SlurmJob *job) {
-    static const char *const endings[] = {"BOOT_FAIL", "CANCELLED", "COMPLETED",     "DEADLINE",
-                                          "FAILED",    "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED",
-                                          "REVOKED",   "TIMEOUT",   "UNKNOWN",       NULL};
+    static const char *const endings[] = {
+        "BOOT_FAIL",     "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL",
+        "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT",   "UNKNOWN",  NULL};
     return g_strv_contains(endings, job->state);
 }

@@ -26,6 +26,7 @@ bool slurm_refresh(SlurmJob *job, GError **error);
 bool slurm_cancel(const SlurmJob *job, GError **error);
 
 bool slurm_is(const SlurmJob *job, const char *state);
+/* A job that is REVOKED has not: it runs on another cluster, which did not answer for it. */
 bool slurm_has_ended(const SlurmJob *job);
 
 #endif

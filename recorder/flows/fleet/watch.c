@@ -157,8 +157,10 @@ static bool look_at(Watch *watch, const FleetRequest *request, double seconds) {
 
     bool ended = slurm_has_ended(&model_job->slurm);
     bool lagging = watch->completed && seconds < watch->completed + FILE_LAG_SECONDS;
+    bool out_of_sight = silence || slurm_is(&model_job->slurm, "REVOKED");
     /* Looking for the file early would have a network file system cache its absence. */
-    bool done = (ended || silence || process_interrupt()) && run_exit_code(model_job) != UNKNOWN;
+    bool done =
+        (ended || out_of_sight || process_interrupt()) && run_exit_code(model_job) != UNKNOWN;
     if (done || (ended && !lagging)) {
         judge_ending(model_job);
         return true;
