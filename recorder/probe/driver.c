@@ -10,6 +10,8 @@
 #define MISMATCH                                                                                   \
     "the NVIDIA driver's libraries do not match its kernel module, as happens after an upgrade; "  \
     "reboot the machine"
+#define WITHOUT_COMPAT                                                                             \
+    "take CUDA's compat folder out of LD_LIBRARY_PATH, or remove the package cuda-compat"
 #define WITHOUT_GPU "install the driver, or use --device host or --build-only"
 
 Driver driver;
@@ -58,6 +60,20 @@ static bool fail_no_device(GError **error) {
                                "container or a job ask for a GPU");
 }
 
+/* An upgrade replaces NVML along with CUDA. Where NVML still suits the kernel module, the CUDA
+ * library is another copy, and a reboot changes nothing. */
+static bool fail_wrong_library(int cuda_code, GError **error) {
+    int nvml_code = driver_start_nvml();
+    if (cuda_code == CU_COMPAT_NOT_SUPPORTED && nvml_code != NVML_VERSION_MISMATCH)
+        return fail_machine(error,
+                            "CUDA's forward-compatibility libraries are loaded, and this GPU "
+                            "does not support them (CUDA error 804); " WITHOUT_COMPAT);
+    if (nvml_code == 0)
+        return fail_machine(error, "the " CUDA_LIBRARY " that is loaded is not the installed "
+                                   "driver's (CUDA error 803); " WITHOUT_COMPAT);
+    return fail_machine(error, MISMATCH);
+}
+
 static const char *cuda_remedy(int code) {
     switch (code) {
     case CU_OUT_OF_MEMORY:
@@ -84,7 +100,7 @@ bool driver_check(int cuda_code, const char *action, GError **error) {
         return fail_no_device(error);
     case CU_DRIVER_MISMATCH:
     case CU_COMPAT_NOT_SUPPORTED:
-        return fail_machine(error, MISMATCH);
+        return fail_wrong_library(cuda_code, error);
     default:
         break;
     }

@@ -104,6 +104,17 @@ END
     matches_schema doctor
 }
 
+@test "compatibility libraries that don't fit are named, and only an upgrade calls for a reboot" {
+    FAKE_INIT_ERROR=804 doctor 3
+    finds driver fault "forward-compatibility.*804.*cuda-compat$"
+    FAKE_INIT_ERROR=804 FAKE_FAULT=no-nvml doctor 3
+    finds driver fault "forward-compatibility"
+    FAKE_INIT_ERROR=803 doctor 3
+    finds driver fault "not the installed driver's.*cuda-compat$"
+    FAKE_INIT_ERROR=804 FAKE_FAULT=mismatch doctor 3
+    finds driver fault "upgrade; reboot"
+}
+
 @test "a hidden GPU is put down to CUDA_VISIBLE_DEVICES" {
     CUDA_VISIBLE_DEVICES=7 doctor 3
     finds driver fault "CUDA_VISIBLE_DEVICES"

@@ -52,6 +52,9 @@ int cuInit(unsigned flags) {
         return INVALID_VALUE;
     if (fake_fault("stub"))
         return STUB;
+    int refusal = (int)fake_number("FAKE_INIT_ERROR", "0");
+    if (refusal)
+        return refusal;
     if (fake_fault("mismatch"))
         return MISMATCH;
     list_visible();

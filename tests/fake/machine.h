@@ -11,6 +11,7 @@
  *   FAKE_PROCESSES    how many others use each GPU
  *   FAKE_UNSUPPORTED  any of: clocks temperature throttle processes power
  *   FAKE_INJECT       1 to load the library that CUDA_INJECTION64_PATH names
+ *   FAKE_INIT_ERROR   what cuInit returns, whatever NVML says
  *   FAKE_FAULT        mismatch, stub, hang, crash, gone, no-nvml, or
  *                     busy (new contexts fail) or corrupt (copies are wrong) */
 #ifndef GPUREC_TESTS_FAKE_MACHINE_H
