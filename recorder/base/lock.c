@@ -30,14 +30,45 @@ bool lock_patience(double *seconds, GError **error) {
                       MOST_BUSY_SECONDS, text);
 }
 
+/* The file itself, or else a nameless one in the nearest folder that exists. */
+static int open_on_file_system_of(const char *path) {
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return open(path, O_RDONLY | O_CLOEXEC);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS) && !g_str_equal(folder, path))
+        return open_on_file_system_of(folder);
+    g_autofree char *name = g_build_filename(folder, ".gpurec-lock-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0600);
+    if (descriptor >= 0)
+        unlink(name);
+    return descriptor;
+}
+
+bool lock_check_database(const char *path, GError **error) {
+    int descriptor = open_on_file_system_of(path);
+    if (descriptor < 0) /* whoever opens it will say why */
+        return true;
+    int fault = fcntl(descriptor, F_GETLK, &(struct flock){.l_type = F_RDLCK}) == 0 ? 0 : errno;
+    close(descriptor);
+    return (fault != ENOLCK && fault != ENOSYS && fault != EOPNOTSUPP) ||
+           fail_machine(error,
+                        "the file system of the database %s has no locks (%s); name a file on a "
+                        "local disk with --db, or have it mounted with locks",
+                        path, g_strerror(fault));
+}
+
 static bool wait_for(const Lock *lock, const char *what, GError **error) {
     double seconds = WAIT_SECONDS;
     if (!lock_patience(&seconds, error))
         return false;
     gint64 start = g_get_monotonic_time();
-    /* A file system without locks is no reason to lose the night. */
-    for (bool told = false; flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-         told = true) {
+    for (bool told = false; flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0; told = true) {
+        if (errno != EWOULDBLOCK) { /* no reason to lose the night */
+            say_aside("Nothing keeps another gpurec from using %s: the lock's file system has no "
+                      "locks (%s).\n",
+                      what, g_strerror(errno));
+            return true;
+        }
         if (process_interrupt())
             return fail_machine(error, "interrupted");
         if ((double)(g_get_monotonic_time() - start) > seconds * G_USEC_PER_SEC)

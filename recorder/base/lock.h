@@ -9,6 +9,11 @@ typedef struct Lock Lock;
 /* Replaces `*seconds`, how long to wait for a lock, where $GPUREC_BUSY_SECONDS is set. */
 bool lock_patience(double *seconds, GError **error);
 
+/* Fails if the file system of `path`, which need not exist, lacks the locks that SQLite takes.
+ * SQLite would wait as for a busy file. This drops the process's own locks on the file, so call it
+ * outside any transaction. */
+bool lock_check_database(const char *path, GError **error);
+
 /* Waits up to ten minutes ($GPUREC_BUSY_SECONDS), saying that `what` is in use. */
 Lock *lock_take(const char *path, const char *what, GError **error);
 void lock_release(Lock *lock);

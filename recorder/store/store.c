@@ -1,5 +1,6 @@
 /* Opening a database. */
 #include "base/files.h"
+#include "base/lock.h"
 #include "store/upgrade.h"
 
 #include <errno.h>
@@ -73,6 +74,8 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
         return NULL;
     }
     bool writes = mode == STORE_WRITE;
+    if ((writes || access(file, F_OK) == 0) && !lock_check_database(path, error))
+        return NULL;
     if (!(writes ? open_to_write : open_to_read)(store, file, error) ||
         !check_decision_kinds(store, error) ||
         !query_run(db_query(store, writes ? "for_writing" : "for_reading", ""), NULL, error))

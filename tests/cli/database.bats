@@ -145,3 +145,22 @@ refused_untouched() {
     [ -s "$DB-journal" ]
     nothing_is_lost
 }
+
+@test "a file system with no locks is named as that, and not taken for a busy one" {
+    cc -std=c11 -D_GNU_SOURCE -Wall -Wextra -Werror -shared -fPIC -o ../no_locks.so \
+        "$REPO/tests/fake/no_locks.c"
+    without_locks() {
+        run "-$1" env LD_PRELOAD="$COURSE/../no_locks.so" "$GPUREC" "${@:2}"
+    }
+    for errno in 37 38; do # ENOLCK and ENOSYS
+        for command in 'run --device host' diff 'run --device host --db new/a.db' 'doctor --db new/a.db'; do
+            # shellcheck disable=SC2086
+            NO_LOCKS=$errno without_locks 3 $command
+            [[ $output == *"file system of the database"*"has no locks"*--db* ]]
+        done
+    done
+    [ ! -e new ]
+    nothing_is_lost
+    ONLY_FLOCK=yes without_locks 0 run --device host
+    [[ $output == *"Nothing keeps another gpurec from using"*"has no locks"* ]]
+}

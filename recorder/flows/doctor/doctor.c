@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "base/lock.h"
 #include "base/text.h"
 #include "execute/libraries.h"
 #include "execute/target.h"
@@ -228,7 +229,7 @@ static bool can_write(const char *path) {
 static void check_database(GPtrArray *checkups, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Store) store = store_open(path, STORE_READ, &error);
-    if (!store || !store_check(store, &error))
+    if (!store || !lock_check_database(path, &error) || !store_check(store, &error))
         note_error(checkups, "database", error,
                    "restore it from a copy, or move it aside and import its bundles");
     else if (!can_write(path))
