@@ -97,21 +97,21 @@ def run_part(gpurec: str, work: Path, change: str, part: int) -> list[Document]:
     with tempfile.TemporaryDirectory() as scratch:
         course = shutil.copytree(work, Path(scratch, "course"))
         edited = {}
-        for index, lesson in enumerate(planned(gpurec, course)):
-            line = None
-            if index % PARTS == part:
-                line = edit_kernel(course, lesson) if change == "edit" else change
-            if line:
-                edited[lesson["name"]] = line
-            else:
+        lessons = planned(gpurec, course)
+        # A program's name depends on the others in its folder, so they stay together.
+        folders = sorted({lesson["folder"] for lesson in lessons})[part::PARTS]
+        for lesson in lessons:
+            if lesson["folder"] not in folders:
                 (course / lesson["source"]).unlink()
+            elif line := edit_kernel(course, lesson) if change == "edit" else change:
+                edited[lesson["name"]] = line
         if not edited:
             return []
         # A lock in TMPDIR gives a card to one recorder at a time.
         variables = {"TMPDIR": scratch, "GPUREC_SIDE_BY_SIDE": "1"}
         if FLAGS[change]:
             variables["NVCC_APPEND_FLAGS"] = FLAGS[change]
-        night = ask(gpurec, course, "run", "--no-sanitize", "--timeout", "60", **variables)
+        night = ask(gpurec, course, "run", "--no-sanitize", "--timeout", "30", **variables)
         seen = digests(gpurec, course)
     lessons = [lesson for lesson in night["lessons"] if lesson["name"] in edited]
     for lesson in lessons:
@@ -158,8 +158,8 @@ def tell_rebuilt(lessons: list[Document]) -> None:
 
 def outcome_of_edit(lesson: Document) -> str:
     sizes = {finding["size"] for finding in of_results(lesson)}
-    if lesson["status"] == "build-failed":
-        return "does not build"
+    if lesson["status"] in ("build-failed", "missing"):
+        return f"not run: {lesson['status']}"
     if sizes:
         return "result drift, rounding" if sizes == {"rounding"} else "result drift, not rounding"
     if lesson["status"] != "passed" and lesson["verdict"] == "drift":

@@ -193,10 +193,19 @@ ExitCode result_exit_code(const Result *result) {
 
 char *inspection_headline(const Inspection *inspection) {
     enum { WIDTH = 240 };
-    g_auto(GStrv) lines = g_strsplit(inspection->report ? inspection->report : "", "\n", 3);
-    /* The place of a fault is on a line of its own. */
-    bool has_place = lines[0] && lines[1] && g_str_has_prefix(g_strchug(lines[1]), "at ");
-    g_autofree char *text = g_strjoin(" ", lines[0], has_place ? lines[1] : NULL, NULL);
+    g_auto(GStrv) lines = g_strsplit(inspection->report ? inspection->report : "", "\n", -1);
+    /* The place of a fault is on a line of its own. It may lie in a toolkit's header, so the
+     * outermost frame, which is the kernel, is told too. */
+    const char *place = NULL, *kernel = NULL, frame[] = "Device Frame:";
+    for (int i = 1; lines[0] && lines[i] && lines[i][0] == ' '; i++) {
+        char *line = lines[i] + strspn(lines[i], " ");
+        if (i == 1 && g_str_has_prefix(line, "at "))
+            place = line;
+        else if (g_str_has_prefix(line, frame))
+            kernel = g_strchug(line + strlen(frame));
+    }
+    g_autofree char *text =
+        g_strjoin(" ", lines[0], place, kernel ? "called from" : NULL, kernel, NULL);
     return text_excerpt(text, WIDTH);
 }
 

@@ -120,7 +120,7 @@ on_gpu() {
 @test "review asks about a doubt, and the transcript and the report show it" {
     odd_once "$ODD_NAME"
     on_gpu 0
-    grep -q '^Doubt: *copy 1 of 1' -- "$ODD_NAME"/evidence/run-*.txt
+    grep -q '^Doubt  *copy 1 of 1' -- "$ODD_NAME"/evidence/run-*.txt
     ask 0 report --out "$TMPDIR/site"
     for page in index.html summary.md junit.xml 'cells/*.html'; do
         # shellcheck disable=SC2086

@@ -123,4 +123,14 @@ tools_run() {
     program c
     GPUREC_SIDE_BY_SIDE=3 FAKE_REPORTS=initcheck on_gpu 0
     holds 'all(.lessons[]; (.sanitizer | length) == 3 and (.doubts | length) == 1)'
+    holds '.lessons[0].doubts[0].summary | test("at fill.* called from count.* in main.cu:3$")'
+}
+
+@test "a toolkit with no compute-sanitizer is named, unless the pass was turned off" {
+    PATH=${PATH#*:}
+    ! command -v compute-sanitizer || skip "this machine has one"
+    run -0 "$GPUREC" run
+    says "this toolkit has no compute-sanitizer"
+    run -0 "$GPUREC" run --no-sanitize
+    [[ $output != *compute-sanitizer* ]]
 }

@@ -232,9 +232,6 @@ static const char *why_undecided(const Result *duel) {
 
 static void doubt_uncompared(const ResultPair *pair) {
     const Result *tonight = pair->tonight, *timed = pair->timed;
-    if (!tonight->recipe || !timed->recipe ||
-        !g_strcmp0(tonight->recipe->identity, timed->recipe->identity))
-        return;
     const Trace *trace = result_trace(tonight);
     const char *reason = NULL;
     if (trace && trace->kernels->len && !has_kernel_times(tonight) && has_kernel_times(timed))
@@ -242,11 +239,10 @@ static void doubt_uncompared(const ResultPair *pair) {
     else if (drift_duel_need(tonight, timed).traced &&
              !(pair->duel && drift_duel_is_decided(pair->duel, true)))
         reason = why_undecided(pair->duel);
-    if (!reason)
-        return;
-    g_autofree char *evidence = g_strconcat("times of ", tonight->recipe->identity, NULL);
-    doubts_add(pair->doubts, DOUBT_UNCOMPARED, evidence,
-               "the lesson was edited, and its kernels' times could not be compared: %s", reason);
+    ResultPair against_timed = *pair;
+    against_timed.baseline = timed;
+    if (reason)
+        doubt_edit(&against_timed, "kernels' times", "%s", reason);
 }
 
 void judge_timing(const ResultPair *pair) {

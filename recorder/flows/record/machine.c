@@ -128,6 +128,9 @@ bool machine_equip(Machine *machine, const GPtrArray *lessons, GError **error) {
     }
     if (machine->options.sanitize && cuda && !machine_can_inspect(machine))
         return fail_machine(error, "--sanitize needs compute-sanitizer, which this toolkit lacks");
+    if (machine->kind == RUN_GPU && cuda && !machine->options.no_sanitize &&
+        !machine_can_inspect(machine))
+        say_aside("Bad memory accesses will go unseen: this toolkit has no compute-sanitizer\n");
     if (machine->kind == RUN_GPU && !machine->options.no_trace)
         prepare_tracer(machine);
     if (machine->kind != RUN_BUILD && !machine->options.no_trace && compiled)

@@ -53,14 +53,22 @@ bool side_by_side_suits(const Device *device, const Result *result, bool timed) 
            (!timed || kernel_ns(trace) <= most_timed_kernel_ns);
 }
 
-/* The longest go first, so that they end with the rest. Each copy waits for the lesson's turn on
- * the GPU. That takes longest beside long kernels, so among repeats, many copies mean going last.
- */
+static bool has_long_kernels(const SharedRuns *runs) {
+    return kernel_ns(result_trace(runs->like)) > most_timed_kernel_ns;
+}
+
+/* Each copy waits for the lesson's turn on the GPU, which takes longest beside long kernels. So
+ * repeats with many copies are held back until the lessons with long kernels are done. */
+static bool is_held_back(const SharedRuns *runs) {
+    return strlen(runs->kinds) > 1 && result_trace(runs->like)->copies->len > MANY_COPIES &&
+           !has_long_kernels(runs);
+}
+
+/* The longest go first, so that they end with the rest. */
 static gint64 priority(const SharedRuns *runs) {
     gint64 copies = result_trace(runs->like)->copies->len;
-    return strlen(runs->kinds) > 1 && copies > MANY_COPIES
-               ? 0
-               : result_shown_sample(runs->like)->outcome.wall_ns + copies * TURN_NS;
+    return is_held_back(runs) ? 0
+                              : result_shown_sample(runs->like)->outcome.wall_ns + copies * TURN_NS;
 }
 
 static int by_priority(const void *left, const void *right) {
@@ -72,17 +80,31 @@ typedef struct {
     const Runner *runner;
     GError *error; /* the first */
     GMutex lock;
-    GCond memory_freed;
+    GCond lesson_done;
     gint64 all_gib, free_gib;
+    guint with_long_kernels; /* lessons that are not done yet */
 } Pool;
 
-/* A negative amount gives memory back. */
 static void take_memory(Pool *pool, gint64 gib) {
     g_mutex_lock(&pool->lock);
     while (gib > pool->free_gib)
-        g_cond_wait(&pool->memory_freed, &pool->lock);
+        g_cond_wait(&pool->lesson_done, &pool->lock);
     pool->free_gib -= gib;
-    g_cond_broadcast(&pool->memory_freed);
+    g_mutex_unlock(&pool->lock);
+}
+
+static void leave_pool(Pool *pool, const SharedRuns *runs, gint64 gib) {
+    g_mutex_lock(&pool->lock);
+    pool->free_gib += gib;
+    pool->with_long_kernels -= has_long_kernels(runs);
+    g_cond_broadcast(&pool->lesson_done);
+    g_mutex_unlock(&pool->lock);
+}
+
+static void await_long_kernels(Pool *pool) {
+    g_mutex_lock(&pool->lock);
+    while (pool->with_long_kernels)
+        g_cond_wait(&pool->lesson_done, &pool->lock);
     g_mutex_unlock(&pool->lock);
 }
 
@@ -113,7 +135,7 @@ static void make_runs(void *data, void *context) {
         make_samples(pool->runner, runs, &error);
     if (error && g_atomic_pointer_compare_and_exchange(&pool->error, NULL, error))
         error = NULL;
-    take_memory(pool, -gib);
+    leave_pool(pool, runs, gib);
 }
 
 bool side_by_side_run(Device *device, GPtrArray *all, GError **error) {
@@ -123,14 +145,20 @@ bool side_by_side_run(Device *device, GPtrArray *all, GError **error) {
     gint64 gib = MAX(shared_gib(device), EXTRA_GIB);
     Pool pool = {.runner = &device->runner, .all_gib = gib, .free_gib = gib};
     g_mutex_init(&pool.lock);
-    g_cond_init(&pool.memory_freed);
+    g_cond_init(&pool.lesson_done);
     GThreadPool *threads =
         g_thread_pool_new(make_runs, &pool, side_by_side_width(device), FALSE, NULL);
     g_ptr_array_sort(all, by_priority);
+    EACH (const SharedRuns, runs, all)
+        pool.with_long_kernels += has_long_kernels(runs);
     EACH (SharedRuns, runs, all)
         g_thread_pool_push(threads, runs, NULL);
+    await_long_kernels(&pool);
+    EACH (SharedRuns, runs, all)
+        if (is_held_back(runs))
+            g_thread_pool_move_to_front(threads, runs);
     g_thread_pool_free(threads, FALSE, TRUE);
-    g_cond_clear(&pool.memory_freed);
+    g_cond_clear(&pool.lesson_done);
     g_mutex_clear(&pool.lock);
     process_kill_orphans();
     if (pool.error) {

@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-enum { FULL_ROUNDS = 4, SLOW_RUN_NS = 500 * 1000 * 1000 };
+enum { FULL_ROUNDS = 4, SLOW_RUN_NS = 250 * 1000 * 1000 };
 enum { COARSE_CLOCK_LAG_US = 20 * 1000 }; /* time() is a tick behind the fine clock */
 
 Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Product *product) {
