@@ -7,7 +7,8 @@
 #define UNSURE VERDICT_UNSURE
 #define DRIFT VERDICT_DRIFT
 
-/* Each side is what all four runs print. The baseline is of Friday 25 December 2026. */
+/* Each side is what all four runs print. The baseline is of Friday 25 December 2026, and tonight is
+ * 14 January 2027. */
 typedef struct {
     const char *before, *after;
     Verdict same_build, edited;
@@ -33,13 +34,17 @@ static const Example examples[] = {
     {"pulse 25 ms", "pulse 26 ms", SAME, UNSURE},
     {"finish time = 17", "finish time = 18", SAME, UNSURE},
     {"ns=7", "ns=8", SAME, UNSURE},
+    {"half-life 0.05 s", "half-life 0.06 s", SAME, UNSURE},
+    {"simulation time 10.0 s", "simulation time 10.1 s", SAME, UNSURE},
+    {"due 2026-12-25", "due 2031-06-01", SAME, UNSURE},
+    {"build 2020-01-01", "build 2020-01-02", SAME, UNSURE},
     {"zoom 2.5x", "zoom 2.6x", SAME, UNSURE},
     {"scan: 0.05 ms", "scan: 0.02 ms", SAME, UNSURE},
     {"sunrise 06:12:00", "sunrise 06:14:30", SAME, UNSURE},
 
     /* Coarse times. */
     {"scan: 0.01 ms", "scan: 0.02 ms", SAME, SAME},
-    {"scan: 0.00 s", "scan: 0.01 s", SAME, SAME},
+    {"scan took 0.00 s", "scan took 0.01 s", SAME, SAME},
     {"Elapsed (ms): 3", "Elapsed (ms): 4", SAME, SAME},
     {"speedup 1.0x", "speedup 1.1x", SAME, SAME},
     {"copy 12.3 GB/s", "copy 12.2 GB/s", SAME, SAME},
@@ -52,11 +57,19 @@ static const Example examples[] = {
     {"12/25/26", "1/14/27", SAME, SAME},
     {"25-Dec-2026", "14-Jan-2027", SAME, SAME},
     {"Friday, December 25th", "Thursday, January 14th", SAME, SAME},
-    {"25th of December 2026 at 2:01 PM", "1st of January 2027 at 11:15 AM", SAME, SAME},
+    {"25th of December 2026 at 2:01 PM", "14th of January 2027 at 11:15 AM", SAME, SAME},
     {"Stand: 25. Dezember 2026", "Stand: 14. Januar 2027", SAME, SAME},
-    {"2026年12月25日", "2027年1月4日", SAME, SAME},
+    {"2026年12月25日", "2027年1月14日", SAME, SAME},
     {"runs/Dec25_03-00-01", "runs/Jan14_03-10-02", SAME, SAME},
     {"2026-12-25 03:00:01 CET", "2027-04-14 03:00:01 CEST", SAME, SAME},
+    {"ckpt-2026-12-25T03-00-01.bin", "ckpt-2027-01-14T03-10-22.bin", SAME, SAME},
+    {"25 dec 2026", "14 jan 2027", SAME, SAME},
+    {"vendredi 25 décembre 2026", "jeudi 14 janvier 2027", SAME, SAME},
+    {"built on Nov  2 2026", "built on Jan 14 2027", SAME, SAME},
+    {"Today: 25.12.", "Today: 14.01.", SAME, UNSURE},
+    {"unix time 1798167601", "unix time 1799895601", SAME, UNSURE},
+    {"sum 1798167601", "sum 1799895601", DRIFT, DRIFT},
+    {"12 items 2048", "13 items 2048", DRIFT, DRIFT},
     {"today is Friday", "today is Monday", SAME, UNSURE},
     {"out_20261225.csv", "lost_20270114.csv", DRIFT, DRIFT},
 
@@ -65,6 +78,8 @@ static const Example examples[] = {
     {"done in 58 seconds", "done in 1 minute, 2 seconds", SAME, UNSURE},
     {"real 0m59.600s", "real 1m0.020s", SAME, UNSURE},
     {"elapsed: 59.6", "elapsed: 1:00.2", SAME, UNSURE},
+    {"took PT59.6S", "took PT1M0.2S", SAME, UNSURE},
+    {"done in less than a second", "done in 2 seconds", SAME, UNSURE},
     {"eta 0:00:10", "eta 0:00:13", SAME, UNSURE},
     {"999 MB/s", "1.0 GB/s", SAME, UNSURE},
     {"990 GFLOPS", "1.01 TFLOPS", SAME, UNSURE},
@@ -83,6 +98,14 @@ static const Example examples[] = {
     {"Clock rate (kHz): 1980000", "Clock rate (kHz): 1755000", SAME, UNSURE},
     {"temperature.gpu, power.draw\n41, 70.1", "temperature.gpu, power.draw\n47, 91.4", SAME,
      UNSURE},
+    {"power_w=71 sm_mhz=1980", "power_w=93 sm_mhz=1755", SAME, UNSURE},
+    {"GPU is at 41 degrees", "GPU is at 52 degrees", SAME, UNSURE},
+    {"rotated by 45 degrees", "rotated by 90 degrees", DRIFT, DRIFT},
+    {"throttle reasons: none", "throttle reasons: power cap", SAME, UNSURE},
+    {"CPU: AMD EPYC 7763", "CPU: Intel(R) Xeon(R) Platinum 8480C", SAME, UNSURE},
+    {"Linux ada 5.15.0-91-generic", "Linux turing 5.15.0-94-generic", SAME, UNSURE},
+    {"me@ada:~", "me@turing:~", SAME, UNSURE},
+    {"on  ada device 0 [0x1b]", "on  turing device 0 [0x43]", SAME, UNSURE},
     {"fan speed: 30%", "fan speed: 45%", SAME, UNSURE},
     {"load average: 0.52, 0.58", "load average: 9.01, 3.58", SAME, UNSURE},
     {"999 MB free of 80 GB", "1.0 GB free of 80 GB", SAME, UNSURE},
@@ -98,10 +121,12 @@ static const Example examples[] = {
 
 static Result *four_runs(const char *build, const char *output) {
     g_autofree char *runs = g_strjoin("\f", output, output, output, output, NULL);
-    Result *result = played_outputs(build, runs);
-    g_autoptr(GDateTime) night = g_date_time_new_utc(2026, 12, 25, 3, 0, 0);
+    return played_outputs(build, runs);
+}
+
+static void set_night(Result *result, int year, int month, int day) {
+    g_autoptr(GDateTime) night = g_date_time_new_utc(year, month, day, 3, 0, 0);
     result->run->started = g_date_time_to_unix(night) * G_USEC_PER_SEC;
-    return result;
 }
 
 /* Its times are judged apart. */
@@ -117,8 +142,10 @@ static void test_example(const void *data) {
     const Example *example = data;
     g_test_message("%s", example->after);
     g_autoptr(Result) baseline = four_runs("a", example->before);
+    set_night(baseline, 2026, 12, 25);
     for (int edited = 0; edited < 2; edited++) {
         g_autoptr(Result) tonight = four_runs(edited ? "b" : "a", example->after);
+        set_night(tonight, 2027, 1, 14);
         Verdict expected = edited ? example->edited : example->same_build;
         g_assert_cmpstr(verdict_names[verdict_on_output(baseline, tonight)], ==,
                         verdict_names[expected]);

@@ -15,6 +15,11 @@
 #define MONTH                                                                                      \
     "(?-i:(?=[A-Z]))" WORD("jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|"     \
                            "aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?")
+/* In the languages of western Europe. */
+#define ANY_MONTH                                                                                  \
+    "(?:jan|ene|gen|f[e\\x{e9}][bv]|m[a\\x{e4}]r|a[bpv]r|ma[agiy]|mei|ju[iln]|giu|lug|a(?:ug|go|o\\x{fb})|se[pt]|o[cktu]t|nov|d[ei\\x{e9}][cz])\\p{L}{0,7}\\.?"
+#define ANY_WEEKDAY                                                                                \
+    "(?:\\p{L}{2,7}(?:day|d[i\\x{ec}]|[dt]ag|[cnv]es|[lt]es|woch|manche)|s\\x{e1}bado|domingo|sabato|domenica)"
 #define AND_CLOCK "(?:[T_ -]?[0-2]\\d[-:_.h]?[0-5]\\d(?:[-:_.m]?[0-5]\\d)?)?(?!\\d|\\.\\d)"
 #define SAYS_DATE WORD("dated?|today|day|stamp|timestamp|run|built|started|generated")
 
@@ -57,6 +62,8 @@ static const struct {
     /* 3.5 m/s: a simulation's speed */
     {AMBIENT_NONE, START NUMBER " ?(?-i:[kcm]?m|ft|rad|deg)/s", NULL},
 
+    /* The end of 2026-12-25T03-00-01 */
+    {AMBIENT_DATE, "\\x01\\K[T_-][0-2]\\d[-:_.h]?[0-5]\\d(?:[-:_.m]?[0-5]\\d)?(?!\\d)", NULL},
     /* out_20261225.csv, 20261225-0300, 25122026 */
     {AMBIENT_DATE, "(?<![\\d.])(?:" YEAR MM DD "|(?:" DD MM "|" MM DD ")" YEAR ")" AND_CLOCK, NULL},
     /* 2026_12_25, 25-12-2026, 12/25/26 */
@@ -76,11 +83,18 @@ static const struct {
      NULL},
     /* December 25th, 2026 */
     {AMBIENT_DATE, MONTH "[ ._-]{0,2}" DAY "(?:,?[ _-]" YEAR ")?" AND_CLOCK, NULL},
-    /* 25. Dezember 2026, and the Chinese, Japanese and Korean way */
-    {AMBIENT_DATE, START DAY "(?:\\. | de )\\p{L}{3,10} (?:de )?" YEAR, NULL},
+    /* 25 dec 2026, Freitag, 25. Dezember 2026, and the Chinese, Japanese and Korean way */
+    {AMBIENT_DATE,
+     START "(?:" ANY_WEEKDAY ",? )?(?:" DAY "(?:\\.? | de |-)" ANY_MONTH "(?: de |[ -])|" ANY_MONTH
+           " " DAY ",? )" YEAR,
+     NULL},
     {AMBIENT_DATE, YEAR "[^\\x00-\\x7f] ?\\d\\d?[^\\x00-\\x7f] ?\\d\\d?", NULL},
     /* I1225 03:00:01, as glog has it */
     {AMBIENT_DATE, "^[IWEF]\\K" MM DD "(?= \\x01)", NULL},
+    /* today: 25.12., unix time 1798167601 */
+    {AMBIENT_MOMENT, WORD("today|date") LINK "\\d[\\d./-]{2,16}+(?! ?\\p{L}{3})", NULL},
+    {AMBIENT_MOMENT, START "(?:1[7-9]|2[01])\\d{8}(?:\\d{3}){0,3}(?:\\.\\d{1,9})?\\b",
+     "time|" WORD("unix|now|date|ts|seed|started")},
     /* Friday */
     {AMBIENT_MOMENT,
      "(?-i:(?=[A-Z]))" WORD("(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"),
@@ -99,6 +113,11 @@ static const struct {
     {AMBIENT_DURATION,
      START "(?:" NUMBER " ?" LONG_UNIT "(?:,? (?:and )?|:)?){1,3}" NUMBER " ?(?:" SHORT_UNIT
            "|" LONG_UNIT ")\\b(?![/^]| ?=)",
+     NULL},
+    /* PT1M0.2S, less than a second */
+    {AMBIENT_DURATION, START "(?-i:PT(?:" NUMBER "[HMS]){1,3})\\b", NULL},
+    {AMBIENT_DURATION,
+     "(?:\\b(?:less than|under|about) (?:an?|one|1)|< ?1) ?(?:" SHORT_UNIT "|minute|hour)\\b",
      NULL},
     /* 0:00:13, eta 01:02 */
     {AMBIENT_DURATION, "(?<![\\w.:])\\d{1,3}(?::[0-5]\\d){2}(?:\\.\\d{1,9})?(?![\\d:])", NULL},
@@ -123,7 +142,11 @@ static const struct {
     /* 71.3 W, 1980 MHz */
     {AMBIENT_SENSOR, START NUMBER " ?(?:(?-i:[mk]?W|mV)|watts?|[kmg]hz|rpm)\\b(?! ?[=\\[])", NULL},
     {AMBIENT_SENSOR, START NUMBER " ?(?:(?-i:[mk]?J|V)|joules|k?wh)\\b",
-     WORD(PART "|nvml|consumed")},
+     WORD(PART "|nvml|consumed|consumption|used")},
+    /* power_w=71, sm_mhz=1980, GPU at 41 degrees */
+    {AMBIENT_SENSOR, "(?:(?:power|draw)_(?:m?w|watts)|_[km]hz)" LINK NUMBER, NULL},
+    {AMBIENT_SENSOR, START "\\d\\d(?= ?(?:deg(?:rees)?\\b|\\x{b0}))",
+     WORD("gpu|card|temp|temperature")},
     /* 41 C, 41.5°C, GPU temp: 41 */
     {AMBIENT_SENSOR,
      START "\\d{2,3}(?:\\.\\d\\d?)?(?= ?(?:\\x{b0}|deg(?:rees)? ?)(?:[CF]|celsius)\\b)", NULL},
@@ -142,6 +165,11 @@ static const struct {
     {AMBIENT_MACHINE, START NUMBER "(?= ?%)", "\\d ?(?-i:C)\\b.{0,80}\\d ?(?-i:W)\\b"},
     /* pstate P0 */
     {AMBIENT_MACHINE, "\\b(?-i:P)\\d\\d?\\b", WORD("p-?state|perf|performance|mhz") "|\\dW\\b"},
+    /* throttle reasons: none, PCIe link: Gen5 x16 */
+    {AMBIENT_MACHINE,
+     WORD(
+         "throttl(?:ed?|ing)(?:[ _]reasons?)?|pcie[ _](?:link|gen|width)") "[\"' ]{0,20}[:=] {0,20}\\K[^,;|]{1,60}",
+     NULL},
     /* 1.2 GiB free, memory in use: 512 MB, 512MiB / 81559MiB */
     {AMBIENT_MACHINE, USAGE USAGE_DETAIL LINK NUMBER BYTES, NULL},
     {AMBIENT_MACHINE,
@@ -157,13 +185,20 @@ static const struct {
      NULL},
     {AMBIENT_MACHINE,
      "(?:@|\\[)\\K(?=[\\w-]{0,20}(?:node|dgx|gpu-|compute-|worker-))" NUMBERED_NAME, NULL},
-    {AMBIENT_MACHINE, WORD("on (?:host|node|machine)") " \\K" NAME, NULL},
+    {AMBIENT_MACHINE, "(?:\\bon (?:host|node|machine)|^(?:hostname|machine)(?= \\S+$)) \\K" NAME,
+     NULL},
+    /* me@ada:~, as a prompt has it; and the lines of uname and of NCCL's tests */
+    {AMBIENT_MACHINE, START NAME "(?<=\\w)(?=:[~/])", "\\w@\\w"},
+    {AMBIENT_MACHINE, "\\bLinux (?:" NAME " )?\\d\\d?\\.\\d\\d?\\.\\d[\\w.+-]{0,60}", NULL},
+    {AMBIENT_MACHINE, "\\bon {1,20}\\K" NAME " device {1,3}\\d\\d? \\[[\\dxa-f:.]{4,16}\\]", NULL},
+    {AMBIENT_MACHINE, WORD("serial") LINK "\\d{13}\\b", WORD(PART)},
     {AMBIENT_MACHINE,
      WORD("pid|job[ _]?id|slurm job|serial(?: number| no)|driver(?: version)?|vbios(?: version)?")
          LINK "\\d[\\w.-]{0,40}",
      NULL},
     {AMBIENT_MACHINE, WORD("uuid") LINK "[\\da-f-]{32,36}", NULL},
-    /* NVIDIA H100 80GB HBM3 */
+    /* AMD EPYC 7763 64-Core Processor, NVIDIA H100 80GB HBM3 */
+    {AMBIENT_MACHINE, "\\b(?:AMD|Intel)(?:\\(R\\))? (?:EPYC|Ryzen|Xeon|Core)[^,;|:]{0,60}", NULL},
     {AMBIENT_MACHINE, BRAND MODEL EDITION "{0,3}", NULL},
 };
 

@@ -181,6 +181,7 @@ static void note_changed_line(Search *search, const Pairing *pairing, const Line
 
 static void note_lone_line(Search *search, const Line *before, const Line *after) {
     Place last = search->last;
+    g_assert(before || after);
     note_reshaping(search, after ? after : before);
     if (after)
         tally_new_line(search->mismatch->tally, after, last.at);

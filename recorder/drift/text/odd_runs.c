@@ -137,6 +137,8 @@ static bool lines_differ(const Contrast *contrast, Place usual, Line *odd, GStri
 /* Either place may be no line. NULL where nothing is odd about them. */
 static Oddity *oddity_of(const Contrast *contrast, Place usual_place, Place odd_place) {
     g_autoptr(Line) usual = place_line(usual_place), odd = place_line(odd_place);
+    if (!usual && !odd)
+        return NULL;
     bool is_picture = !(usual && line_prose(usual)) && !(odd && line_prose(odd));
     if (contrast->census->noise && is_picture && !(usual && odd && usual->count == odd->count))
         return NULL;

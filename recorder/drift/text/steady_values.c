@@ -71,6 +71,8 @@ static bool read_numbers(const Change *change, Token *before, Token *after) {
 
 /* Whether it is written as timers write, which "finish time = 17" and "2.5 L/s" are not. */
 static bool looks_timed(const Change *change, const Token *number) {
+    if (has_word(change, " sim simulated simulation "))
+        return false;
     const Line *line = change->line->first;
     guint next = change->first + 1;
     double unit_ns = next < line->count ? time_unit_ns(line_token(line, next)) : 0;
@@ -83,7 +85,7 @@ static bool looks_timed(const Change *change, const Token *number) {
                    " kb mb gb tb kib mib gib tib gbps flop gflop tflop mflops gflops tflops ") ||
                (token_has_fraction(number) && says_timed(change));
     if (token_has_fraction(number))
-        return says_timed(change) || (unit_ns > 0 && unit_ns < 1e9) || token_value(number) < 0.1;
+        return says_timed(change) || (unit_ns > 0 && unit_ns < 1e9);
     if (measure_of(change) == MEASURE_RATIO)
         return has_word(change, " of speedup faster slower overhead ");
     return says_timed(change)
@@ -127,18 +129,21 @@ static bool tells_today(Line *line, const Result *result) {
 }
 
 static Level level_of_date(const Search *search, const Change *change) {
-    if (tells_today(change->line->first, search->baseline) ||
-        tells_today(change->tonight, search->tonight) || has_word(change, " built compiled build "))
+    bool is_day = change->ambient == AMBIENT_DATE && !date_is_clock(change->before);
+    bool of_build = has_word(change, " built compiled build ");
+    bool was_today = tells_today(change->line->first, search->baseline);
+    bool is_today = tells_today(change->tonight, search->tonight);
+    if (of_build ? is_today || !is_day : was_today && is_today)
         return LEVEL_NOTE;
-    return change->ambient == AMBIENT_DATE && !date_is_clock(change->before) ? LEVEL_DRIFT
-                                                                             : LEVEL_UNSURE;
+    return is_day && !of_build && !was_today && !is_today ? LEVEL_DRIFT : LEVEL_UNSURE;
 }
 
 /* Names such as "gpu_temp" count too. Only a short line has ambient text. */
 static bool names_hardware(const Line *line) {
     static GRegex *names;
-    return g_regex_match(text_regex(&names, "(?i)[cg]pu|device|card|board|clock|draw|fan|nvml"),
-                         line->text.whole, 0, NULL);
+    return g_regex_match(
+        text_regex(&names, "(?i)[cg]pu|device|card|board|clock|draw|fan|nvml|power_|_[km]hz"),
+        line->text.whole, 0, NULL);
 }
 
 static bool counts_cycles(const Change *change) {
