@@ -129,7 +129,8 @@ def test_comment_edits_raise_no_alarm(course):
     comparisons = unsure = 0
     while comparisons < 200:
         source.write_text(f"// Edit {comparisons}\n{source.read_text()}")
-        lesson = night(course, code=0)
+        lesson = night(course, "--no-sanitize", code=0)
+        assert not lesson["doubts"], lesson
         assert lesson["runs"] >= 10, f"there was no duel: {lesson}"
         assert not any(
             "not compared with history" in note["summary"] for note in lesson["notes"]
@@ -144,10 +145,24 @@ def test_an_out_of_bounds_write_is_found(course):
     source = add_lesson(course, "careless")
     edit(source, "elements = 64", "elements = 63")
     edit(source, "steps = 20000", "steps = 2")
-    lesson = night(course, "--sanitize", code=4)
-    memcheck = lesson["sanitizer"][0]
-    assert memcheck["findings"] > 0 and "careless.cu:12" in memcheck["report"], lesson
+    for flags in ([], ["--sanitize"]):
+        lesson = night(course, *flags, code=4)
+        memcheck = lesson["sanitizer"][0]
+        assert memcheck["findings"] > 0 and "careless.cu:12" in memcheck["report"], lesson
     return lesson["reason"]
+
+
+def test_luck_is_doubted_until_a_person_has_looked(course):
+    add_lesson(course, "lucky")
+    doubts = night(course, code=0)["doubts"]
+    assert {doubt["kind"] for doubt in doubts} == {"sanitizer", "nonfinite"}, doubts
+    said = "; ".join(doubt["summary"] for doubt in doubts)
+    assert "initcheck" in said and "racecheck" in said and "lucky.cu:" in said, said
+    assert [each["kind"] for each in gpurec(course, "gate", code=1)["obstacles"]] == ["doubt"]
+    gpurec(course, "accept", "lucky", "--reason", "on purpose", code=0)
+    assert night(course, code=0)["doubts"] == []
+    gpurec(course, "gate", code=0)
+    return said
 
 
 def test_a_lesson_edited_to_give_a_wrong_answer_is_flagged(course):

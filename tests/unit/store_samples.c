@@ -111,6 +111,7 @@ Result *made_up_result(Run *run, const char *lesson) {
     g_ptr_array_add(result->samples, made_up_sample(true));
     ADD(result->inspections, Inspection, g_strdup("memcheck"), UNKNOWN, g_strdup("no tool"), true);
     result->inspected_in = g_strdup(result->run->id);
+    doubts_add(result->doubts, DOUBT_RACE, "after k", "copy 1 varies widely");
     result->single_queue = true;
     result->duel_key = g_strdup("old-build");
     g_ptr_array_add(result->duel_old, made_up_sample(true));
@@ -302,6 +303,12 @@ static void same_finding(const Finding *a, const Finding *b) {
     SAME_TEXT(subject);
 }
 
+static void same_doubt(const Doubt *a, const Doubt *b) {
+    SAME(kind);
+    SAME_TEXT(summary);
+    SAME_TEXT(key);
+}
+
 static void same_timing(const Timing *a, const Timing *b) {
     SAME_TEXT(key);
     SAME_TEXT(label);
@@ -361,5 +368,6 @@ void assert_same_result(const Result *a, const Result *b) {
     SAME(verdict);
     SAME(known);
     SAME_LIST(findings, same_finding);
+    SAME_LIST(doubts, same_doubt);
     SAME_LIST(timings, same_timing);
 }

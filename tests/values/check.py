@@ -96,7 +96,7 @@ def library(lesson):
 
 
 def night(course, device):
-    command = [os.environ["GPUREC"], "run", course, "--device", device, "--json"]
+    command = [os.environ["GPUREC"], "run", course, "--device", device, "--no-sanitize", "--json"]
     document = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     return {lesson["name"]: lesson for lesson in document["lessons"]}
 
