@@ -95,19 +95,6 @@ static bool left_the_gpu(const ResultPair *pair) {
            !g_strcmp0(baseline->run->environment.toolkit, tonight->run->environment.toolkit);
 }
 
-void doubt_edit(const ResultPair *pair, const char *what, const char *format, ...) {
-    const Recipe *before = pair->baseline->recipe, *after = pair->tonight->recipe;
-    if (!before || !after || !g_strcmp0(before->identity, after->identity))
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *why = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *evidence = g_strjoin(" ", what, after->identity, NULL);
-    doubts_add(pair->doubts, DOUBT_UNCOMPARED, evidence,
-               "it was edited, and its %s could not be compared: %s", what, why);
-}
-
 static void judge_coverage(const ResultPair *pair) {
     bool then = result_has_complete_trace(pair->baseline),
          now = result_has_complete_trace(pair->tonight);

@@ -62,6 +62,9 @@ static void test_results_that_vary(void) {
     play_runs(edited->samples, 1, (Launch){8, 16, 50000, "bb"});
     g_assert_cmpint(judged(steady, wavering), ==, VERDICT_UNSURE);
     g_assert_cmpint(judged(steady, edited), ==, VERDICT_DRIFT);
+    /* One odd run masks nothing, but two show that the result varies. */
+    g_assert_cmpint(judged(wavering, other), ==, VERDICT_UNSURE);
+    play_runs(wavering->samples, 1, (Launch){8, 16, 50000, "dd"});
     g_assert_cmpint(judged(wavering, other), ==, VERDICT_SAME);
     assert_finding(other, KIND_RESULT, LEVEL_NOTE, "varies by nature");
 }
