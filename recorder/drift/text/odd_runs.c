@@ -73,6 +73,12 @@ static bool differ_by_chance(const Contrast *contrast, const Token *usual, const
            (noisy && (magnitude < gross_magnitude || fabs(a - b) < gross_share * magnitude));
 }
 
+/* An allocation that moves keeps its low byte, and a hash seldom does. */
+static bool differ_as_hashes(const Token *usual, const Token *odd) {
+    return (guint8)g_ascii_strtoull(usual->text, NULL, 16) !=
+           (guint8)g_ascii_strtoull(odd->text, NULL, 16);
+}
+
 static Place the_place(const Variants *variants, G_GNUC_UNUSED guint number) {
     return *(const Place *)variants->source;
 }
@@ -118,6 +124,10 @@ static bool lines_differ(const Contrast *contrast, Place usual, Line *odd, GStri
              (even && differ_by_chance(contrast, walk.token, line_token(odd, walk.index))))) {
             fields[walk.index].mask = MASK_VALUE;
             fields[walk.index].kinds_seen = 0xf;
+        } else if (walk.token && even && fields[walk.index].measure == MEASURE_ADDRESS &&
+                   differ_as_hashes(walk.token, line_token(odd, walk.index))) {
+            fields[walk.index].mask = MASK_NONE;
+            fields[walk.index].measure = MEASURE_NONE;
         }
     }
     Allowance allowance = {
