@@ -24,9 +24,8 @@ void judge_launches(const ResultPair *pair);
 void judge_build(const ResultPair *pair);
 void judge_timing(const ResultPair *pair);
 
-/* Each raises doubts about what a lesson prints. The first needs no baseline. */
+/* Raises a doubt where a few runs print other things than the rest. It needs no baseline. */
 void doubt_repeats(Result *result);
-void doubt_uncompared_output(const ResultPair *pair);
 
 /* Where the lesson was edited, raises the doubt that its `what` ("results") could not be compared.
  */

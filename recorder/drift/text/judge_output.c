@@ -48,8 +48,9 @@ void judge_output(const ResultPair *pair) {
     if (outweighs(&pinned, &plain))
         report(pair, &pinned);
     report(pair, &plain);
-    if (MAX(plain.level, pinned.level) < LEVEL_DRIFT)
-        doubt_uncompared_output(pair);
+    const char *uncompared = pinned.uncompared ? pinned.uncompared : plain.uncompared;
+    if (uncompared && MAX(plain.level, pinned.level) < LEVEL_DRIFT)
+        doubt_edit(pair, "output", "its last values vary from run to run: \"%s\"", uncompared);
 }
 
 bool drift_output_is_steady(const Result *result) {

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "drift/text/hash_counts.h"
 #include "drift/text/steady_values.h"
+#include "drift/text/uncompared.h"
 #include "drift/values/slots.h"
 
 #include <math.h>
@@ -334,10 +335,18 @@ static void add_steady_values(Comparison *comparison, Weighing *weighing) {
     *weighing = anew;
 }
 
+/* Where only a few runs are odd, the usual output is still compared. */
+static void add_uncompared(Comparison *comparison, Weighing *weighing) {
+    if (weighing->level < LEVEL_DRIFT && !comparison->odd->odd_repeats &&
+        edit_rests_on_output(comparison->pair, comparison->runs))
+        weighing->uncompared = first_uncompared_line(template_of(comparison));
+}
+
 Weighing weigh_plain_runs(const ResultPair *pair, const OddRuns *odd) {
     g_auto(Comparison) comparison = compare_runs(pair, odd, RUNS_PLAIN);
     Weighing weighing = weigh(&comparison);
     add_steady_values(&comparison, &weighing);
+    add_uncompared(&comparison, &weighing);
     return weighing;
 }
 
@@ -377,10 +386,12 @@ Weighing weigh_pinned_runs(const ResultPair *pair, const OddRuns *odd, Weighing 
         plain->level = plain->if_seeded;
     if (plain->level == LEVEL_NOTE)
         add_steady_values(&comparison, &weighing);
+    add_uncompared(&comparison, &weighing);
     return weighing;
 }
 
 void weighing_clear(Weighing *weighing) {
     g_clear_pointer(&weighing->shown, mismatch_free);
     g_clear_pointer(&weighing->figures, figures_free);
+    g_clear_pointer(&weighing->uncompared, g_free);
 }

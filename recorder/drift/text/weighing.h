@@ -15,10 +15,11 @@ typedef struct {
     Runs runs;
     guint repeats, differing;
     Level level;
-    Mismatch *shown;  /* the gravest; NULL where all fit, and then the rest is not set */
+    Mismatch *shown;  /* the gravest; NULL where all fit, and then the next three are not set */
     Size size;        /* the worst of any repeat */
     Figures *figures; /* of `shown` */
     Level if_seeded;  /* of plain runs: the level, should the lesson's seeds explain them */
+    char *uncompared; /* a line that keeps these runs from checking an edit, or NULL */
 } Weighing;
 
 Weighing weigh_plain_runs(const ResultPair *pair, const OddRuns *odd);

@@ -1,9 +1,7 @@
-/* Doubts about what a lesson prints: repeats that disagree, and an edit that nothing can check. */
-#include "base/each.h"
-#include "drift/rules.h"
+#include "drift/text/uncompared.h"
+
 #include "drift/text/ambient.h"
 #include "drift/text/mismatch.h"
-#include "drift/text/odd_runs.h"
 #include "drift/text/timelike.h"
 #include "drift/values/slots.h"
 
@@ -11,27 +9,6 @@
 
 /* Bounds lie twenty spreads away, so those of a fraction that varies by more hold nothing. */
 static const double widest_bounded_spread = 0.05;
-
-static char *describe(const Oddity *oddity) {
-    if (!oddity->usual)
-        return g_strdup_printf("printed \"%s\", and the others did not", oddity->odd);
-    if (!oddity->odd)
-        return g_strdup_printf("did not print \"%s\"", oddity->usual);
-    return g_strdup_printf("printed \"%s\"%s where most printed \"%s\"", oddity->odd,
-                           oddity->values ? "" : " or the like", oddity->usual);
-}
-
-void doubt_repeats(Result *result) {
-    if (result->status != STATUS_PASSED)
-        return;
-    g_autoptr(OddRuns) odd = odd_runs_find(result, result->rules);
-    EACH (const Oddity, oddity, odd->oddities) {
-        g_autofree char *what = describe(oddity);
-        g_autofree char *evidence = g_strconcat(oddity->place, oddity->values, NULL);
-        doubts_add(result->doubts, DOUBT_REPEATS, evidence, "%u of %u runs %s", oddity->runs,
-                   odd->repeats, what);
-    }
-}
 
 static bool is_bounded(LineTemplate *line, guint index) {
     if (line->traits->ragged || line->fields[index].kinds_seen != 1 << TOKEN_NUMBER ||
@@ -79,11 +56,7 @@ static Worth worth_of(LineTemplate *line) {
                                                                          : WORTH_SOMETHING;
 }
 
-/* Titles and settings come first, and prove nothing of the answers after them. So this is the first
- * line whose values are lost and after which none is worth anything, or NULL. The caller frees it.
- */
-static char *find_lost_line(const Result *baseline, Runs runs, const Rules *rules) {
-    g_autoptr(Template) template = template_learn(baseline, runs, rules, NULL);
+char *first_uncompared_line(const Template *template) {
     char *lost = NULL;
     for (guint index = template->fixed->count; index-- > 0;) {
         g_auto(LineTemplate) line = fixed_line_open(template->fixed, index);
@@ -108,19 +81,9 @@ static bool results_were_compared(const ResultPair *pair) {
            (trace->copies->len || trace->memory->len) && !results_vary(pair->baseline);
 }
 
-/* Where only a few runs are odd, the usual output is still compared. */
-static bool varies_freely(const Result *baseline, const Rules *rules) {
-    g_autoptr(OddRuns) odd = odd_runs_find(baseline, rules);
-    return !odd->odd_repeats;
-}
-
-void doubt_uncompared_output(const ResultPair *pair) {
-    const Result *baseline = pair->baseline, *tonight = pair->tonight;
-    if (!pair->rebuilt || tonight->status != STATUS_PASSED || results_were_compared(pair))
-        return;
-    g_autoptr(GPtrArray) pinned = outputs_of(baseline, RUNS_PINNED);
-    Runs runs = pinned->len > 1 && result_is_pinned(tonight) ? RUNS_PINNED : RUNS_PLAIN;
-    g_autofree char *lost = find_lost_line(baseline, runs, tonight->rules);
-    if (lost && varies_freely(baseline, tonight->rules))
-        doubt_edit(pair, "output", "its last values vary from run to run: \"%s\"", lost);
+bool edit_rests_on_output(const ResultPair *pair, Runs runs) {
+    if (!pair->rebuilt || pair->tonight->status != STATUS_PASSED || results_were_compared(pair))
+        return false;
+    g_autoptr(GPtrArray) pinned = outputs_of(pair->baseline, RUNS_PINNED);
+    return runs == (pinned->len > 1 && result_is_pinned(pair->tonight) ? RUNS_PINNED : RUNS_PLAIN);
 }
