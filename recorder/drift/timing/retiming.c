@@ -40,10 +40,11 @@ bool drift_times_are_poor(const Result *result) {
     return set->all->len;
 }
 
-/* A fast kernel often needs other registers. Any other difference may be why it is fast. */
+/* A fast kernel often needs other registers, and a printed time that holds still all night is an
+ * unsure change of output once it moves. Any other difference may be why the build is fast. */
 static bool behaves_alike(const Result *tonight) {
     EACH (const Finding, finding, tonight->findings)
-        if (finding->kind == KIND_TIMING
+        if (finding->kind == KIND_TIMING || finding->kind == KIND_OUTPUT
                 ? finding->level == LEVEL_DRIFT
                 : finding->kind != KIND_BUILD && finding->level > LEVEL_NOTE)
             return false;
