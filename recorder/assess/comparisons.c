@@ -16,7 +16,9 @@
     "(?:\\.\\d{1,40}+)?+"                                                                          \
     "(?:e[-+]?\\d{1,3})?+)f?(?![\\w/%]|\\.\\d| ?(?:[mun]?s|sec|seconds|[KMGT]i?B|[GT]FLOPS|%|"     \
     "ulps?|x|cycles)(?![a-z]))"
-#define IS "(?: ?[:=] *+| is | was | of | {1,2})"
+/* In "sum of 64 values" and "sum of 1 to 9", the number tells the input. */
+#define OF " of (?![\\d,]{1,24}+(?: (?:[a-z]{1,16} )?[a-z]{2,16}s\\b| to |\\.\\.))"
+#define IS "(?: {0,2}[:=] *+| is | was |" OF "| {1,2})"
 #define INDEX "(?:\\[[\\d, \\]\\[]{1,24}\\])"
 #define NOUN                                                                                       \
     "(?:results?|sum|total|value|output|answer|count(?:er)?|checksum|dot(?: product)?|loss|norm|"  \
@@ -54,7 +56,7 @@ static const struct {
     [ROLE_ERROR] = {{"err", "diff", "deviation"},
                     "(?<!mean |avg |average |time |sum |standard |std )(?:\\b|_|(?<=max))"
                     "(?:err(?:or)?|diff(?:erence)?|deviation)\\b(?! tol| thr| bound| rate| code)"
-                    "(?:(?: [a-z(][a-z ()]{0,40})?\\|? ?[:=] *+| is | of | \\(| {1,2})" NUMBER},
+                    "(?:(?: [a-z(][a-z ()]{0,40})?\\|? {0,2}[:=] *+| is | of | \\(| {1,2})" NUMBER},
     [ROLE_TOLERANCE] = {{"tol", "thresh", "eps", "limit", "allowed"},
                         "\\b(?:[ar]?tol(?:erance)?|threshold|eps(?:ilon)?|limit|allowed)"
                         "(?:" IS "| \\(| ?<=? ?)" NUMBER},

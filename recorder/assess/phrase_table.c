@@ -8,7 +8,7 @@
 /* The start of a line, of a field, or of a log's message. */
 #define START "(?:^|; |\\] )[^\\w;\\]]{0,12}+"
 /* What stands between a label and its value. */
-#define IS "(?: ?+ ?+(?:[:=?|]{1,2}+|\\.{2,80}+:?|->) *+|  )"
+#define IS "(?: ?+ ?+(?:[=-]{1,2}>|[:=?|]{1,2}+|\\.{2,80}+:?) *+|  )"
 /* A value ends here, and is not the start of a sentence or a comparison. */
 #define END                                                                                        \
     "(?= *+(?:$|[,;|/%()\\]}~>]|!(?!=)|\\.(?!\\d)|- |of \\d|out of\\b|ok\\b|pass|"                 \
@@ -76,6 +76,35 @@
     "same|agree|exact|bit|clean|healthy|done|complete|finish|converged|sorted|all\\b|within|"      \
     "on\\b|off\\b|enabled|disabled|none|skip|start|running|ready|active|idle|cpu|gpu|initiali|"    \
     "optimal|finite|stable|conserved|consistent|accept|close)"
+/* The words that fail a lesson wherever no other row explains them. */
+#define FAILURE                                                                                    \
+    "(?:fail(?:ed|ures?|s)?|mismatch(?:es|ed)?|incorrect(?:ly)?|wrong|fatal|abort(?:ed|ing)|"      \
+    "unsuccessful|faulty)(?![a-z])"
+#define FAILURE_CUES "fail|mismatch|incorrect|wrong|fatal|abort|unsuccessful|faulty"
+/* A zero that counts what follows it, or a denial. */
+#define NOT_ONE "(?:(?:^\\W{0,4}|[,;:] )0|\\b(?:zero|no|none(?: of(?: the)?)?|neither(?: of the)?))"
+/* What became of items that a program should have kept. */
+#define ASTRAY "(?:missing|lost|misplaced|unmatched|unaccounted|out of (?:place|order))"
+#define ASTRAY_CUES "missing|lost|misplaced|unmatched|unaccounted|out of"
+/* The arguments of a call, or a remark. */
+#define BRACKETED "(?: ?\\((?:[^()]|\\([^()]{0,60}+\\)){0,120}+\\))?"
+/* Errors and failure in Spanish, Portuguese, French, Italian, German, Russian, Chinese, Japanese
+ * and Korean. Letter case is ignored in ASCII only. */
+#define FOREIGN_ERRORS                                                                             \
+    "(?:\\b(?:errores|erros?|erreurs?|error[ei]|fehler|fallos?|falhas?)\\b|(?:é|É|"              \
+    "\\be)checs?\\b|(?:о|О)шиб(?:ка|ки|ок)|ОШИБКА|错误|錯誤|エラー|오류)"
+#define FOREIGN_FAILED                                                                             \
+    "(?:\\b(?:fehlerhaft|incorrec?t[oae]s?|erra[dt][oa]s?|sbagliat[oaie]|falsche?[srn]?|"          \
+    "fall(?:id[oa]s?|it[oaie])|falhou|fehlgeschlagen|no coinciden?)\\b|\\bfalló|"                 \
+    "(?:é|É|\\be)chou|(?:п|П)ровал|"                                                      \
+    "(?:н|Н)е(?:верн| совпад| пройден|удач)|"                              \
+    "失败|失敗|不正确|不匹配|不一致|未通过|"                                       \
+    "不通过|不合格|실패|불일치)"
+#define FOREIGN "(?:" FOREIGN_ERRORS "|" FOREIGN_FAILED ")"
+#define FOREIGN_CUES                                                                               \
+    "err|fehl|incorre|sbagl|falsch|fall|falh|coincid|chec|chou|"                                   \
+    "шиб|ШИБ|верн|совпад|пройден|удач|ровал|"                      \
+    "错误|錯誤|失|不|未通过|エラー|실패|오류|불일치"
 #define PLACE "(?:index|idx|element|position|pos|line|row|offset|pixel)"
 #define NEEDS "\\b(?:requires?|needs?)\\b[^.]{0,40}?"
 
@@ -184,6 +213,24 @@ const Phrase phrase_table[] = {
      "one)) " KINDS ITEMS FAULT "\\b" NO_COUNT_FOLLOWS "(?! at )(?: (?:or|and) " FAULT "\\b)?",
      "No mismatch found\nno tests failed\nNone of the checks failed\nfinished without error\n"
      "No CUDA error\nNot a single mismatch\nnothing went wrong"},
+    {MEANS_HARMLESS, FAULT_CUES,
+     NOT_ONE
+     " (?:\\d++ )?(?:run|thread|block|warp|test|case|check|kernel|launche?|call|element|trial|"
+     "iteration|version|variant)s? (?:(?:produced|gave|had|has|returned|reported|showed|saw|"
+     "found|got) (?:an? |any |the )?|(?:ran|completed|finished) and )(?:" FAULTS "|" FAULT
+     "\\b)" NO_COUNT_FOLLOWS "|\\bneither (?:of the )?(?:[a-z]{1,16} ){0,2}" FAULT "\\b",
+     "No thread saw a wrong value\n0 cases ran and failed\nNeither kernel failed"},
+    {MEANS_HARMLESS, ASTRAY_CUES,
+     NOT_ONE " (?:[a-z]{1,16} )?(?:(?:is|are|was|were|went) )?" ASTRAY "\\b" NO_COUNT_FOLLOWS,
+     "Sent 64, 0 packets were lost\nNo key is missing"},
+    {MEANS_HARMLESS, FOREIGN_CUES,
+     "(?:" NO_ORDINAL
+     "0 ?(?:个|件の?)?|(?:\\b(?:sin|sem|sans|senza|ohne|keine?|aucune?|nessun|nenhum|ningún|"
+     "no hay|pas d')|(?:б|Б)ез|(?:н|Н)ет|没有(?:发现)?|未发现|无) ?)" FOREIGN NO_COUNT_FOLLOWS
+     "|" FOREIGN_ERRORS "(?:(?: ?[^\\d ,;:=]{1,24}?)? ?(?:[:=]|：) *+0" END
+     "|[^\\d,;:=]{0,32}?(?:[:=]|：) *+" FRACTION END
+     "| ?(?:нет|なし|없음))|(?:[,;] |，)" FOREIGN_FAILED "(?:[:=]|：) *+0" END,
+     "Todo bien, 0 errores\nKeine Fehler\nErreur maximale : 1.2e-07\n错误数：0\nОшибок нет"},
     {MEANS_HARMLESS, TROUBLE_CUES,
      "(?:\\b(?:no|not|never|zero|without|avoids?|prevents?|for)|" NO_ORDINAL
      "0) " KINDS ITEMS TROUBLE "\\b|\\b" TROUBLE
@@ -232,12 +279,16 @@ const Phrase phrase_table[] = {
      "\\|_?inf\\b|\\binf/s",
      "L-inf norm 3e-7\n[INF] starting\nmax diff 0.01, limit: inf"},
 
+    {MEANS_HARMLESS, "expected",
+     "\\b" NONFINITE ",? \\(?as expected\\b|\\b(nan|inf) \\(expected(?::? -?\\1)?\\)",
+     "log(0) = -inf, as expected\n0/0 = nan (expected nan)"},
+
     /* The size of an error. comparisons.c holds it against its tolerance. */
     {MEANS_HARMLESS, "err",
      "\\b" NORM "[ ._-]{1,2}(?:(?:abs|"
      "rel)[a-z]*\\.? )?err(?:ors?)?\\b(?=[^:=]{0,40}(?:[:=]? *+(?:\\w{1,16} ?= ?)?[-+]?\\.?\\d|"
      ": *+$)|[ ()A-Z]{0,8}(?: [a-z]{1,16})?\\W{0,8}$| *+[|,]|  )",
-     "mean error 3\nRMS error: 5.7e-06\nRelative error:\nRelative error: w = 0.5%\n"
+     "mean error 3\nRMS error: 5.7e-06\nRelative error:\nRelative error: w = 0.5%, b = 0.04%\n"
      "Mean Squared Error (MSE) Calculation"},
     {MEANS_HARMLESS, "err",
      "\\b(?:total|numerical|final|initial|train(?:ing)?|test|val(?:idation)?|energy|"
@@ -246,9 +297,10 @@ const Phrase phrase_table[] = {
      "Training error: 12"},
     {MEANS_HARMLESS, "err",
      "\\berr(?:ors?)? *+[:=] *+(?:" FRACTION "|\\d++(?= ?ulps?\\b| ?%))(?! *+(?:!=|vs))|"
-     "\\berr(?:or)?(?: [a-z ()/.%-]{1,40}[:=])? *+" FRACTION
+     "\\berr(?:or)?(?: [a-z\\x80-\\xff ()/.%-]{1,40}[:=])? *+" FRACTION
      "(?= *+(?:$|[%,;()<|]|\\w{1,16}[ :=]{1,3}\\d))",
-     "Error: 0.000031\nError: 2%\nEpoch 3, error 0.25\nError between the two sums: 2e-07"},
+     "Error: 0.000031\nError: 2%\nError máximo: 0.001\nEpoch 3, error 0.25\n"
+     "Error between the two sums: 2e-07"},
     {MEANS_HARMLESS, "error",
      "^\\W{0,4}error(?:(?: (?:at t|after|for|with)\\b[\\w =.]{1,32})?: ?| (?=~|≈|±))(?:<|~|≈|±)? ?"
      "(?:0?\\.\\d++|\\d(?:\\.\\d++)?e-\\d++)$",
@@ -312,6 +364,10 @@ const Phrase phrase_table[] = {
      "\\b(?:correctly (?:rejected|caught|detected|refused)|handles|caught (?:the )?expected)\\b"
      "[a-z :-]{0,80}+$|^[a-z .:-]{0,80}\\b(?:rejected|caught|detected|refused) correctly\\b",
      "Correctly rejected invalid size\nHandles out-of-range indices by clamping"},
+    {MEANS_HARMLESS, "as expected",
+     "(?<!not |n't |never |not be )\\b(?:rejected|refused|"
+     "caught),? as expected(?: ?\\([a-z _]{1,80}+\\)|: [a-z _]{1,80}+$)?",
+     "2048 threads were refused as expected: invalid configuration argument"},
     {MEANS_HARMLESS, "first|max|up to|most|will be",
      "\\b(?:on|at|after) (?:the )?first (?:error|failure|mismatch)\\b|\\b(?:(?:max|up to|at most) "
      "\\d++ )?" FAULTS " (?:will be|are) (?:shown|printed|listed|reported)\\b",
@@ -368,10 +424,20 @@ const Phrase phrase_table[] = {
      "(?-i:(?<![\\w'])(?:[A-Za-z']{1,16},? ){7}(?:fails?|wrong|incorrect)\\b)",
      "A kernel that reads before the barrier gets the wrong value"},
 
+    /* A word of failure in a sentence that no row understands. */
+    {MEANS_DOUBT, FAILURE_CUES,
+     "(?:" NOT_ONE " [a-z]{1,16}|\\b(?:never|nothing|nor)) (?:[a-z'-]{1,16} ){1,6}" FAILURE "(?!" IS
+     "[1-9]| (?:at|to|with)\\b)",
+     "None of the late blocks were wrong\nThe scan never once returned incorrect sums"},
+    {MEANS_LIKELY_FAILURE, FAILURE_CUES,
+     "(?<![\\w'-])(?<!\\d )(?:[a-z][a-z'-]{0,16} ){3}(?<! is | are | was | were )"
+     "(?!failed(?! [a-z])|abort)" FAILURE "(?!" IS
+     "|!| ?\\(?\\d| (?:at|to|with|for|on|in|between|because|found|detected|occurred|results?|"
+     "outputs?|answers?)\\b)",
+     "The queue recovers from failures\nLanes that guess wrong are replayed"},
+
     /* Failures. */
-    {MEANS_FAILURE, "fail|mismatch|incorrect|wrong|fatal|abort|unsuccessful|faulty",
-     "(?<![a-z])(?:fail(?:ed|ures?|s)?|mismatch(?:es|ed)?|incorrect(?:ly)?|wrong|fatal|"
-     "abort(?:ed|ing)|unsuccessful|faulty)(?![a-z])",
+    {MEANS_FAILURE, FAILURE_CUES, "(?<![a-z])" FAILURE,
      "3 passed, 1 failed\nKernel 0 failed to launch\nLayer 0 mismatch: max diff 3.7\n"
      "Failed: 0 != 1\nMismatches above 1e-3: 4\nsums incorrect!\n"
      "cudaMalloc failed: 0 bytes free\nFailed at index: 0\nWrong value: 0\n"
@@ -381,10 +447,10 @@ const Phrase phrase_table[] = {
      "ied)|valid(?:ated?)?|succe(?:ed|ssful)|the same|sorted|within (?:the )?tol\\w*+)\\b",
      "Results do not match\nThe keys are not sorted\nTENSOR NOT OK"},
     {MEANS_FAILURE, "false|no",
-     "\\b" CHECK "\\b[ a-z]{0,24}?(?: ?\\([^()]{0,32}\\))?" IS
-     "(?:false|no)\\b(?! [a-z]++(?![ a-z]{0,16}[:=]))",
+     "\\b" CHECK "\\b[ a-z]{0,24}?" BRACKETED IS "(?:false|no)\\b(?! [a-z]++(?![ a-z]{0,16}[:=]))",
      "correct=false time=3\nResults match: false\nResults match? No\n"
-     "Match impl (tiled): false\npassed = false"},
+     "Match impl (tiled): false\npassed = false\n"
+     "allclose(fused.cpu(), reference.cpu(), rtol=1e-3) => False"},
     {MEANS_FAILURE, "match|correct", "\\b(?:results?|outputs?) (?:match|correct)[:?] *+0 *+$",
      "Results match: 0"},
     {MEANS_FAILURE, "err|invalid|bad|ng|ko|nok|crash|time|corrupt|broken",
@@ -475,9 +541,10 @@ const Phrase phrase_table[] = {
      "checks? )?passed\\b",
      "correct=0\nTotal loss matches CPU: 0\n0 tests passed"},
     {MEANS_DOUBT, "false|no",
-     "(?:(?:\\b|_)(?:check|test|result|status|converged|consistent|same|close|finite|stable|"
-     "conserved|deterministic)|== ?\\w{1,24})" IS "(?:false|no)\\b(?! [a-z])|\\breturned false\\b",
-     "converged = false\nSanity check: no\nGPU == CPU: false"},
+     "(?:(?:check|(?:\\b|_)(?:test|result|status|converged|consistent|same|close|finite|stable|"
+     "conserved|deterministic))" BRACKETED "|== ?\\w{1,24})" IS
+     "(?:false|no)\\b(?! [a-z])|\\breturned false\\b",
+     "converged = false\nSanity check: no\nselfcheck(x, y) -> False\nGPU == CPU: false"},
     {MEANS_DOUBT, "code|status|rc|ret|exit|errno",
      "\\b(?:(?:exit(?:ed)?|return(?:ed)?)(?: with)? (?:code|status)(?:" IS
      "| )|(?:status|rc|errno|retcode)" IS
@@ -507,7 +574,8 @@ const Phrase phrase_table[] = {
     {MEANS_DOUBT, "detected|found|occurred|out of|out-of|timed out|timeout|lost|missing|zero",
      "\\b(?:overflow|underflow|race|hazard|anomaly|problem|"
      "divergence|difference|timeout)s? (?:was |were )?(?:detected|found|occurred)\\b|"
-     "\\bout.of.(?:bounds|range|tolerance|order at)\\b(?! (?:check|guard|threads))|"
+     "\\bout.of.(?:bounds|range|tolerance|order at)\\b(?! (?:check|guard|threads|demo|example|"
+     "test(?!.{0,80}(?:detected|found))))|"
      "\\btimed out\\b(?!" IS NOTHING
      ")|\\btimeout (?:waiting|after|while|expired|reached)\\b|\\b(?:output|"
      "result)s? (?:is|are) all zero|\\b(?:lost updates|updates lost|missing (?:elements|"
@@ -527,8 +595,8 @@ const Phrase phrase_table[] = {
      "(?<!\\d |if it does|if it does )(?:\\bnot|n't) (?:found|exist|identical|close|"
      "conserved|consistent|as expected|work|launch(?:ed)?|complete|finish|implemented|"
      "accurate|right|in order|the original|sum to|add up)\\b|(?:^\\W{0,4}|: )(?:could ?not|"
-     "couldn't|can ?not|can't|unable to) |\\b(?:could ?not|couldn't|cannot|can't|"
-     "unable to) (?:find|"
+     "couldn't|can ?not|can't) |\\bunable to |\\b(?:could ?not|couldn't|cannot|can't) (?:find|"
+     "solve|"
      "create|write|save|launch|initiali[sz]e|parse|verify|continue|proceed|run|get)\\b|"
      "\\b(?:cuda|gpu|device) (?:is )?not available\\b|\\bno (?:such file|match\\b(?!es)|"
      "gpus? (?:found|available|detected))",
@@ -573,7 +641,31 @@ const Phrase phrase_table[] = {
      "^(?:final |test )?accuracy" IS "0(?:\\.0++)?%?$|\\bcorrectness" IS "\\d\\d?(?:\\.\\d++)?%",
      "Accuracy: 0.00%\nCorrectness: 98.5%"},
 
+    {MEANS_DOUBT, "info", "(?:^|[,;:] )(?:dev ?|[dh] )?info ?= ?-?" SOME END,
+     "potrf: info = 3\ndevInfo=-2"},
+    {MEANS_DOUBT, "out of|exhausted|error|exception",
+     "\\bout of (?:resources?|registers|(?:shared|device|host|gpu) memory|(?:disk )?space)\\b|"
+     "\\b(?:memory|resources?|pool|heap|retries) (?:is |was )?exhausted\\b|"
+     "^(?:\\w{1,32}\\.){1,6}(?:errors?|exceptions?)\\.[a-z ]{1,60}:",
+     "The launch ran out of registers\nMemory pool exhausted\nnumba.core.errors.Unsupported: x"},
+    {MEANS_DOUBT,
+     "out_of|timed_|not_|invalid|illegal|exceeded|exhausted|corrupt|cancel|preempt|oom",
+     IS "(?-i:(?:[A-Z]{1,16}_){0,3}(?:OUT_OF|TIMED_OUT|NOT_(?:FOUND|CONVERGED|RUN)|INVALID|ILLEGAL|"
+        "EXCEEDED|EXHAUSTED|CORRUPT(?:ED)?|CANCELL?ED|PREEMPTED|OOM)(?![A-Z]))",
+     "job state: OUT_OF_MEMORY\ncode = DEADLINE_EXCEEDED\nState: CANCELLED by 0"},
+
     /* General rules, for wordings that no row above foresaw. */
+    {MEANS_DOUBT, "bad|" ASTRAY_CUES,
+     "(?<![\\w.])" SOME " (?:[a-z]{1,16} ){0,4}(?<!not |no |never |with |without )" ASTRAY
+     "\\b(?!" IS NOTHING END ")|\\b(?:bad|" ASTRAY ")(?: [a-z]{1,16})?" IS SOME,
+     "12 queued items were lost\n3 keys out of order\nbad_tiles: 4\nmissing=7"},
+    {MEANS_DOUBT, "but ",
+     "\\d,? but (?:[a-z]{1,16} ){1,4}(?:is|was|be|says|gives|gave|got|has|counted|"
+     "found) -?\\d[\\d.,e+-]{0,24}+$",
+     "primes = 160, but the sieve gives 168"},
+    {MEANS_DOUBT, FOREIGN_CUES, FOREIGN,
+     "La prueba falló\nRisultato errato\nÉchec du test\nTest fehlgeschlagen\n3 erros\n"
+     "Тест не пройден\n测试失败\n結果が不一致\n검증 실패"},
     {MEANS_DOUBT, "verif|validat|check|compar|correctness|status|result",
      "\\b(?:(?:verif(?:y|ication)|validation|(?<=[a-z] )check|correctness|(?:^|test )status|"
      "test result)" IS "|(?:verifying|validating|checking (?:the )?" SUBJECT

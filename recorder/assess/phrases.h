@@ -10,9 +10,10 @@
 typedef enum {
     /* What such a row matches is hidden from the rows below it. */
     MEANS_FAILURE,
-    MEANS_DOUBT,     /* it may report a failure */
-    MEANS_NONFINITE, /* nan or inf as a value */
-    MEANS_HARMLESS,  /* it only looks like one of the above */
+    MEANS_LIKELY_FAILURE, /* a failure, but only a doubt in an output that reports success */
+    MEANS_DOUBT,          /* it may report a failure */
+    MEANS_NONFINITE,      /* nan or inf as a value */
+    MEANS_HARMLESS,       /* it only looks like one of the above */
     /* These hide nothing. */
     MEANS_SKIP,      /* some or all of the work was left out */
     MEANS_WAIVER,    /* the whole program was */

@@ -23,6 +23,7 @@ static const char *const forms[] = {
     NO_ORDINAL "(?<part>" COUNT ") (?<verb>passed),? (?:out )?of (?<whole>" COUNT ")",
     "\\b(?<verb>score|results?|summary|tests)[:= ]{1,3}" PART_OF_WHOLE " (?:tests|checks|cases)",
     "^" GOOD " (?<part>" COUNT ") [a-z]{1,16} (?:out )?of (?<whole>" COUNT ")",
+    "\\b(?<verb>score|grade|marks|points earned)[:= ]{1,3}" PART_OF_WHOLE,
     PASSED ".{0,40}?" TOTAL,
     TOTAL ".{0,40}?" PASSED,
 };

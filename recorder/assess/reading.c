@@ -97,6 +97,13 @@ static void add_broken_plan(Reading *reading, const char *plan) {
     g_array_append_val(reading->remarks, remark);
 }
 
+static void settle_likely_failures(Reading *reading) {
+    Meanings verdict = reading_find(reading, MEANING(SUCCESS)) ? MEANING(DOUBT) : MEANING(FAILURE);
+    EACH_VALUE (Remark, remark, reading->remarks)
+        if (remark->meanings & MEANING(LIKELY_FAILURE))
+            remark->meanings |= verdict;
+}
+
 Reading *reading_new(GBytes *output, const Rules *rules) {
     Reading *reading = g_new0(Reading, 1);
     reading->text = text_without_colours(output);
@@ -118,6 +125,7 @@ Reading *reading_new(GBytes *output, const Rules *rules) {
             g_array_append_val(reading->remarks, remark);
         remark.start = rest;
     }
+    settle_likely_failures(reading);
     if (suite_broken_plan(&readers.suite))
         add_broken_plan(reading, suite_broken_plan(&readers.suite));
     reading->failing_case = g_steal_pointer(&readers.suite.failing_case);

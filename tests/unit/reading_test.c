@@ -23,8 +23,9 @@ static void expect_meaning(const char *output, Meaning meaning) {
     Meanings found = meanings_of(output);
     bool holds =
         meaning == MEANS_HARMLESS ? !(found & (ALARMS | MEANING(SKIP))) : found & (1u << meaning);
-    if (!holds ||
-        (meaning != MEANS_FAILURE && meaning != MEANS_UNSTARTED && found & MEANING(FAILURE))) {
+    bool may_fail =
+        (1u << meaning) & (MEANING(FAILURE) | MEANING(LIKELY_FAILURE) | MEANING(UNSTARTED));
+    if (!holds || (!may_fail && found & MEANING(FAILURE))) {
         g_test_message("\"%s\" should mean %d, and has the set %#x", output, meaning, found);
         g_test_fail();
     }
@@ -69,6 +70,15 @@ static void expect_contrasts(const Contrast *contrast) {
     }
 }
 
+static void test_success_softens_only_a_loose_sentence(void) {
+    expect_meaning("The last block read the wrong tile", MEANS_FAILURE);
+    expect_meaning("The last block read the wrong tile\nPASSED", MEANS_DOUBT);
+    expect_meaning("scan PASSED\nThe sum of the tiles is wrong", MEANS_FAILURE);
+    expect_meaning("scan PASSED\nThe copy to the host failed", MEANS_FAILURE);
+    expect_meaning("scan PASSED\n3 output rows have wrong sums", MEANS_FAILURE);
+    expect_meaning("scan PASSED\nThe tiled kernel gave incorrect results", MEANS_FAILURE);
+}
+
 static void test_records(void) {
     expect_contrasts((const Contrast[]){
         {"{\"n\":8,\"isCorrect\":%s,\"cached\":false}", "true", "false", MEANS_FAILURE},
@@ -110,28 +120,30 @@ static void test_ratios(void) {
                                         {"Passed %s of 1,024", "1,024", "1,000", MEANS_FAILURE},
                                         {"%s3/4 passed", "Test ", "", MEANS_FAILURE},
                                         {"pass rate: %s%", "100", "80", MEANS_FAILURE},
+                                        {"Grade: %s/20", "20", "15", MEANS_DOUBT},
                                         {"total=5 passed=%s", "5", "4", MEANS_FAILURE},
                                         {"%s: 97/100 correct", "Accuracy", "Scan", MEANS_DOUBT},
                                         {NULL}});
 }
 
 static void test_comparisons(void) {
-    expect_contrasts(
-        (const Contrast[]){{"Expected: 45\nGot: %s\nExpected: 7\nGot: 7", "45", "44", MEANS_DOUBT},
-                           {"c[5] = %s (expected 10.0)", "10.001", "12.0", MEANS_DOUBT},
-                           {"want [1, 2, 3], got [1, 2, %s]", "3", "4", MEANS_DOUBT},
-                           {"expected 0x1e got %s", "0x1e", "0x2e", MEANS_DOUBT},
-                           {"CPU sum: 4096.1\nGPU sum: %s", "4096.2", "2048.0", MEANS_DOUBT},
-                           {"%s cpu=1.5 gpu=0.1", "seconds:", "i=3", MEANS_DOUBT},
-                           {"CPU: 4096\nGPU: %s", "4096", "4000", MEANS_DOUBT},
-                           {"Tests run: 10\nTests passed: %s", "10", "8", MEANS_DOUBT},
-                           {"similarity %s (need > 0.99)", "0.999", "0.12", MEANS_DOUBT},
-                           {"L2 error: %s", "4.2", "4.2e+07", MEANS_DOUBT},
-                           {"max_err=%s tol=1e-3", "1e-4", "0.5", MEANS_FAILURE},
-                           {"%serror 0.5, tolerance 1e-6", "iteration 1: ", "", MEANS_FAILURE},
-                           {"Tolerance: 1e-5\nL2 error: %s", "2e-7", "0.02", MEANS_DOUBT},
-                           {"Max error: %s", "0.000000", "1.000000", MEANS_DOUBT},
-                           {NULL}});
+    expect_contrasts((const Contrast[]){
+        {"Expected: 45\nGot: %s\nExpected: 7\nGot: 7", "45", "44", MEANS_DOUBT},
+        {"c[5] = %s (expected 10.0)", "10.001", "12.0", MEANS_DOUBT},
+        {"want [1, 2, 3], got [1, 2, %s]", "3", "4", MEANS_DOUBT},
+        {"expected 0x1e got %s", "0x1e", "0x2e", MEANS_DOUBT},
+        {"CPU sum: 4096.1\nGPU sum: %s", "4096.2", "2048.0", MEANS_DOUBT},
+        {"%s cpu=1.5 gpu=0.1", "seconds:", "i=3", MEANS_DOUBT},
+        {"Sum of 64 floats\nExpected   : 8.5\nComputed   : %s", "8.5", "0", MEANS_DOUBT},
+        {"CPU: 4096\nGPU: %s", "4096", "4000", MEANS_DOUBT},
+        {"Tests run: 10\nTests passed: %s", "10", "8", MEANS_DOUBT},
+        {"similarity %s (need > 0.99)", "0.999", "0.12", MEANS_DOUBT},
+        {"L2 error: %s", "4.2", "4.2e+07", MEANS_DOUBT},
+        {"max_err=%s tol=1e-3", "1e-4", "0.5", MEANS_FAILURE},
+        {"%serror 0.5, tolerance 1e-6", "iteration 1: ", "", MEANS_FAILURE},
+        {"Tolerance: 1e-5\nL2 error: %s", "2e-7", "0.02", MEANS_DOUBT},
+        {"Max error: %s", "0.000000", "1.000000", MEANS_DOUBT},
+        {NULL}});
 }
 
 static void test_suites(void) {
@@ -199,6 +211,8 @@ static void test_a_doubt_keeps_its_key(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/reading/examples-of-every-row", test_examples_of_every_row);
+    g_test_add_func("/reading/success-softens-only-a-loose-sentence",
+                    test_success_softens_only_a_loose_sentence);
     g_test_add_func("/reading/records", test_records);
     g_test_add_func("/reading/tables", test_tables);
     g_test_add_func("/reading/ratios", test_ratios);
