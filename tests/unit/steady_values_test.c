@@ -117,6 +117,50 @@ static const Example examples[] = {
     {"host: 4950", "host: 4951", DRIFT, DRIFT},
     {"host: passed", "host: other", DRIFT, DRIFT},
     {"temperature: 37.25", "temperature: 39.25", DRIFT, DRIFT},
+    {"card at 0000:3B:00.0 ready", "card at 0000:17:00.0 ready", SAME, UNSURE},
+
+    /* Temporary names. */
+    {"wrote /tmp/tmpa81_kq0z/a.o", "wrote /tmp/tmpzzpwmrtc/a.o", SAME, UNSURE},
+    {"in /scratch/tmp.Zk3PqL0aXe", "in /scratch/tmp.81bbQwnRTa", SAME, UNSURE},
+    {"in /var/tmp/build-x4Tq9b", "in /var/tmp/build-PaqZZe", SAME, UNSURE},
+    {"runs/20261225_030001-k2v9x0qa", "runs/20270114_031002-7hhqpe1m", SAME, UNSURE},
+    {"wrote /tmp/tmpa81_kq0z/a.o", "wrote /tmp/tmpzzpwmrtc/b.o", DRIFT, DRIFT},
+    {"wrote /tmp/out_640x480.ppm", "wrote /tmp/out_320x240.ppm", DRIFT, DRIFT},
+    {"wrote /tmp/out_frame12", "wrote /tmp/out_frame13", DRIFT, DRIFT},
+    {"key k2v9x0qa", "key 7hhqpe1m", DRIFT, DRIFT},
+
+    /* Suspected measurements. */
+    {"900 cycles, or 28.1 per load", "900 cycles, or 29.4 per load", UNSURE, DRIFT},
+    {"2.0 ms, 12 times as quick", "2.0 ms, 15 times as quick", UNSURE, DRIFT},
+    {"2.0 ms (31% in copies)", "2.0 ms (36% in copies)", UNSURE, DRIFT},
+    {"Frame time: median 1.5, worst 2.5", "Frame time: median 1.7, worst 4.0", UNSURE, DRIFT},
+    {"cells/sec 2.51234e+09", "cells/sec 2.40017e+09", UNSURE, DRIFT},
+    {"3.5 of 8.0 GB available", "2.5 of 8.0 GB available", UNSURE, DRIFT},
+    {"best of 5: 2 ms, 500 loops", "best of 5: 2 ms, 1,000 loops", UNSURE, DRIFT},
+    {"name   time (ns)   calls\nscan   1,200,300      10",
+     "name   time (ns)   calls\nscan     998,100      10", UNSURE, DRIFT},
+    {"time %   name\n  60.5   scan", "time %   name\n  58.0   scan", UNSURE, DRIFT},
+
+    /* Answers beside measurements. */
+    {"name   time (ns)   calls\nscan   1,200,300      10",
+     "name   time (ns)   calls\nscan     998,100      11", DRIFT, DRIFT},
+    {"n    time (ms)   area\n8          1.5   0.25", "n    time (ms)   area\n8          1.5   0.75",
+     DRIFT, DRIFT},
+    {"n,time (ms),area\n8,1.5,0.25", "n,time (ms),area\n8,1.5,0.75", DRIFT, DRIFT},
+    {"2.0 ms, max error 0.25", "2.0 ms, max error 0.75", DRIFT, DRIFT},
+    {"2.0 ms, val_acc 91%", "2.0 ms, val_acc 75%", DRIFT, DRIFT},
+    {"2.0 ms, 91% correct", "2.0 ms, 75% correct", DRIFT, DRIFT},
+    {"pi = 3.14 in 2.0 ms", "pi = 3.41 in 2.0 ms", DRIFT, DRIFT},
+    {"GPU: 0.25 (2.0 ms)", "GPU: 0.75 (2.0 ms)", DRIFT, DRIFT},
+    {"took 2.0 ms: [0.25, 0.5]", "took 2.0 ms: [0.75, 0.5]", DRIFT, DRIFT},
+    {"2.0 ms for 1.41421 units", "2.0 ms for 1.73205 units", DRIFT, DRIFT},
+    {"y = 2.5 x + 1 in 2.0 ms", "y = 3.5 x + 1 in 2.0 ms", DRIFT, DRIFT},
+    {"168 primes in 2.0 ms", "167 primes in 2.0 ms", DRIFT, DRIFT},
+    {"top speed 3.5 m/s", "top speed 4.5 m/s", DRIFT, DRIFT},
+    {"Simulated time: 2.5 s", "Simulated time: 3.5 s", DRIFT, DRIFT},
+    {"03:00:01 about 0.25 left", "03:10:02 about 0.75 left", DRIFT, DRIFT},
+    {"900 cycles, or 28.1 per load", "900 cycles, or nan per load", DRIFT, DRIFT},
+    {"900 cycles, or 28.1 per load\nsum 3", "900 cycles, or 29.4 per load\nsum 4", DRIFT, DRIFT},
 };
 
 static Result *four_runs(const char *build, const char *output) {

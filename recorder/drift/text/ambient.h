@@ -20,7 +20,7 @@ typedef enum {
     AMBIENT_DURATION,
     AMBIENT_RATE,
     AMBIENT_SENSOR,  /* a temperature, a power or a frequency, which a lesson may also compute */
-    AMBIENT_MACHINE, /* its name, its load, its memory in use */
+    AMBIENT_MACHINE, /* its name, its load, its memory in use, its temporary files */
 } Ambient;
 
 /* A stretch of ambient text in both lines, or else one token of each. */

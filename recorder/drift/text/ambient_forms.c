@@ -45,6 +45,10 @@
 #define NAME "(?!(?:pass|fail|true|false|ok|yes|no|nan|inf)(?:ed)?\\b)[a-z][\\w.@-]{1,63}"
 #define NUMBERED_NAME "(?=[a-z][a-z_.-]{0,40}\\d|[a-z-]{1,40}\\.[a-z]{1,20}\\.[a-z])" NAME
 #define NO_HOST "nvidia|(?:[gc]pu|sm_?|cuda|device|stream|block|thread|u?int|float|b?fp?)\\d\\d?\\b"
+/* Drawn at random: a letter follows a digit, or the case changes twice. "640x480" is a size. */
+#define RANDOM_NAME                                                                                \
+    "(?!\\d{1,5}x\\d)(?=[a-z\\d]{0,10}(?:\\d[a-z]|(?-i:[A-Z][a-z]{1,4}[A-Z]|[a-z][A-Z]{2})))"      \
+    "[a-z\\d]{6,12}(?![a-z\\d])"
 
 /* A match is the ambient stretch; what comes before a \K only leads to it. Letter case doesn't
  * count. Where rows overlap, the earlier one holds. */
@@ -61,6 +65,14 @@ static const struct {
 
     /* 3.5 m/s: a simulation's speed */
     {AMBIENT_NONE, START NUMBER " ?(?-i:[kcm]?m|ft|rad|deg)/s", NULL},
+
+    /* /tmp/tmpa81_kq0z and tmp.Zk3PqL0aXe, as tempfile and mktemp name them */
+    {AMBIENT_MACHINE, "(?-i:/tmp\\K[a-z\\d_]{8}|\\btmp\\.\\K[A-Za-z\\d]{10})\\b", NULL},
+    /* /tmp/build-x4Tq9b, runs/20261225_030001-k2v9x0qa */
+    {AMBIENT_MACHINE, "/[\\w.-]{0,60}[-_.]\\K" RANDOM_NAME,
+     "/te?mp/|/[\\w.-]{0,40}(?:\\x01|" YEAR MM DD ")"},
+    /* 0000:3B:00.0, a card's place on the bus */
+    {AMBIENT_MACHINE, START "0000(?:[\\da-f]{4})?:[\\da-f]{2}:[01][\\da-f]\\.[0-7]\\b", NULL},
 
     /* The end of 2026-12-25T03-00-01 */
     {AMBIENT_DATE, "\\x01\\K[T_-][0-2]\\d[-:_.h]?[0-5]\\d(?:[-:_.m]?[0-5]\\d)?(?!\\d)", NULL},

@@ -81,7 +81,7 @@ static Token last_part(const Token *name) {
 }
 
 /* "Sleep time" is a setting, but in "Simulated 9 steps in" the word is about something else. */
-static bool names_setting(const Line *line, guint start, guint end) {
+bool line_names_setting(const Line *line, guint start, guint end) {
     for (guint at = start; at < end; at++)
         if (is_word(line, at, setting_words) &&
             !(end - at > 2 &&
@@ -97,7 +97,7 @@ static bool is_joined_to_word(const Line *line, guint at, guint end) {
 }
 
 /* So many "m/s" are a simulation's speed, where "M/s" are millions. */
-static bool is_length(const Token *token) {
+bool token_is_length(const Token *token) {
     return g_ascii_islower(*token->text) && token_among(token, " m km cm mm ft rad deg ");
 }
 
@@ -105,7 +105,7 @@ static bool is_length(const Token *token) {
 static Meaning read_unit(const Line *line, guint at, guint end) {
     if (at >= end || line_token(line, at)->kind != TOKEN_WORD)
         return (Meaning){0};
-    if (is_joined_to_word(line, at, end) || is_length(line_token(line, at)))
+    if (is_joined_to_word(line, at, end) || token_is_length(line_token(line, at)))
         return (Meaning){0};
     bool per = end - at >= 3 && (is_mark(line, at + 1, "/") || is_word(line, at + 1, " per "));
     if (is_word(line, at, rate_units) || (per && time_unit_ns(line_token(line, at + 2)) == 1e9))
@@ -265,7 +265,7 @@ static Meaning read_number(const Line *line, const Reading *readings, guint numb
         meaning = read_before(line, label, number);
     else if (is_fact_after_all(line, label, number, meaning))
         return (Meaning){0};
-    return meaning.measure && !names_setting(line, label, number) ? meaning : (Meaning){0};
+    return meaning.measure && !line_names_setting(line, label, number) ? meaning : (Meaning){0};
 }
 
 static Reading *read_line(const Line *line) {
@@ -375,7 +375,7 @@ TableHeader *table_header_new(Line *line) {
         header->counts[narrow] = columns.count;
         /* The first column names the row: a time there is a simulation's. */
         for (guint i = 1; i < columns.count; i++)
-            if (!names_setting(line, columns.start[i], columns.end[i]))
+            if (!line_names_setting(line, columns.start[i], columns.end[i]))
                 header->cells[narrow * MOST_COLUMNS + i] =
                     read_label(line, columns.start[i], columns.end[i]);
         for (guint i = 0; i < columns.count && names_sensors(line); i++)
@@ -389,6 +389,10 @@ TableHeader *table_header_new(Line *line) {
 void table_header_free(TableHeader *header) {
     line_unref(header->line);
     g_free(header);
+}
+
+const Line *table_header_line(const TableHeader *header) {
+    return header->line;
 }
 
 static bool apply_header(const TableHeader *header, bool narrow, const Line *line,

@@ -31,6 +31,7 @@ typedef struct TableHeader TableHeader;
 bool line_is_table_header(Line *line);
 TableHeader *table_header_new(Line *line);
 void table_header_free(TableHeader *header);
+const Line *table_header_line(const TableHeader *header);
 
 /* A Reading for each token; the caller frees them. `header` may be NULL. */
 Reading *measures_read(Line *line, const TableHeader *header);
@@ -44,6 +45,11 @@ bool line_may_have_time_unit(const Line *line);
 
 /* The nanoseconds in the unit that the token names, or 0. */
 double time_unit_ns(const Token *token);
+
+/* Whether the label from token `start` up to `end` is that of a time which was set, not measured.
+ */
+bool line_names_setting(const Line *line, guint start, guint end);
+bool token_is_length(const Token *token);
 
 /* Whether the line tells one card from another of its model, by a UUID or a bus id. */
 bool line_names_card(const Line *line);

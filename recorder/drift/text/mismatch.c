@@ -4,6 +4,7 @@
 #include "drift/text/bounds.h"
 #include "drift/text/hash_counts.h"
 #include "drift/text/pairing.h"
+#include "drift/text/suspected_measures.h"
 #include "drift/text/timelike.h"
 
 enum { QUOTE_WIDTH = 80, MOST_LEADING_TOKENS = 4, MOST_RISING = 1024, MANY_VALUES = 8 };
@@ -167,9 +168,14 @@ static void note_tokens(Search *search, const Change *change, guint first_field)
 }
 
 static void note_changed_line(Search *search, const Pairing *pairing, const LinePair *pair,
-                              const Line *after) {
+                              Line *after) {
     const FixedLines *fixed = pairing->template->fixed;
     g_auto(LineTemplate) before = fixed_line_open(fixed, pair->index);
+    /* A line that fits has only strays, which are weighed apart. */
+    if (!search->mismatch->factual && !line_fits(&before, after, &pairing->allowance))
+        search->mismatch->factual = !differs_in_suspected_measures(
+            &before, output_table_header(pair->before.output, pair->before.at), after,
+            &pairing->allowance);
     if (before.traits->ragged || before.first->count != after->count) {
         note_reshaping(search, after);
         tally_uneven(search->mismatch->tally, &before, after, search->last.at, &pairing->allowance);
@@ -183,6 +189,7 @@ static void note_lone_line(Search *search, const Line *before, const Line *after
     Place last = search->last;
     g_assert(before || after);
     note_reshaping(search, after ? after : before);
+    search->mismatch->factual = true;
     if (after)
         tally_new_line(search->mismatch->tally, after, last.at);
     else

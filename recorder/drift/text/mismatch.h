@@ -35,6 +35,7 @@ typedef struct {
     bool substantial; /* more than the last digits of fractions differ */
     bool precise;     /* so many digits differ that they can't have been steady by chance */
     bool timelike;    /* some number that differs has a label like that of a time */
+    bool factual;     /* more than suspected measurements differ */
     bool nonfinite;   /* a new nan or inf */
     bool reordered;   /* the same lines, of formats that repeat, in another order */
 } Mismatch;

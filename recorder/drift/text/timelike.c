@@ -8,7 +8,7 @@
 enum { LABEL_REACH = 16, LONGEST_NAME = 64 };
 
 static const char whole_words[] = " took eta wall load perf performance mfu util bw fps gbps mhz "
-                                  "ghz watts ticks ms us ns sec secs seconds minutes ";
+                                  "ghz watts ticks ms us ns sec secs seconds minutes jitter ";
 static const char *const stems[] = {"time",       "timing",  "elapsed",   "duration", "latenc",
                                     "speed",      "flop",    "bandwidth", "clock",    "cycles",
                                     "throughput", "per_sec", "utiliz",    "utilis",   "overhead"};
@@ -16,6 +16,8 @@ static const char *const stems[] = {"time",       "timing",  "elapsed",   "durat
 static bool is_timelike_word(const Token *word) {
     if (word->kind != TOKEN_WORD || word->length >= LONGEST_NAME)
         return false;
+    if (time_unit_ns(word) && word->text[word->length] == '(')
+        return false; /* a function, as in "sec(x)" */
     char name[LONGEST_NAME] = "";
     for (guint i = 0; i < word->length; i++)
         name[i] = g_ascii_tolower(word->text[i]);
@@ -23,6 +25,13 @@ static bool is_timelike_word(const Token *word) {
         if (strstr(name, stems[i]))
             return true;
     return token_among(word, whole_words);
+}
+
+bool line_has_timelike_word(const Line *line, guint start, guint end) {
+    for (guint at = start; at < end; at++)
+        if (is_timelike_word(line_token(line, at)))
+            return true;
+    return false;
 }
 
 static bool is_number(const Line *line, guint at) {

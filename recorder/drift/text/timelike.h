@@ -14,6 +14,9 @@ bool is_timelike(const Line *line, guint index);
 /* The same by its label alone. */
 bool label_is_timelike(const Line *line, guint index);
 
+/* Whether any token from `start` up to `end` is such a word. */
+bool line_has_timelike_word(const Line *line, guint start, guint end);
+
 /* As "the GPU was faster" and "fastest block size: 256" do. */
 bool line_ranks_times(const Line *line);
 

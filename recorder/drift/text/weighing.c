@@ -172,6 +172,23 @@ static bool may_all_be_odd(const Comparison *comparison) {
            !depart_as_one(comparison->departures);
 }
 
+/* A baseline keeps its build when an edit changes nothing. Once a night has shown that, what moves
+ * on a later one is not the edit's doing. */
+static bool edit_is_unproven(const ResultPair *pair) {
+    const Result *previous = pair->previous;
+    return pair->rebuilt &&
+           !(previous && previous->verdict == VERDICT_SAME && previous->samples->len &&
+             !result_is_rebuilt(pair->tonight, previous) &&
+             !g_strcmp0(previous->baseline_run, pair->baseline->run->id));
+}
+
+static bool may_all_be_measured(const Comparison *comparison) {
+    EACH (const Mismatch, mismatch, comparison->departures)
+        if (mismatch->factual)
+            return false;
+    return !edit_is_unproven(comparison->pair);
+}
+
 static Level level_of_departures(Comparison *comparison) {
     const ResultPair *pair = comparison->pair;
     const Mismatch *shown = gravest(comparison->departures);
@@ -179,8 +196,10 @@ static Level level_of_departures(Comparison *comparison) {
     bool always = comparison->departures->len == comparison->repeats;
     if (shown->reordered && !pair->rebuilt)
         return always && !(trace && trace->kernels->len) ? LEVEL_UNSURE : LEVEL_NOTE;
-    if (depart_alike(comparison))
-        return may_all_be_odd(comparison) && !shown->nonfinite ? LEVEL_UNSURE : LEVEL_DRIFT;
+    if (depart_alike(comparison)) {
+        bool excused = may_all_be_odd(comparison) || may_all_be_measured(comparison);
+        return excused && !shown->nonfinite ? LEVEL_UNSURE : LEVEL_DRIFT;
+    }
     if (!pair->rebuilt && is_natural(shown, pair->baseline))
         return LEVEL_NOTE;
     return shown->nonfinite ? LEVEL_DRIFT
@@ -301,16 +320,6 @@ static Weighing weigh(Comparison *comparison) {
     g_ptr_array_find(comparison->mismatches, weighing.shown, &index);
     g_ptr_array_steal_index(comparison->mismatches, index);
     return weighing;
-}
-
-/* A baseline keeps its build when an edit changes nothing. Once a night has shown that, what moves
- * on a later one is not the edit's doing. */
-static bool edit_is_unproven(const ResultPair *pair) {
-    const Result *previous = pair->previous;
-    return pair->rebuilt &&
-           !(previous && previous->verdict == VERDICT_SAME && previous->samples->len &&
-             !result_is_rebuilt(pair->tonight, previous) &&
-             !g_strcmp0(previous->baseline_run, pair->baseline->run->id));
 }
 
 static bool prints_something_new(const Comparison *comparison) {
