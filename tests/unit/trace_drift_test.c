@@ -202,6 +202,38 @@ static void test_printed_times(void) {
     assert_finding(tonight, KIND_TIMING, LEVEL_UNSURE, "40 GB/s -> 8 GB/s");
 }
 
+/* Sixty times that are drawn at random, but for the first, which is about `first_ms`. */
+static void play_random_times(GPtrArray *samples, double first_ms, GRand *random) {
+    g_autoptr(GString) output = g_string_new(NULL);
+    for (int i = 0; i < 60; i++)
+        g_string_append_printf(output, "took %.3f ms\n",
+                               (i ? 0 : first_ms) + g_rand_double_range(random, 1, 9));
+    play(samples, output->str, NULL);
+}
+
+static Verdict duel_of_random_times(double slowdown_ms, GRand *random) {
+    g_autoptr(Result) baseline = played_result("old"), edited = played_result("new");
+    for (int run = 0; run < 4; run++) {
+        play_random_times(baseline->samples, 0, random);
+        play_random_times(edited->samples, slowdown_ms, random);
+    }
+    edited->duel_key = g_strdup("old");
+    for (int turn = 0; turn < 20 && (turn % 4 || !drift_duel_is_decided(edited, false)); turn++) {
+        bool own = turn % 4 == 1 || turn % 4 == 2;
+        play_random_times(own ? edited->duel_new : edited->duel_old, own ? slowdown_ms : 0, random);
+    }
+    return judged(baseline, edited);
+}
+
+static void test_many_times_lose_no_duel_by_chance(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int alarms = 0;
+    for (int trial = 0; trial < 100; trial++)
+        alarms += duel_of_random_times(0, random) == VERDICT_DRIFT;
+    g_assert_cmpint(alarms, ==, 0);
+    g_assert_cmpint(duel_of_random_times(10, random), ==, VERDICT_DRIFT);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/trace-drift/changes", test_changes);
@@ -216,5 +248,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/trace-drift/capped-duel", test_a_capped_duel_sees_ten_percent);
     g_test_add_func("/trace-drift/total", test_other_kernels_are_timed_together);
     g_test_add_func("/trace-drift/printed-times", test_printed_times);
+    g_test_add_func("/trace-drift/many-times", test_many_times_lose_no_duel_by_chance);
     return g_test_run();
 }

@@ -11,6 +11,10 @@ static const double clock_margin = 0.03;
 /* A duel ends early where it is plain: well inside the margin, or far outside with no overlap.
  * Throttled runs scatter more, so two of them could agree by chance. */
 enum { LEAST_VALUES = 8, LEAST_FOR_EQUAL = 2, LEAST_THROTTLED = 4, LEAST_FOR_UNEQUAL = 6 };
+/* Each printed series that scatters is one more chance to lose by luck, and among sixty of them one
+ * duel in ten would be lost. So where there are many, those need more runs and less overlap. */
+enum { MANY_SCATTERED = 4, LEAST_AMONG_MANY = 10 };
+static const double losing_share_among_many = 0.02;
 
 /* A power cap follows from the work, and so treats both builds alike. Heat comes and goes by
  * itself, so a hot card counts only while its clock holds still. */
@@ -36,11 +40,39 @@ static bool launch_alike(const SeriesSet *old, const SeriesSet *new) {
     return true;
 }
 
+static double margin_between(const Series *old, const Series *new) {
+    return old->timing.printed
+               ? MAX(printed_margin * MIN(old->timing.value, new->timing.value), old->step)
+               : MAX(kernel_margin * old->timing.value, kernel_margin_ns);
+}
+
+static double range_of(const Series *series) {
+    return g_array_index(series->values, double, series->values->len - 1) -
+           g_array_index(series->values, double, 0);
+}
+
+/* Whether it is printed, and one build's own runs lie further apart than the margin. */
+static bool is_scattered(const Series *old, const Series *new) {
+    return old->timing.printed && MAX(range_of(old), range_of(new)) > margin_between(old, new);
+}
+
+static guint count_scattered(const DuelTimes *times) {
+    guint count = 0;
+    EACH (const Series, new, times->new->all) {
+        const Series *old = series_find(times->old, new->timing.key);
+        count += old && is_scattered(old, new);
+    }
+    return count;
+}
+
 DuelTimes *duel_times_new(const Result *duel, const Rules *rules) {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     const GPtrArray *old = duel ? duel->duel_old : none, *new = duel ? duel->duel_new : none;
     CardCondition worst = duel ? worst_that_counts(duel) : CARD_FREE;
-    DuelTimes times = {series_gather(old, rules, worst), series_gather(new, rules, worst), worst};
+    DuelTimes times = {.old = series_gather(old, rules, worst),
+                       .new = series_gather(new, rules, worst),
+                       .worst = worst};
+    times.scattered = count_scattered(&times);
     if (!launch_alike(times.old, times.new)) {
         series_add_total(times.old, old, worst);
         series_add_total(times.new, new, worst);
@@ -60,9 +92,7 @@ Pace duel_times_pace(const DuelTimes *times, const char *key) {
         return PACE_UNTESTED;
     guint count = MIN(old->values->len, new->values->len);
     bool throttled = old->throttled || new->throttled;
-    double margin = old->timing.printed
-                        ? MAX(printed_margin * MIN(old->timing.value, new->timing.value), old->step)
-                        : MAX(kernel_margin * old->timing.value, kernel_margin_ns);
+    double margin = margin_between(old, new);
     double smaller = series_share_smaller(new, old), overlap = MIN(smaller, 1 - smaller);
     double gap = fabs(new->timing.value - old->timing.value);
     double least_gap =
@@ -73,8 +103,12 @@ Pace duel_times_pace(const DuelTimes *times, const char *key) {
                    ? PACE_EQUAL
                    : PACE_UNTESTED;
     bool slower = (new->timing.value > old->timing.value) != old->is_rate;
-    if (gap > margin && overlap <= losing_share)
+    bool among_many = times->scattered >= MANY_SCATTERED && is_scattered(old, new);
+    if (gap > margin && overlap <= (among_many ? losing_share_among_many : losing_share)) {
+        if (among_many && count < LEAST_AMONG_MANY)
+            return PACE_UNTESTED;
         return slower ? PACE_SLOWER : PACE_FASTER;
+    }
     /* A throttle can scatter the runs enough to hide a real slowdown. */
     return throttled && slower && gap > 2 * margin ? PACE_UNTESTED : PACE_EQUAL;
 }

@@ -11,6 +11,7 @@ typedef enum { PACE_UNTESTED, PACE_EQUAL, PACE_SLOWER, PACE_FASTER } Pace;
 typedef struct {
     SeriesSet *old, *new;
     CardCondition worst; /* of the samples that count */
+    guint scattered;     /* printed series that vary by more than their margin */
 } DuelTimes;
 
 /* `duel` is the result that holds the duel. With NULL, every series is untested. */
