@@ -135,6 +135,12 @@ bool inspect(const Runner *runner, const Program *program, SanitizerPass pass,
     const char *const *tools = pass.sanitizer ? gpu_tools : host_tools;
     bool too_slow = false;
     for (const char *const *tool = tools; *tool; tool++) {
+        guint index = (guint)(tool - tools);
+        if (index < inspections->len) {
+            if (((Inspection *)inspections->pdata[index])->findings != UNKNOWN)
+                continue;
+            g_ptr_array_remove_index(inspections, index);
+        }
         bool timed_out = false;
         Inspection *inspection = too_slow
                                      ? inspection_read(*tool, "")
@@ -147,7 +153,7 @@ bool inspect(const Runner *runner, const Program *program, SanitizerPass pass,
         inspection->routine = pass.routine;
         /* The other tools are no faster than memcheck. */
         too_slow |= pass.routine && timed_out && tool == tools;
-        g_ptr_array_add(inspections, inspection);
+        g_ptr_array_insert(inspections, (gint)index, inspection);
     }
     return true;
 }

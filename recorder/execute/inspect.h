@@ -11,7 +11,8 @@ typedef struct {
     bool side_by_side;     /* as in RunMode */
 } SanitizerPass;
 
-/* Adds an Inspection for each tool, which the array then owns. */
+/* Adds an Inspection for each tool, which the array then owns. A second call tries again only the
+ * tools that could not finish. */
 bool inspect(const Runner *runner, const Program *program, SanitizerPass pass,
              GPtrArray *inspections, GError **error);
 /* Runs one tool. The caller frees the Inspection. */

@@ -206,7 +206,11 @@ char *inspection_headline(const Inspection *inspection) {
     }
     g_autofree char *text =
         g_strjoin(" ", lines[0], place, kernel ? "called from" : NULL, kernel, NULL);
-    return text_excerpt(text, WIDTH);
+    /* Parameters and offsets would crowd out the line. */
+    static GRegex *parameters;
+    g_autofree char *brief = g_regex_replace_literal(
+        text_regex(&parameters, "(\\((?:[^()]++|(?1))*\\))\\+0x\\w+"), text, -1, 0, "", 0, NULL);
+    return text_excerpt(brief, WIDTH);
 }
 
 static void usage_free(void *data) {

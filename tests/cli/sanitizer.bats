@@ -123,7 +123,15 @@ tools_run() {
     program c
     GPUREC_SIDE_BY_SIDE=3 FAKE_REPORTS=initcheck on_gpu 0
     holds 'all(.lessons[]; (.sanitizer | length) == 3 and (.doubts | length) == 1)'
-    holds '.lessons[0].doubts[0].summary | test("at fill.* called from count.* in main.cu:3$")'
+    holds '.lessons[0].doubts[0].summary | endswith("at fill called from count in main.cu:3")'
+}
+
+@test "a tool that runs out of time beside other lessons gets another try alone" {
+    program b
+    GPUREC_SIDE_BY_SIDE=2 FAKE_HANGS=racecheck FAKE_HANGS_UNTIL=6 FAKE_REPORTS=initcheck on_gpu 0 --timeout 0.5
+    holds 'all(.lessons[]; [.sanitizer[].findings] == [0, 0, 24])'
+    [ "$(grep -c memcheck "$FAKE_SANITIZER_LOG")" = 2 ]
+    [ "$(grep -c racecheck "$FAKE_SANITIZER_LOG")" = 4 ]
 }
 
 @test "a toolkit with no compute-sanitizer is named, unless the pass was turned off" {

@@ -128,8 +128,7 @@ bool sanitizing_run(const Sanitizing *plan, Device *device, const Product *produ
     /* nvcc warns of -lineinfo beside -G, which has lines already, and -Werror makes that fatal. */
     Program program = {plan->recipe, lined.status == STATUS_BUILT ? &lined : product, result->rules,
                        false};
-    if (!result->inspections->len &&
-        !inspect(&device->runner, &program, sanitizing_pass(plan, device, result),
+    if (!inspect(&device->runner, &program, sanitizing_pass(plan, device, result),
                  result->inspections, error))
         return false;
     return !plan->routine || find_lines(plan, device, result, error);

@@ -29,7 +29,7 @@ bool sanitizing_is_due(const Sanitizing *plan, const Result *result);
 /* For a caller that makes the routine pass itself, side by side with others. */
 SanitizerPass sanitizing_pass(const Sanitizing *plan, const Device *device, const Result *result);
 
-/* Makes the pass, unless the result has its Inspections already, and finds the lines of what it
+/* Makes the pass, or what of it could not finish side by side, and finds the lines of what it
  * reports. `product` is the lesson's usual build. */
 bool sanitizing_run(const Sanitizing *plan, Device *device, const Product *product, Result *result,
                     GError **error);
