@@ -29,12 +29,20 @@ static void doubt_trace(Result *result, const Precedents *precedents) {
                reason);
 }
 
+/* A doubt's summary starts with its tool, which must have run to its end. */
+static bool was_inspected_again(const Result *result, const Doubt *doubt) {
+    EACH (const Inspection, inspection, result->inspections)
+        if (g_str_has_prefix(doubt->summary, inspection->tool))
+            return inspection->findings != UNKNOWN;
+    return false;
+}
+
 /* Whether tonight has had the chance to raise this doubt of the night before again. */
-static bool has_looked_again(const Result *result, const Result *previous, DoubtKind kind) {
+static bool has_looked_again(const Result *result, const Result *previous, const Doubt *doubt) {
     g_autofree char *then = result_revision(previous), *now = result_revision(result);
     bool changed = result->status == STATUS_PASSED &&
                    (!g_str_equal(then, now) || result_is_rebuilt(result, previous));
-    switch (kind) {
+    switch (doubt->kind) {
     case DOUBT_REPEATS: /* it showed by chance, so runs that agree disprove nothing */
         return false;
     case DOUBT_LINE:
@@ -43,7 +51,7 @@ static bool has_looked_again(const Result *result, const Result *previous, Doubt
     case DOUBT_RACE:
         return changed && result_trace(result);
     case DOUBT_SANITIZER:
-        return result->inspections->len;
+        return was_inspected_again(result, doubt);
     case DOUBT_UNCOMPARED:
         return changed || result_has_complete_trace(result);
     case DOUBT_UNTRACED:
@@ -81,7 +89,7 @@ void doubts_update(Result *result, const Precedents *precedents) {
         g_ptr_array_set_size(result->doubts, 0);
     if (previous && result->status != STATUS_MISSING)
         EACH (const Doubt, doubt, previous->doubts)
-            if (!has_looked_again(result, previous, doubt->kind))
+            if (!has_looked_again(result, previous, doubt))
                 doubts_add_copy(result->doubts, doubt);
     if (result->status == STATUS_PASSED)
         raise_doubts(result, precedents);

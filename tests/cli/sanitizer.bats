@@ -81,6 +81,19 @@ tools_run() {
     ask 0 gate
 }
 
+@test "a doubt outlasts a pass in which its tool ran out of time" {
+    echo '{"timeout": 0.5}' >a/lesson.json
+    FAKE_REPORTS=racecheck on_gpu 0
+    echo '// edited' >>a/main.cu
+    FAKE_HANGS=racecheck on_gpu 0
+    holds '.lessons[0].doubts[0].summary | startswith("racecheck found")'
+    on_gpu 0
+    ask 1 gate
+    echo '// mended' >>a/main.cu
+    on_gpu 0
+    ask 0 gate
+}
+
 @test "--sanitize fails on any report, and a verdict that was carried over doesn't close that" {
     on_gpu 0
     export FAKE_REPORTS=racecheck
