@@ -24,7 +24,10 @@ static void doubt_trace(Result *result, const Precedents *precedents) {
     if (!g_strcmp0(trace->reason, TRACE_SILENT) && !(result->build && result->build->usage->len))
         return;
     const char *reason = trace->reason ? trace->reason : trace_state_names[trace->state];
-    doubts_add(result->doubts, DOUBT_UNTRACED, reason,
+    /* No trace shows what an edit does to the results, so each edit asks again. */
+    g_autofree char *evidence =
+        g_strjoin(" ", reason, result->recipe ? result->recipe->identity : NULL, NULL);
+    doubts_add(result->doubts, DOUBT_UNTRACED, evidence,
                "it was never traced to its end, so its results and kernels are not watched: %s",
                reason);
 }

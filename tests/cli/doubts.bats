@@ -178,6 +178,18 @@ on_gpu() {
     holds '.lessons[0].doubts == []'
 }
 
+@test "an edit of a lesson that can't be traced asks again" {
+    refuse_tracing
+    for _ in 1 2; do
+        echo '# edited' >>a/play.sh
+        on_gpu 0
+        holds '[.lessons[0].doubts[].kind] == ["untraced"]'
+        ask 0 accept a --reason seen
+        on_gpu 0
+        holds '.lessons[0].doubts == []'
+    done
+}
+
 @test "an edit is in doubt where results can't be compared, once for each edit" {
     acts a '[ -z "$GPUREC_TRACE" ] || echo "{\"event\":\"result\",\"bytes\":8,\"digest\":\"$$\"}" >>"$GPUREC_TRACE"'
     on_gpu 0
