@@ -67,6 +67,24 @@ on_gpu() {
     holds '.lessons[0].doubts == []'
 }
 
+@test "an inf in one kernel's result does not hide a nan in another's" {
+    mkdir a
+    cat >a/main.cu <<'CUDA'
+__global__ void mask(float *out) { out[threadIdx.x] = threadIdx.x < 4 ? -INFINITY : 1; }
+__global__ void root(float *out) { out[threadIdx.x] = sqrtf(threadIdx.x - 3.f); }
+int main() {
+    float *out, copy[32];
+    cudaMalloc(&out, sizeof copy);
+    mask<<<1, 32>>>(out);
+    cudaMemcpy(copy, out, sizeof copy, cudaMemcpyDeviceToHost);
+    root<<<1, 32>>>(out);
+    cudaMemcpy(copy, out, sizeof copy, cudaMemcpyDeviceToHost);
+}
+CUDA
+    night 0
+    holds '.lessons[0].doubts | length == 2 and (.[1].summary | test("after root.* 3 of 32"))'
+}
+
 @test "a result that varies widely names the kernel where that begins, until an edit mends it" {
     kernel_lesson 'x * (run + 1)'
     night 0

@@ -5,23 +5,27 @@
 #include "drift/values/describe.h"
 #include "drift/values/wobble.h"
 
+enum { MOST_NONFINITE_KERNELS = 5 };
+
 /* Sizes and counts are left out, so that a lesson isn't doubted anew for another size of input. */
 static char *place_of(const Slot *slot) {
     const Copy *copy = versions_first(slot->before);
     return g_strdup_printf("%d %d %s", slot->kind, copy->parameter, copy->after ? copy->after : "");
 }
 
-static bool doubt_nonfinite(Result *result, const Slot *slot, GHashTable *nonfinite) {
+/* Once for each kernel, so that an -inf that is meant doesn't hide a later nan. */
+static void doubt_nonfinite(Result *result, const Slot *slot, GHashTable *nonfinite,
+                            GHashTable *kernels) {
     const Copy *copy = versions_first(slot->before);
     const KeptValues *kept = g_hash_table_lookup(nonfinite, copy->digest);
-    if (!kept)
-        return false;
+    if (!kept || g_hash_table_size(kernels) == MOST_NONFINITE_KERNELS ||
+        !g_hash_table_add(kernels, g_strdup(copy->after ? copy->after : "")))
+        return;
     g_autofree char *place = place_of(slot), *name = slot_name(slot, copy);
     doubts_add(result->doubts, DOUBT_NONFINITE, place,
                "%s holds nan or inf in %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s values",
                name, kept->nonfinite, copy->bytes / (gint64)value_type_bytes(copy->type),
                value_type_names[copy->type]);
-    return true;
 }
 
 static char *suspect_of(const Result *result, const Difference *difference) {
@@ -56,7 +60,7 @@ static bool doubt_wobble(Result *result, const Slot *slot, GHashTable *differenc
     return true;
 }
 
-/* What goes wrong in one result spreads to those after it, so only the first is named. */
+/* A race in one result spreads to those after it, so only the first is named. */
 void drift_doubt_values(Result *result) {
     g_autoptr(GHashTable) nonfinite = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (KeptValues, kept, result->kept)
@@ -64,11 +68,12 @@ void drift_doubt_values(Result *result) {
             g_hash_table_insert(nonfinite, kept->digest, kept);
     g_autoptr(GPtrArray) slots = slots_line_up(result, NULL, NULL);
     g_autoptr(GHashTable) differences = differences_index(result->differences);
-    bool holds_nan = false, wobbles = false;
+    g_autoptr(GHashTable) kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool wobbles = false;
     EACH (const Slot, slot, slots) {
         if (slot->kind == SLOT_FILE)
             continue;
-        holds_nan = holds_nan || doubt_nonfinite(result, slot, nonfinite);
+        doubt_nonfinite(result, slot, nonfinite, kernels);
         wobbles = wobbles || doubt_wobble(result, slot, differences);
     }
 }
