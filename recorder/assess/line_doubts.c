@@ -2,6 +2,7 @@
 
 #include "assess/reading.h"
 #include "base/each.h"
+#include "base/pattern.h"
 
 #include <string.h>
 
@@ -53,10 +54,24 @@ static GTree *summaries_new(void) {
     return g_tree_new_full((GCompareDataFunc)(void (*)(void))strcmp, NULL, g_free, g_free);
 }
 
-static void collect(GTree *summaries, const Remark *remark, const char *prefix) {
-    g_autofree char *evidence = evidence_of(remark->start);
+typedef struct {
+    SteadyText *steady_text;
+    const GPtrArray *ignore;
+    GHashTable *known; /* from a line's words to its steady ones, which are slower to find */
+} Wordings;
+
+static void collect(GTree *summaries, const Wordings *wordings, const Remark *remark,
+                    const char *prefix) {
+    g_autofree char *words = evidence_of(remark->start);
+    const char *evidence = g_hash_table_lookup(wordings->known, words);
+    if (!evidence) {
+        g_autofree char *steady =
+            wordings->steady_text(remark->start, strcspn(remark->start, "\n"), wordings->ignore);
+        evidence = evidence_of(steady);
+        g_hash_table_insert(wordings->known, g_steal_pointer(&words), (char *)evidence);
+    }
     if (!g_tree_lookup(summaries, evidence))
-        g_tree_insert(summaries, g_steal_pointer(&evidence), remark_quote(prefix, remark));
+        g_tree_insert(summaries, g_strdup(evidence), remark_quote(prefix, remark));
 }
 
 /* In the order of their evidence, since threads may print in any order. The last doubt stands for
@@ -77,22 +92,25 @@ static void raise_doubts(GPtrArray *doubts, DoubtKind kind, GTree *summaries) {
     doubts_add(doubts, kind, evidence->str, "%s (and %d more in other words)", summary, left - 1);
 }
 
-void doubt_printed_lines(Result *result) {
+void doubt_printed_lines(Result *result, SteadyText *steady_text) {
     if (result->rules->expect_failure)
         return;
     g_autoptr(GTree) lines = summaries_new(), nonfinite = summaries_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) ignore = patterns_new(result->rules->ignore);
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Wordings wordings = {steady_text, ignore, known};
     EACH (const Sample, sample, result->samples) {
         if (sample->raises_no_doubt || !g_hash_table_add(seen, sample->outcome.output))
             continue;
         g_autoptr(Reading) reading = reading_new(sample->outcome.output, result->rules);
         EACH_VALUE (const Remark, remark, reading->remarks) {
             if (remark->meanings & MEANING(NONFINITE))
-                collect(nonfinite, remark, "it prints nan or inf: ");
+                collect(nonfinite, &wordings, remark, "it prints nan or inf: ");
             else if (remark->meanings & MEANING(DOUBT))
-                collect(lines, remark, "it may report a failure: ");
+                collect(lines, &wordings, remark, "it may report a failure: ");
             else if (remark->meanings & MEANING(SKIP))
-                collect(lines, remark, "it left something out: ");
+                collect(lines, &wordings, remark, "it left something out: ");
         }
     }
     raise_doubts(result->doubts, DOUBT_LINE, lines);

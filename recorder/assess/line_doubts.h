@@ -7,7 +7,11 @@
 
 #define DOUBTFUL_MEANINGS (MEANING(DOUBT) | MEANING(NONFINITE) | MEANING(SKIP))
 
-/* Adds to the doubts of a result that passed. Lines that differ only in numbers share one. */
-void doubt_printed_lines(Result *result);
+/* A copy of the line, less what may differ on another night. `ignore` holds Patterns. */
+typedef char *SteadyText(const char *line, size_t length, const GPtrArray *ignore);
+
+/* Adds to the doubts of a result that passed. Lines that differ only in numbers, or in what
+ * `steady_text` leaves out, share one. */
+void doubt_printed_lines(Result *result, SteadyText *steady_text);
 
 #endif

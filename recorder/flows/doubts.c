@@ -75,7 +75,7 @@ bool doubts_drop_cleared(Store *store, Result *result, GError **error) {
 }
 
 static void raise_doubts(Result *result, const Precedents *precedents) {
-    doubt_printed_lines(result);
+    doubt_printed_lines(result, drift_steady_text);
     drift_doubt_values(result);
     doubt_inspections(result);
     doubt_trace(result, precedents);

@@ -114,6 +114,20 @@ CUDA
     holds '.lessons[0].drift[0] | .size == "large" and .values.changed == 1'
 }
 
+@test "a cleared line stays cleared when only its masked or ignored words change" {
+    local starts=('Warning: failed to pin memory on' 'did not converge in' 'kernel hung at'
+        'not converged, running on' 'loss nan for user')
+    acts a "$(printf 'echo "%s Tuesday, December 29"; echo "%s 59.6 seconds"; echo "%s 999 MB/s"
+        echo "%s node17"; echo "%s ada"' "${starts[@]}")" '"ignore": ["user \\w+"]'
+    night 0
+    holds '.lessons[0].doubts | length == 5'
+    ask 0 accept a --reason seen
+    acts a "$(printf 'echo "%s Wednesday, December 30"; echo "%s 1 minute 2 seconds"; echo "%s 1.0 GB/s"
+        echo "%s node22"; echo "%s bob"' "${starts[@]}")"
+    night 0
+    holds '.lessons[0].doubts == []'
+}
+
 @test "a doubt shuts the gate but leaves exit codes alone, and clearing it leaves the baseline" {
     odd_once
     on_gpu 0

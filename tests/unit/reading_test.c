@@ -4,6 +4,7 @@
 #include "assess/line_doubts.h"
 #include "assess/reading.h"
 #include "assess/records.h"
+#include "drift/drift.h"
 
 #include <string.h>
 
@@ -174,7 +175,7 @@ static void test_the_failing_case_is_named(void) {
 /* The keys of the doubts that these outputs raise, in one string. */
 static char *doubt_keys(const char *outputs, guint count) {
     g_autoptr(Result) result = played_outputs("a", outputs);
-    doubt_printed_lines(result);
+    doubt_printed_lines(result, drift_steady_text);
     g_assert_cmpuint(result->doubts->len, ==, count);
     GString *keys = g_string_new(NULL);
     for (guint i = 0; i < count; i++)
@@ -185,7 +186,7 @@ static char *doubt_keys(const char *outputs, guint count) {
 static void test_a_doubt_quotes_its_line(void) {
     g_autoptr(Result) result =
         played_outputs("a", "fine\fdistances\n0 3 INF\nsum PASSED\nSkipped: fp8\n");
-    doubt_printed_lines(result);
+    doubt_printed_lines(result, drift_steady_text);
     g_assert_cmpuint(result->doubts->len, ==, 2);
     const Doubt *skip = result->doubts->pdata[0], *inf = result->doubts->pdata[1];
     g_assert_cmpint(skip->kind, ==, DOUBT_LINE);

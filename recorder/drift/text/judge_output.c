@@ -2,6 +2,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "drift/drift.h"
+#include "drift/text/ambient.h"
 #include "drift/text/weighing.h"
 
 static void add_finding(const ResultPair *pair, const Weighing *weighing, const char *text,
@@ -63,4 +64,11 @@ bool drift_output_is_steady(const Result *result) {
             return false;
     }
     return true;
+}
+
+char *drift_steady_text(const char *text, size_t length, const GPtrArray *ignore) {
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, length);
+    g_autoptr(Line) line = line_new(bytes, 0, (guint)length, ignore);
+    const char *blanked = ambient_blanked(line);
+    return blanked ? g_strdup(blanked) : line_text_slice(&line->text, 0, line->text.length);
 }
