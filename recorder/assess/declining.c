@@ -7,6 +7,8 @@
 enum { MOST_LINES = 30, PARTING_LINES = 2 };
 /* The codes with which CUDA's samples and Automake's tests say that they did not run. */
 enum { EXIT_WAIVED = 2, EXIT_SKIPPED = 77 };
+/* A shell reports a program that died of a signal by one of these. */
+enum { EXIT_FIRST_SIGNAL = 129, EXIT_LAST_SIGNAL = 159 };
 
 /* Those that are not blank. */
 static guint count_lines(const char *text) {
@@ -37,8 +39,12 @@ static bool stops_for_need(const Reading *reading, const Remark *need, int code)
 /* Whether all that follows explains the arguments, and nothing reports on work. */
 static bool stops_at_usage(const Remark *usage) {
     static GRegex *work;
-    phrase_regex(&work, "(?m)^(?![ \\t<\\[-]|\\./|e\\.g|(?:for )?example|default|where|note|or\\b|"
-                        "usage|options)[^\\n<]*(?<![a-z\\d])\\d");
+    phrase_regex(
+        &work,
+        "(?m)^(?![ \\t<\\[-]|\\./|e\\.g|(?:for )?example|default|where|note|or\\b|"
+        "usage|options)[^\\n<]*(?<![a-z\\d])\\d|"
+        "^(?:running|starting|launching|allocating|computing|initiali[sz]ing|loading|generating|"
+        "copying|using)\\b");
     return !g_regex_match(work, strchrnul(usage->start, '\n'), 0, NULL);
 }
 
@@ -60,7 +66,7 @@ char *declined_reason(const Reading *reading, int code) {
                             lines_after(line) <= PARTING_LINES
                       : !failure))
         return remark_quote("it waived itself: ", line);
-    if (failure)
+    if (failure || (code >= EXIT_FIRST_SIGNAL && code <= EXIT_LAST_SIGNAL))
         return NULL;
     guint lines = count_lines(reading->text);
     if (lines <= MOST_LINES && (line = reading_find(reading, MEANING(USAGE))) &&

@@ -174,6 +174,10 @@ static void test_a_banner_is_no_skip(void) {
                   1, STATUS_FAILED);
     expect_status((const char *[]){"Requires SM 9.0\nsum 17", "fp8 waived\na 1\nb 2\nc 3", NULL}, 2,
                   STATUS_FAILED);
+    expect_status((const char *[]){"Usage: ./sum [N]\nRunning the kernel...",
+                                   "Usage: ./sum [N]\nUsing the default size", NULL},
+                  1, STATUS_FAILED);
+    expect_status((const char *[]){"Usage: ./sum [N]", "Needs 2 GPUs", NULL}, 139, STATUS_FAILED);
     expect_status((const char *[]){"Requires SM 6.0\nsum 17", NULL}, 0, STATUS_PASSED);
     expect_status((const char *[]){"Requires SM 9.0\nThis GPU has 7.5", "Needs 2 GPUs",
                                    "Usage: blur IN\n  -r N  the radius, 3 by default", NULL},
