@@ -90,9 +90,12 @@ static bool is_expected(const GPtrArray *expected, const GString *line) {
     return false;
 }
 
-static void add_broken_plan(Reading *reading, const char *plan) {
-    Remark remark = {plan, 1, MEANING(FAILURE)};
-    for (const char *at = reading->text; at < plan; at++)
+/* For what shows only at the end of the output. `line` may be NULL. */
+static void add_late_remark(Reading *reading, const char *line, Meanings meanings) {
+    if (!line)
+        return;
+    Remark remark = {line, 1, meanings};
+    for (const char *at = reading->text; at < line; at++)
         remark.number += *at == '\n';
     g_array_append_val(reading->remarks, remark);
 }
@@ -126,8 +129,8 @@ Reading *reading_new(GBytes *output, const Rules *rules) {
         remark.start = rest;
     }
     settle_likely_failures(reading);
-    if (suite_broken_plan(&readers.suite))
-        add_broken_plan(reading, suite_broken_plan(&readers.suite));
+    add_late_remark(reading, suite_broken_plan(&readers.suite), MEANING(FAILURE));
+    add_late_remark(reading, suite_all_skipped(&readers.suite), MEANING(WAIVER));
     reading->failing_case = g_steal_pointer(&readers.suite.failing_case);
     suite_clear(&readers.suite);
     table_clear(&readers.table);

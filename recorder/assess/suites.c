@@ -81,12 +81,25 @@ static void follow_tap(Suite *suite, const char *line, const char *place) {
                        g_str_has_prefix(line, "not ok");
 }
 
+static void count_skips(Suite *suite, const char *line, const char *place) {
+    static GRegex *a_case, *a_skip;
+    if ((!strstr(line, "ok") && !strstr(line, "Test ")) ||
+        !g_regex_match(phrase_regex(&a_case, "^(?:not )?ok(?: |$)|" CTEST_CASE), line, 0, NULL))
+        return;
+    suite->cases++;
+    if (g_regex_match(phrase_regex(&a_skip, "# *SKIP|\\*{3}Skipped|\\(Disabled\\)"), line, 0,
+                      NULL) &&
+        !suite->skipped++)
+        suite->first_skip = place;
+}
+
 bool suite_read(Suite *suite, const char *line, const char *place, Meanings *meanings) {
     static GRegex *compiled[G_N_ELEMENTS(runner_lines)];
     if (strlen(line) > WIDEST_LINE)
         return false;
     follow_catch(suite, line);
     follow_tap(suite, line, place);
+    count_skips(suite, line, place);
     for (guint i = 0; i < G_N_ELEMENTS(runner_lines); i++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!strstr(line, runner_lines[i].cue) ||
@@ -103,4 +116,8 @@ bool suite_read(Suite *suite, const char *line, const char *place, Meanings *mea
 
 const char *suite_broken_plan(const Suite *suite) {
     return suite->reported && suite->reported < suite->planned ? suite->plan : NULL;
+}
+
+const char *suite_all_skipped(const Suite *suite) {
+    return suite->skipped == suite->cases ? suite->first_skip : NULL;
 }

@@ -13,6 +13,8 @@ typedef struct {
     bool after_dashes;
     const char *plan; /* TAP's "1..N" in the output, or NULL; borrowed */
     guint64 planned, reported;
+    guint64 cases, skipped; /* of TAP and CTest, whose summaries count a skip as a pass */
+    const char *first_skip; /* in the output; borrowed */
 } Suite;
 
 void suite_clear(Suite *suite);
@@ -23,5 +25,7 @@ bool suite_read(Suite *suite, const char *line, const char *place, Meanings *mea
 
 /* After the last line: TAP's plan, if fewer tests reported than it promised; else NULL. */
 const char *suite_broken_plan(const Suite *suite);
+/* Likewise: the first case, if every case was skipped; else NULL. */
+const char *suite_all_skipped(const Suite *suite);
 
 #endif

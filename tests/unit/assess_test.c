@@ -189,6 +189,14 @@ static void test_a_skip_is_no_pass(void) {
                                    "No fp8 here, skipping.", "1..0 # SKIP no card",
                                    "==== 3 skipped in 0.1s ====", "[  PASSED  ] 0 tests.", NULL},
                   0, STATUS_SKIPPED);
+    expect_status(
+        (const char *[]){
+            "1..2\nok 1 # SKIP no card\nok 2 - scan # skip no card",
+            "1/1 Test #1: scan ....***Skipped 0.1 sec\n100% tests passed, 0 tests failed out of 1",
+            NULL},
+        0, STATUS_SKIPPED);
+    expect_status((const char *[]){"1..2\nok 1 # SKIP no card\nok 2 - scan", NULL}, 0,
+                  STATUS_PASSED);
     expect_status((const char *[]){"SKIP: no card", NULL}, 77, STATUS_SKIPPED);
     expect_status((const char *[]){"Skipped: 0", "Skipped 12 empty blocks", NULL}, 0,
                   STATUS_PASSED);
