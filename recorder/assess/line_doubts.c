@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_DOUBTS = 5, MOST_WORDS = 40, MOST_DIGITS_IN_A_NAME = 3 };
+enum { MOST_DOUBTS = 5, MOST_WORDS = 40, MOST_DIGITS_IN_A_NAME = 3, MOST_WORDINGS = 1000 };
 
 /* Words that change from night to night beside a time or a date. */
 static const char calendar_words[] =
@@ -64,7 +64,9 @@ static void collect(GTree *summaries, const Wordings *wordings, const Remark *re
                     const char *prefix) {
     g_autofree char *words = evidence_of(remark->start);
     const char *evidence = g_hash_table_lookup(wordings->known, words);
-    if (!evidence) {
+    if (!evidence && g_hash_table_size(wordings->known) == MOST_WORDINGS) {
+        evidence = words;
+    } else if (!evidence) {
         g_autofree char *steady =
             wordings->steady_text(remark->start, strcspn(remark->start, "\n"), wordings->ignore);
         evidence = evidence_of(steady);
