@@ -349,10 +349,28 @@ static bool names_measure(const Line *line) {
     return false;
 }
 
-/* As the header that nvidia-smi prints does. */
+/* As line_has_word, but "gpu_temp_c" counts as three words. */
+static bool has_name_part(const Line *line, guint start, guint end, const char *words) {
+    for (guint at = start; at < end; at++) {
+        const Token *name = line_token(line, at);
+        for (guint from = 0, to; name->kind == TOKEN_WORD && from < name->length; from = to + 1) {
+            const char *mark = memchr(name->text + from, '_', name->length - from);
+            to = mark ? (guint)(mark - name->text) : name->length;
+            Token part = {name->text + from, name->start + from, to - from, TOKEN_WORD};
+            if (part.length && token_among(&part, words))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* As the header that nvidia-smi prints does. "step,temp,power" may be a simulation's. */
 static bool names_sensors(const Line *line) {
-    return line_has_word(line, 0, line->count, sensor_words) &&
-           line_has_word(line, 0, line->count, " gpu sm mhz fan pstate draw ");
+    guint end = line->count;
+    return has_name_part(line, 0, end, sensor_words) &&
+           (has_name_part(line, 0, end, " gpu sm mhz fan pstate draw ") ||
+            (has_name_part(line, 0, end, " clock clocks ") &&
+             has_name_part(line, 0, end, " power pwr ")));
 }
 
 bool line_is_table_header(Line *line) {
@@ -379,7 +397,7 @@ TableHeader *table_header_new(Line *line) {
                 header->cells[narrow * MOST_COLUMNS + i] =
                     read_label(line, columns.start[i], columns.end[i]);
         for (guint i = 0; i < columns.count && names_sensors(line); i++)
-            if (line_has_word(line, columns.start[i], columns.end[i], sensor_words) &&
+            if (has_name_part(line, columns.start[i], columns.end[i], sensor_words) &&
                 !header->cells[narrow * MOST_COLUMNS + i].measure)
                 header->cells[narrow * MOST_COLUMNS + i].measure = MEASURE_MACHINE;
     }
