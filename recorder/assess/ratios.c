@@ -59,12 +59,13 @@ Meanings ratio_read(const char *line) {
     for (guint i = 0; i < G_N_ELEMENTS(forms) && !meanings; i++) {
         g_autoptr(GMatchInfo) match = NULL;
         g_regex_match(phrase_regex(&compiled[i], forms[i]), line, 0, &match);
-        while (g_match_info_matches(match) &&
-               named_number(match, "part", 0) >= named_number(match, "whole", 100))
-            g_match_info_next(match, NULL);
-        if (g_match_info_matches(match)) {
+        for (; g_match_info_matches(match) && !meanings; g_match_info_next(match, NULL)) {
             g_autofree char *verb = g_match_info_fetch_named(match, "verb");
-            meanings = weigh_shortfall(line, verb);
+            double whole = named_number(match, "whole", 100);
+            if (named_number(match, "part", 0) < whole)
+                meanings = weigh_shortfall(line, verb);
+            else if (whole == 0) /* nothing was checked */
+                meanings = MEANING(DOUBT);
         }
     }
     return meanings;

@@ -122,6 +122,7 @@ static void test_ratios(void) {
                                         {"%s3/4 passed", "Test ", "", MEANS_FAILURE},
                                         {"pass rate: %s%", "100", "80", MEANS_FAILURE},
                                         {"Grade: %s/20", "20", "15", MEANS_DOUBT},
+                                        {"%s passed", "3/3", "0/0", MEANS_DOUBT},
                                         {"total=5 passed=%s", "5", "4", MEANS_FAILURE},
                                         {"%s: 97/100 correct", "Accuracy", "Scan", MEANS_DOUBT},
                                         {NULL}});
