@@ -30,7 +30,7 @@ void drift_summarize_times(Result *result);
 bool drift_output_is_steady(const Result *result);
 /* A line with control bytes in place of its dates, times, rates and readings of the machine, and of
  * what the Patterns in `ignore` match. The caller frees it. */
-char *drift_steady_text(const char *line, size_t length, const GPtrArray *ignore);
+char *drift_steady_text(const char *text, size_t length, const GPtrArray *ignore);
 
 /* The result that times are held against: the timing baseline, or else the baseline. */
 const Result *drift_timing_baseline(const Precedent *precedent);
