@@ -388,6 +388,7 @@ bool line_is_table_header(Line *line) {
 TableHeader *table_header_new(Line *line) {
     TableHeader *header = g_new0(TableHeader, 1);
     header->line = line_ref(line);
+    bool has_sensors = names_sensors(line);
     for (guint narrow = 0; narrow < 2; narrow++) {
         Columns columns = split_columns(line, narrow);
         header->counts[narrow] = columns.count;
@@ -396,7 +397,7 @@ TableHeader *table_header_new(Line *line) {
             if (!line_names_setting(line, columns.start[i], columns.end[i]))
                 header->cells[narrow * MOST_COLUMNS + i] =
                     read_label(line, columns.start[i], columns.end[i]);
-        for (guint i = 0; i < columns.count && names_sensors(line); i++)
+        for (guint i = 0; i < columns.count && has_sensors; i++)
             if (has_name_part(line, columns.start[i], columns.end[i], sensor_words) &&
                 !header->cells[narrow * MOST_COLUMNS + i].measure)
                 header->cells[narrow * MOST_COLUMNS + i].measure = MEASURE_MACHINE;
