@@ -70,6 +70,11 @@ static void follow_catch(Suite *suite, const char *line) {
     suite->after_dashes = dashes;
 }
 
+static bool is_tap_case(const char *line) {
+    return g_str_equal(line, "ok") || g_str_has_prefix(line, "ok ") ||
+           g_str_has_prefix(line, "not ok");
+}
+
 static void follow_tap(Suite *suite, const char *line, const char *place) {
     guint64 planned = 0;
     if (g_str_has_prefix(line, "1..") &&
@@ -77,14 +82,14 @@ static void follow_tap(Suite *suite, const char *line, const char *place) {
         suite->plan = place;
         suite->planned += planned;
     }
-    suite->reported += g_str_equal(line, "ok") || g_str_has_prefix(line, "ok ") ||
-                       g_str_has_prefix(line, "not ok");
+    suite->reported += is_tap_case(line);
 }
 
 static void count_skips(Suite *suite, const char *line, const char *place) {
     static GRegex *a_case, *a_skip;
-    if ((!strstr(line, "ok") && !strstr(line, "Test ")) ||
-        !g_regex_match(phrase_regex(&a_case, "^(?:not )?ok(?: |$)|" CTEST_CASE), line, 0, NULL))
+    bool is_ctest_case =
+        strstr(line, "Test ") && g_regex_match(phrase_regex(&a_case, CTEST_CASE), line, 0, NULL);
+    if (!is_ctest_case && !is_tap_case(line))
         return;
     suite->cases++;
     if (g_regex_match(phrase_regex(&a_skip, "# *SKIP|\\*{3}Skipped|\\(Disabled\\)"), line, 0,
