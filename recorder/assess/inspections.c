@@ -62,3 +62,11 @@ void doubt_inspections(Result *result) {
         doubts_add(result->doubts, DOUBT_SANITIZER, evidence, "%s", summary);
     }
 }
+
+/* A doubt keeps only a hash of its evidence, so its tool is read from what `describe` wrote. */
+bool inspections_revisit(const Result *result, const Doubt *doubt) {
+    EACH (const Inspection, inspection, result->inspections)
+        if (g_str_has_prefix(doubt->summary, inspection->tool))
+            return inspection->findings != UNKNOWN;
+    return false;
+}

@@ -11,5 +11,7 @@
 void assess_inspections(Result *result);
 /* Adds to the doubts of a result that has passed even so. */
 void doubt_inspections(Result *result);
+/* Whether the tool that raised an earlier `doubt` ran to its end for this result. */
+bool inspections_revisit(const Result *result, const Doubt *doubt);
 
 #endif

@@ -32,14 +32,6 @@ static void doubt_trace(Result *result, const Precedents *precedents) {
                reason);
 }
 
-/* A doubt's summary starts with its tool, which must have run to its end. */
-static bool was_inspected_again(const Result *result, const Doubt *doubt) {
-    EACH (const Inspection, inspection, result->inspections)
-        if (g_str_has_prefix(doubt->summary, inspection->tool))
-            return inspection->findings != UNKNOWN;
-    return false;
-}
-
 /* Whether tonight has had the chance to raise this doubt of the night before again. */
 static bool has_looked_again(const Result *result, const Result *previous, const Doubt *doubt) {
     g_autofree char *then = result_revision(previous), *now = result_revision(result);
@@ -54,7 +46,7 @@ static bool has_looked_again(const Result *result, const Result *previous, const
     case DOUBT_RACE:
         return changed && result_trace(result);
     case DOUBT_SANITIZER:
-        return was_inspected_again(result, doubt);
+        return inspections_revisit(result, doubt);
     case DOUBT_UNCOMPARED:
         return changed || result_has_complete_trace(result);
     case DOUBT_UNTRACED:
