@@ -85,6 +85,11 @@ const char *standing_headline(const Standing *standing) {
     return result->reason ? result->reason : status_names[result->status];
 }
 
+char *standing_remark(const Standing *standing) {
+    return standing->state <= STATE_SKIPPED ? g_strdup(standing_headline(standing))
+                                            : result_sanitizer_gap(standing->result);
+}
+
 ExitCode standings_exit_code(const GPtrArray *standings) {
     ExitCode code = EXIT_QUIET;
     EACH (const Standing, standing, standings)

@@ -70,6 +70,9 @@ const char *standing_word(const Standing *standing);
 /* Where it is doubted, its first doubt. Else its gravest finding, else why it did not pass, else
  * its status. Borrowed. */
 const char *standing_headline(const Standing *standing);
+/* What the gate says of it where it is no obstacle: the headline if it is unsure, known or skipped,
+ * else the sanitizer tools that did not finish, else NULL. The caller frees it. */
+char *standing_remark(const Standing *standing);
 ExitCode standings_exit_code(const GPtrArray *standings);
 guint standings_count_doubted(const GPtrArray *standings);
 
@@ -125,7 +128,7 @@ typedef struct {
     guint lessons;
     GPtrArray *models;    /* char *: those that count */
     GPtrArray *obstacles; /* Obstacle; none means ready */
-    GPtrArray *remarks;   /* Standing, borrowed: unsure, known or skipped, and no obstacle */
+    GPtrArray *remarks;   /* Standing, borrowed: no obstacle, but with a standing_remark */
     GPtrArray *earlier;   /* Standing: of the checkout, where a cell's latest is of other sources */
 } Gate;
 

@@ -213,6 +213,22 @@ char *inspection_headline(const Inspection *inspection) {
     return text_excerpt(brief, WIDTH);
 }
 
+char *result_sanitizer_gap(const Result *result) {
+    g_autoptr(GString) tools = g_string_new(NULL);
+    g_autofree char *why = NULL;
+    EACH (const Inspection, inspection, result->inspections) {
+        if (inspection->findings != UNKNOWN)
+            continue;
+        if (why) {
+            g_string_append_printf(tools, ", nor could %s", inspection->tool);
+        } else {
+            g_string_printf(tools, "%s could not check it", inspection->tool);
+            why = inspection_headline(inspection);
+        }
+    }
+    return why ? g_strdup_printf("%s: %s", tools->str, why) : NULL;
+}
+
 static void usage_free(void *data) {
     KernelUsage *usage = data;
     g_free(usage->name);
@@ -247,6 +263,14 @@ static void finding_free(void *data) {
 
 GPtrArray *findings_new(void) {
     return g_ptr_array_new_with_free_func(finding_free);
+}
+
+bool result_reason_is_untold(const Result *result) {
+    EACH (const Finding, finding, result->findings)
+        if (finding->level == LEVEL_DRIFT &&
+            (finding->kind == KIND_STATUS || result->status == STATUS_BUILD_FAILED))
+            return false;
+    return result->reason;
 }
 
 bool kind_has_size(Kind kind) {

@@ -177,6 +177,9 @@ bool result_has_real_times(const Result *result);
 /* Whether it holds the repeats that a baseline needs. A quiet night's result doesn't. */
 bool result_can_be_baseline(const Result *result);
 
+/* Whether it has a reason for not passing that none of its findings gives. */
+bool result_reason_is_untold(const Result *result);
+
 /* What this result alone would make `run` exit with. */
 ExitCode result_exit_code(const Result *result);
 
@@ -184,6 +187,9 @@ void inspection_free(Inspection *inspection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
 /* The start of its report, as one line. The caller frees it. */
 char *inspection_headline(const Inspection *inspection);
+/* Which of its sanitizer tools did not finish and why, as one line; or NULL. The caller frees it.
+ */
+char *result_sanitizer_gap(const Result *result);
 
 Build *build_new(void);
 void build_free(Build *build);

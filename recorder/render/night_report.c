@@ -133,11 +133,6 @@ static void print_lesson(const NightReport *report, const Result *result, const 
         g_autofree char *text = doubt_text(doubt);
         report->print("      %s\n", text);
     }
-    EACH (const Inspection, inspection, result->inspections)
-        if (inspection->findings == UNKNOWN && !result->inspected_in) {
-            g_autofree char *why = inspection_headline(inspection);
-            report->print("      %s could not check it: %s\n", inspection->tool, why);
-        }
     EACH (const Cause, cause, causes)
         report->print("      since the baseline, %s\n", cause->summary);
 }

@@ -72,7 +72,7 @@ static void print_details(const Standing *standing, bool whole) {
         g_autofree char *text = finding_text(finding);
         print_line(STYLE_PLAIN, "  %s", text);
     }
-    if (result->reason && !result->findings->len)
+    if (result_reason_is_untold(result))
         print_line(STYLE_PLAIN, "  %s: %s", status_names[result->status], result->reason);
 
     g_autofree char *diagnostics = result_diagnostics(result);
@@ -200,6 +200,12 @@ char *obstacle_text(const Obstacle *obstacle) {
                    : g_strdup(obstacle->summary);
 }
 
+static const char *remark_words(State state) {
+    if (state == STATE_KNOWN)
+        return "a known failure";
+    return state <= STATE_SKIPPED ? state_names[state] : "not fully checked";
+}
+
 void print_gate(const Gate *gate) {
     EACH (const Obstacle, obstacle, gate->obstacles) {
         g_autofree char *text = obstacle_text(obstacle);
@@ -207,11 +213,11 @@ void print_gate(const Gate *gate) {
         if (obstacle->command)
             print_line(STYLE_PLAIN, "  $ %s", obstacle->command);
     }
-    EACH (const Standing, remark, gate->remarks)
+    EACH (const Standing, remark, gate->remarks) {
+        g_autofree char *text = standing_remark(remark);
         print_line(STYLE_PLAIN, "No obstacle: %s on %s is %s: %s", remark->result->lesson,
-                   standing_model(remark),
-                   remark->state == STATE_KNOWN ? "a known failure" : state_names[remark->state],
-                   standing_headline(remark));
+                   standing_model(remark), remark_words(remark->state), text);
+    }
     if (gate->obstacles->len || gate->remarks->len)
         putchar('\n');
     g_autofree char *models = joined(gate->models);

@@ -52,7 +52,7 @@ static void write_summary(GString *out, const Standing *standing) {
         g_autofree char *text = finding_text(finding);
         markup(out, "<li><samp>%s</samp></li>\n", text);
     }
-    if (result->reason && !result->findings->len)
+    if (result_reason_is_untold(result))
         markup(out, "<li><samp>%s: %s</samp></li>\n", status_names[result->status], result->reason);
     if (standing->trigger)
         markup(out, "<li><strong>On the night that this began,</strong> %s.</li>\n",

@@ -125,13 +125,14 @@ static void write_matrix(GString *out, const Overview *overview) {
 static void write_remarks(GString *out, const GPtrArray *remarks) {
     markup(
         out,
-        "<details><summary>No obstacle: %u unsure, known or skipped</summary><ul class=\"items\">\n",
+        "<details><summary>No obstacle: %u unsure, known, skipped or not fully checked</summary><ul class=\"items\">\n",
         remarks->len);
     EACH (const Standing, remark, remarks) {
+        g_autofree char *text = standing_remark(remark);
         markup(out, "<li>");
         html_badge(out, remark->state);
         markup(out, " %s on %s<samp>%s</samp></li>\n", remark->result->lesson,
-               standing_model(remark), standing_headline(remark));
+               standing_model(remark), text);
     }
     markup(out, "</ul></details>\n");
 }

@@ -113,13 +113,41 @@ tools_run() {
 @test "a tool that runs out of time says so, is not tried again, and keeps what it found" {
     echo '{"timeout": 0.5}' >a/lesson.json
     FAKE_HANGS=memcheck run -0 "$GPUREC" run
-    says "memcheck could not check it: it ran out of time after 2 s"
-    says "initcheck could not check it: it was left out"
+    says "memcheck could not check it, nor could racecheck, nor could initcheck: it ran out of time after 2 s"
     on_gpu 0
     holds '[.lessons[0].sanitizer[].findings] == [null, null, null]'
     tools_run 1
     echo '// edited' >>a/main.cu
     FAKE_HANGS=memcheck FAKE_REPORTS=memcheck on_gpu 4
+}
+
+@test "diff, gate and report tell of a tool that did not finish, until one does" {
+    echo '{"timeout": 0.5}' >a/lesson.json
+    FAKE_HANGS=racecheck on_gpu 0
+    on_gpu 0
+    local gap='racecheck could not check it: it ran out of time after 2 s'
+    holds ".lessons[0] | .verdict == \"same\" and .notes[0].summary == \"$gap\""
+    run -0 "$GPUREC" diff --lesson a
+    says "$gap"
+    run -0 "$GPUREC" gate
+    says "No obstacle: a on Fake H100 is not fully checked: $gap"
+    ask 0 gate
+    holds '[.remarks[].name] == ["a"]'
+    "$GPUREC" report --out "$TMPDIR/report"
+    grep -q "$gap" "$TMPDIR/report/index.html"
+    on_gpu 0 --sanitize
+    on_gpu 0
+    ask 0 gate
+    holds '.remarks == []'
+}
+
+@test "a note does not hide why a lesson failed" {
+    echo '{"timeout": 0.5}' >a/lesson.json
+    FAKE_HANGS=racecheck FAKE_REPORTS=memcheck on_gpu 4
+    run -4 "$GPUREC" diff
+    says 'failed: memcheck found'
+    run "$GPUREC" report --out "$TMPDIR/report"
+    grep -rq '<li><samp>failed: memcheck found' "$TMPDIR/report"
 }
 
 @test "a lesson that does not build with -lineinfo is checked as it is" {
