@@ -128,6 +128,22 @@ def of_results(lesson: Document) -> list[Document]:
     return [finding for finding in lesson["drift"] if finding["kind"] == "result"]
 
 
+def tell_doubts(lessons: list[Document]) -> None:
+    """Lists what a person has to read: each doubt, each failure and each unfinished sanitizer."""
+    passed = [lesson for lesson in lessons if lesson["status"] == "passed"]
+    print(
+        f"doubts in {sum(bool(lesson['doubts']) for lesson in passed)} of {len(passed)} that pass"
+    )
+    for lesson in lessons:
+        lines = [f"{doubt['kind']} doubt: {doubt['summary']}" for doubt in lesson["doubts"]]
+        lines += [f"{lesson['status']}: {lesson['reason']}"] if lesson["reason"] else []
+        lines += [
+            f"{t['tool']} did not finish" for t in lesson["sanitizer"] if t["findings"] is None
+        ]
+        for line in lines:
+            print(f"  {lesson['name']}: {line}")
+
+
 def tell_unchanged(lessons: list[Document]) -> None:
     print(Counter(f"{lesson['status']} and {lesson['verdict']}" for lesson in lessons))
     copying = [each for each in lessons if each["status"] == "passed" and each["trace"]["copies"]]
@@ -142,6 +158,7 @@ def tell_unchanged(lessons: list[Document]) -> None:
     print(
         f"all results compared in {len(copying) - len(lacking)} of {len(copying)}; not in {lacking}"
     )
+    tell_doubts(lessons)
 
 
 def tell_rebuilt(lessons: list[Document]) -> None:
