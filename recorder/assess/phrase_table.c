@@ -340,6 +340,11 @@ const Phrase phrase_table[] = {
      "\\b)|\\b(?:avoids?|avoiding|prevents?|preventing) (?:an? |the )?(?:[a-z]{1,16} )?\?(?:" FAULTS
      "|" FAULT "\\b)",
      "Checking for CUDA errors\nSubtracting the maximum avoids overflow"},
+    /* A guess about this run's result is a doubt. One that hangs on a condition is advice. */
+    {MEANS_DOUBT, "wrong|incorrect",
+     "^(?!.{0,200}\\b(?:if|when|unless|otherwise|without)\\b).{0,200}?\\K\\b(?:" SUBJECT
+     "|values?|data) (?:will|may|might|could) be (?:wrong|incorrect)\\b",
+     "Warning: results may be incorrect\nN is no multiple of 32, so the output will be wrong"},
     {MEANS_HARMLESS, "fail|wrong|incorrect|differ",
      "\\b(?:will|would|should|may|might|can|could|must|to|never|not|n't|"
      "if (?:\\w{1,16} ){0,3}\\w{1,16}) (?:(?:be|cause|give|produce|go) )?(?:fails?|failures?|"

@@ -122,6 +122,7 @@ static void test_harmless(void) {
                                    "size   error   time",
                                    "Device has ECC support: No",
                                    "This will fail if n is odd",
+                                   "Without atomics the result may be incorrect",
                                    "0 tests failed",
                                    "Integrated GPU sharing Host Memory: No",
                                    "Epoch 3, error 0.25",
