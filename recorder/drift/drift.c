@@ -155,9 +155,11 @@ static void doubt_hang(Result *tonight) {
 
 static void note_conditions(Result *tonight, bool has_baseline) {
     doubt_hang(tonight);
-    g_autofree char *gap = result_sanitizer_gap(tonight);
-    if (gap)
-        findings_add(tonight->findings, KIND_BUILD, LEVEL_NOTE, "%s", gap);
+    EACH (const Inspection, inspection, tonight->inspections)
+        if (inspection->findings == UNKNOWN) {
+            g_autofree char *gap = inspection_gap(inspection);
+            findings_add(tonight->findings, KIND_BUILD, LEVEL_NOTE, "%s", gap);
+        }
     if (tonight->unpinned)
         findings_add(tonight->findings, KIND_RESULT, LEVEL_NOTE, "its seeds are not pinned: %s",
                      tonight->unpinned);

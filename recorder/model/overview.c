@@ -85,9 +85,20 @@ const char *standing_headline(const Standing *standing) {
     return result->reason ? result->reason : status_names[result->status];
 }
 
+static const Inspection *first_unfinished(const Result *result) {
+    EACH (const Inspection, inspection, result->inspections)
+        if (inspection->findings == UNKNOWN)
+            return inspection;
+    return NULL;
+}
+
+bool standing_has_remark(const Standing *standing) {
+    return standing->state <= STATE_SKIPPED || first_unfinished(standing->result);
+}
+
 char *standing_remark(const Standing *standing) {
     return standing->state <= STATE_SKIPPED ? g_strdup(standing_headline(standing))
-                                            : result_sanitizer_gap(standing->result);
+                                            : inspection_gap(first_unfinished(standing->result));
 }
 
 ExitCode standings_exit_code(const GPtrArray *standings) {

@@ -70,8 +70,10 @@ const char *standing_word(const Standing *standing);
 /* Where it is doubted, its first doubt. Else its gravest finding, else why it did not pass, else
  * its status. Borrowed. */
 const char *standing_headline(const Standing *standing);
-/* What the gate says of it where it is no obstacle: the headline if it is unsure, known or skipped,
- * else the sanitizer tools that did not finish, else NULL. The caller frees it. */
+/* Whether the gate lists it where it is no obstacle: it is unsure, known or skipped, or a sanitizer
+ * did not finish. */
+bool standing_has_remark(const Standing *standing);
+/* What the gate says of one that has a remark. The caller frees it. */
 char *standing_remark(const Standing *standing);
 ExitCode standings_exit_code(const GPtrArray *standings);
 guint standings_count_doubted(const GPtrArray *standings);

@@ -213,20 +213,9 @@ char *inspection_headline(const Inspection *inspection) {
     return text_excerpt(brief, WIDTH);
 }
 
-char *result_sanitizer_gap(const Result *result) {
-    g_autoptr(GString) tools = g_string_new(NULL);
-    g_autofree char *why = NULL;
-    EACH (const Inspection, inspection, result->inspections) {
-        if (inspection->findings != UNKNOWN)
-            continue;
-        if (why) {
-            g_string_append_printf(tools, ", nor could %s", inspection->tool);
-        } else {
-            g_string_printf(tools, "%s could not check it", inspection->tool);
-            why = inspection_headline(inspection);
-        }
-    }
-    return why ? g_strdup_printf("%s: %s", tools->str, why) : NULL;
+char *inspection_gap(const Inspection *inspection) {
+    g_autofree char *why = inspection_headline(inspection);
+    return g_strdup_printf("%s could not check it: %s", inspection->tool, why);
 }
 
 static void usage_free(void *data) {

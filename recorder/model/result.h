@@ -187,9 +187,8 @@ void inspection_free(Inspection *inspection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
 /* The start of its report, as one line. The caller frees it. */
 char *inspection_headline(const Inspection *inspection);
-/* Which of its sanitizer tools did not finish and why, as one line; or NULL. The caller frees it.
- */
-char *result_sanitizer_gap(const Result *result);
+/* For a tool that did not finish: that and why, as one line. The caller frees it. */
+char *inspection_gap(const Inspection *inspection);
 
 Build *build_new(void);
 void build_free(Build *build);

@@ -113,7 +113,8 @@ tools_run() {
 @test "a tool that runs out of time says so, is not tried again, and keeps what it found" {
     echo '{"timeout": 0.5}' >a/lesson.json
     FAKE_HANGS=memcheck run -0 "$GPUREC" run
-    says "memcheck could not check it, nor could racecheck, nor could initcheck: it ran out of time after 2 s"
+    says "memcheck could not check it: it ran out of time after 2 s"
+    says "initcheck could not check it: it was left out"
     on_gpu 0
     holds '[.lessons[0].sanitizer[].findings] == [null, null, null]'
     tools_run 1

@@ -108,13 +108,12 @@ static bool check_cell(const Check *check, const Lesson *lesson, Standing *newes
     gate_outdated(&evidence, newest, &newest->outdated);
     const char *kind = required ? gate_rule(&evidence, &summary) : NULL;
     deciding = deciding ? deciding : newest;
-    g_autofree char *remark = standing_remark(deciding);
     if (kind)
         obstruct(check->gate, kind, name, model, summary,
                  g_str_equal(kind, standing_word(deciding))
                      ? g_strdup(deciding->command)
                      : workspace_run_command(check->workspace, name, RUN_GPU));
-    else if (required && remark)
+    else if (required && standing_has_remark(deciding))
         g_ptr_array_add(check->gate->remarks, deciding);
     return true;
 }
