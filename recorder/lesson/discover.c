@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "lesson/entries.h"
 #include "lesson/link.h"
 
 #include <stdlib.h>
@@ -19,8 +20,9 @@ struct Discovery {
     GHashTable *exclusions; /* a Node, and why it is no lesson */
 };
 
-/* Whose a folder is. In one that has an owner, only a lesson.json starts a lesson. */
-typedef enum { OWNER_NONE, OWNER_LESSON_ABOVE, OWNER_THIRD_PARTY } Owner;
+/* Whose a folder is. Below a stated run command, only a program with a main is a lesson. Below the
+ * other owners, only a lesson.json starts one. */
+typedef enum { OWNER_NONE, OWNER_RUN_ABOVE, OWNER_LESSON_ABOVE, OWNER_THIRD_PARTY } Owner;
 
 /* A folder that may hold lessons. */
 typedef struct {
@@ -56,7 +58,7 @@ static Lesson *named_lesson(const Discovery *discovery, const Folder *here, cons
     const Node *root = tree_root(here->node->tree);
     Lesson *lesson = lesson_new(discovery->course, here->settings);
     lesson->folder = valid_path(here->node, root);
-    lesson->main_source = main ? valid_path(main, root) : NULL;
+    lesson->main_source = main && node_is_unit(main) ? valid_path(main, root) : NULL;
 
     g_autofree char *folder = valid_path(here->node, discovery->top);
     g_autofree char *own = main ? program_name(here, main) : NULL;
@@ -103,17 +105,20 @@ static void site_free(gpointer data) {
     g_free(site);
 }
 
-static void add_lesson(Discovery *discovery, const Folder *here, Node *main, bool alone) {
-    Lesson *lesson = named_lesson(discovery, here, main, alone);
+static void add_lesson(Discovery *discovery, const Folder *here, Node *main, Node *entry,
+                       bool alone) {
+    Lesson *lesson = named_lesson(discovery, here, entry ? entry : main, alone);
     if (!course_covers(discovery->course, discovery->only, lesson->name)) {
         lesson_free(lesson);
         return;
     }
-    if (!alone)
+    if (!alone && entry && lesson->settings->document)
+        json_object_del(lesson->settings->document, "run");
+    if (!alone && !entry)
         share_settings(lesson, here, main);
     Site *site = g_new(Site, 1);
-    *site =
-        (Site){here->node, main, g_ptr_array_ref(here->files), g_ptr_array_ref(here->mains), alone};
+    *site = (Site){
+        here->node, main, entry, g_ptr_array_ref(here->files), g_ptr_array_ref(here->mains), alone};
     g_hash_table_insert(discovery->sites, lesson, site);
     g_ptr_array_add(discovery->lessons, lesson);
 }
@@ -198,18 +203,50 @@ static Node *main_of_build(const Folder *here) {
     return first;
 }
 
-static bool add_lessons(Discovery *discovery, Folder *here) {
+static bool is_in_run_command(const Folder *here, const Node *file) {
+    g_auto(GStrv) run = settings_strings(json_object_get(here->settings, "run"));
+    for (char **word = run; *word; word++)
+        if (node_find(here->node, *word) == file)
+            return true;
+    return false;
+}
+
+/* These are named apart from the programs, so that a test or a script never renames a program. */
+static bool add_entries(Discovery *discovery, const Folder *programs) {
+    g_autoptr(GPtrArray) all = g_ptr_array_copy(programs->mains, NULL, NULL);
+    const Node *sources = project_sources(programs->node);
+    EACH (Node, file, programs->files) {
+        if ((file->parent != programs->node && file->parent != sources) ||
+            g_ptr_array_find(all, file, NULL) || is_in_run_command(programs, file))
+            continue;
+        const char *reason = NULL;
+        if (file_is_entry(file, programs->files, &reason))
+            g_ptr_array_add(all, file);
+        else if (reason)
+            exclude(discovery, file, reason);
+    }
+    const Folder here = {programs->node, programs->settings, programs->files, all};
+    for (guint i = programs->mains->len; i < all->len; i++) {
+        Node *entry = all->pdata[i];
+        add_lesson(discovery, &here, node_is_unit(entry) ? entry : NULL, entry, all->len == 1);
+    }
+    return all->len > programs->mains->len;
+}
+
+/* Returns whether a lesson takes the folder's files, which an entry leaves to the lesson above. */
+static bool add_lessons(Discovery *discovery, Folder *here, Owner owner) {
     if (json_object_get(here->settings, "build")) {
-        add_lesson(discovery, here, main_of_build(here), true);
+        add_lesson(discovery, here, main_of_build(here), NULL, true);
         return true;
     }
     find_mains(discovery, here);
     EACH (Node, main, here->mains)
-        add_lesson(discovery, here, main, here->mains->len == 1);
+        add_lesson(discovery, here, main, NULL, here->mains->len == 1);
     bool script = !here->mains->len && json_object_get(here->settings, "run");
+    bool entries = !script && owner == OWNER_NONE && add_entries(discovery, here);
     if (script)
-        add_lesson(discovery, here, NULL, true);
-    else if (here->settings && !here->mains->len)
+        add_lesson(discovery, here, NULL, NULL, true);
+    else if (here->settings && !here->mains->len && !entries)
         exclude(discovery, here->node, "its lesson.json has no \"run\", and there is no program");
     return script || here->mains->len;
 }
@@ -233,7 +270,7 @@ static Owner owner_of(Discovery *discovery, Node *folder, Owner outer,
     if (json_object_get(outer_settings, "build") ||
         (g_str_equal(folder->name, "src") && project_sources(folder->parent)))
         return OWNER_LESSON_ABOVE;
-    return outer;
+    return json_object_get(outer_settings, "run") ? MAX(outer, OWNER_RUN_ABOVE) : outer;
 }
 
 /* Adds the lessons in and below `folder`, and to `unowned` the files that are none of theirs. */
@@ -262,7 +299,7 @@ static bool visit(Discovery *discovery, Node *folder, Owner owner, GPtrArray *un
         exclude(discovery, folder, folder->unreadable);
     g_autoptr(GPtrArray) mains = g_ptr_array_new();
     Folder here = {folder, settings, files, mains};
-    if (!in_scope || owner != OWNER_NONE || !add_lessons(discovery, &here))
+    if (!in_scope || owner > OWNER_RUN_ABOVE || !add_lessons(discovery, &here, owner))
         g_ptr_array_extend(unowned, files, NULL, NULL);
     return true;
 }

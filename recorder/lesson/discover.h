@@ -16,10 +16,11 @@ typedef struct Discovery Discovery;
 /* Where a lesson lies. */
 typedef struct {
     Node *folder;
-    Node *main;       /* the source with main; NULL for a script */
+    Node *main;       /* the source with main, or with the tests; NULL where there is none */
+    Node *entry;      /* the file that starts a lesson of entries.h, else NULL */
     GPtrArray *files; /* Node: those in and below the folder, less nested lessons */
     GPtrArray *mains; /* Node: the source with main of each program in the folder */
-    bool alone;       /* it is the folder's only lesson */
+    bool alone;       /* it has the folder's name and the folder's other sources */
 } Site;
 
 /* `only` is a glob for the lessons' names, or NULL. A bad lesson.json is an input error. */
