@@ -108,4 +108,9 @@ void assess_result(Result *result) {
         assess_inspections(result);
     else
         result->reason = repeats_reason(result, worst);
+    if (worst && result->rules->lacks_input && status_is_failure(result->status)) {
+        g_autofree char *reason = result->reason;
+        result->reason =
+            g_strconcat(reason, "; it may be waiting for input: " HOW_TO_GIVE_INPUT, NULL);
+    }
 }

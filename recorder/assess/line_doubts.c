@@ -97,6 +97,9 @@ static void raise_doubts(GPtrArray *doubts, DoubtKind kind, GTree *summaries) {
 void doubt_printed_lines(Result *result, SteadyText *steady_text) {
     if (result->rules->expect_failure)
         return;
+    if (result->rules->lacks_input)
+        doubts_add(result->doubts, DOUBT_LINE, "stdin",
+                   "it reads input, and got none: " HOW_TO_GIVE_INPUT);
     g_autoptr(GTree) lines = summaries_new(), nonfinite = summaries_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) ignore = patterns_new(result->rules->ignore);

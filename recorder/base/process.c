@@ -69,7 +69,8 @@ static int spawn(const Process *process, int writer, const char *terminal, pid_t
     else
         posix_spawn_file_actions_adddup2(&actions, writer, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO,
+                                     process->input ? process->input : "/dev/null", O_RDONLY, 0);
     if (process->folder)
         posix_spawn_file_actions_addchdir_np(&actions, process->folder);
 

@@ -1,5 +1,5 @@
-/* Child processes. Each runs in a session of its own with no input, and nothing in its process
- * group outlives it. Safe to call from several threads.
+/* Child processes. Each runs in a session of its own, and nothing in its process group
+ * outlives it. Safe to call from several threads.
  *
  * Fill in a Process, whose fields are borrowed, and call process_run. A child that fails is an
  * Outcome and no error. Clear the Outcome either way.
@@ -26,6 +26,7 @@ typedef struct {
     double timeout_seconds;         /* 0: none */
     size_t output_limit;            /* in bytes; 0: none */
     bool terminal;                  /* a raw pseudo-terminal, so that a crash loses no output */
+    const char *input;              /* the file that it reads as stdin; NULL: none */
 } Process;
 
 typedef struct {

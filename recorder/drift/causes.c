@@ -61,12 +61,10 @@ static void add_source_cause(GPtrArray *causes, const Recipe *before, const Reci
 }
 
 static char *all_commands(const Result *result) {
-    g_autoptr(GPtrArray) commands = g_ptr_array_new();
-    g_ptr_array_extend(commands, result->build ? result->build->commands : result->recipe->build,
-                       NULL, NULL);
-    if (result->recipe->run)
-        g_ptr_array_add(commands, result->recipe->run);
-    return commands_text(commands);
+    g_autofree char *build =
+        commands_text(result->build ? result->build->commands : result->recipe->build);
+    g_autofree char *run = result->recipe->run ? recipe_run_text(result->recipe) : NULL;
+    return g_strconcat(build, *build && run ? " && " : "", run, NULL);
 }
 
 GPtrArray *drift_causes(const Result *before, const Result *after) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "execute/cache.h"
 #include "execute/messages.h"
+#include "execute/scratch.h"
 
 #include <string.h>
 
@@ -24,8 +25,7 @@ bool recipe_lay_out(const Recipe *recipe, const char *root, GError **error) {
         if (!files_write(path, file->content, file->executable, error))
             return false;
     }
-    g_autofree char *folder = g_build_filename(root, recipe->folder, NULL);
-    return files_make_folder(folder, error);
+    return scratch_make_folders(recipe, root, error);
 }
 
 static Build *plan_build(const Builder *builder, const Recipe *recipe) {
@@ -128,9 +128,8 @@ static bool run_commands(const Builder *builder, const Recipe *recipe, const cha
             g_memdup2(command, (g_strv_length(command) + 1) * sizeof *command);
         if (nvcc && is_nvcc(argv[0]))
             argv[0] = nvcc;
-        Process process = {
-            argv, folder, (const char *const *)environment, BUILD_SECONDS, BUILD_OUTPUT_BYTES,
-            false};
+        Process process = {argv, folder, (const char *const *)environment, BUILD_SECONDS,
+                           .output_limit = BUILD_OUTPUT_BYTES};
         g_auto(Outcome) outcome = {0};
         if (!process_run(&process, &outcome, error))
             return false;

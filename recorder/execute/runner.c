@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "execute/pipelines.h"
+#include "execute/scratch.h"
 #include "execute/trace_reader.h"
 #include "execute/written_files.h"
 #include "sentinel/sentinel.h"
@@ -16,7 +17,8 @@ enum { LEAST_FREE_BYTES = 1 << 20 };
 
 bool runner_uses_single_queue(const Runner *runner, const Recipe *recipe) {
     static GRegex *streams, *libraries;
-    if (!runner->card || !recipe->cuda || g_getenv(SINGLE_QUEUE_VARIABLE))
+    if (!runner->card || !recipe->cuda || g_getenv(SINGLE_QUEUE_VARIABLE) ||
+        g_environ_getenv(recipe->env, SINGLE_QUEUE_VARIABLE))
         return false;
     EACH (char *, command, recipe->build) {
         g_autofree char *words = g_strjoinv(" ", command);
@@ -74,7 +76,7 @@ static GStrv set_variable(GStrv environment, const char *name, const char *value
 
 /* To a list that is separated by colons. */
 static GStrv append_to_variable(GStrv environment, const char *name, const char *value) {
-    const char *inherited = g_getenv(name);
+    const char *inherited = g_environ_getenv(environment, name);
     g_autofree char *list =
         inherited && *inherited ? g_strconcat(inherited, ":", value, NULL) : g_strdup(value);
     return set_variable(environment, name, list);
@@ -99,11 +101,20 @@ static GStrv add_pinning(GStrv environment, const Job *job, const char *root) {
     return append_to_variable(environment, "LD_PRELOAD", job->runner->pin);
 }
 
+static GStrv lesson_environment(const Recipe *recipe) {
+    GStrv environment = set_variable(g_get_environ(), "TERM", "dumb");
+    for (char **pair = recipe->env; pair && *pair; pair++) {
+        g_auto(GStrv) sides = g_strsplit(*pair, "=", 2);
+        environment = set_variable(environment, sides[0], sides[1]);
+    }
+    return environment;
+}
+
 static GStrv run_environment(const Job *job, const char *root, const char *folder) {
     const Runner *runner = job->runner;
     const Recipe *recipe = job->program->recipe;
     const char *trace = job->trace, *steps = job->mode.steps;
-    GStrv environment = set_variable(g_get_environ(), "GPUREC_TRACE", trace);
+    GStrv environment = set_variable(lesson_environment(recipe), "GPUREC_TRACE", trace);
     environment = set_variable(environment, "CUDA_INJECTION64_PATH", trace ? runner->tracer : NULL);
     environment = set_variable(environment, "GPUREC_STEPS", steps ? "1" : NULL);
     environment = set_variable(environment, "GPUREC_VALUES",
@@ -111,7 +122,6 @@ static GStrv run_environment(const Job *job, const char *root, const char *folde
                                : trace ? runner->values
                                        : NULL);
     environment = set_variable(environment, "PWD", folder);
-    environment = set_variable(environment, "TERM", "dumb");
     if (runner->card)
         environment = set_variable(environment, "CUDA_VISIBLE_DEVICES", runner->card);
     if (runner_uses_single_queue(runner, recipe))
@@ -119,6 +129,29 @@ static GStrv run_environment(const Job *job, const char *root, const char *folde
     if (runner->libraries && recipe->cuda)
         environment = append_to_variable(environment, "LD_LIBRARY_PATH", runner->libraries);
     return add_pinning(environment, job, root);
+}
+
+/* Runs the process on the recipe's input. Text is kept in a dot-file, which no listing shows. */
+static bool run_on_input(const Recipe *recipe, const char *top, Process process, Outcome *outcome,
+                         GError **error) {
+    g_autofree char *input = NULL;
+    if (recipe->input_text) {
+        g_autoptr(GBytes) text = g_bytes_new(recipe->input_text, strlen(recipe->input_text));
+        input = g_build_filename(top, ".gpurec-stdin", NULL);
+        if (!files_write(input, text, false, error))
+            return false;
+    } else if (recipe->input_file) {
+        input = g_canonicalize_filename(recipe->input_file, process.folder);
+        if (!g_file_test(input, G_FILE_TEST_IS_REGULAR)) {
+            char *why = g_strdup_printf(
+                "\"stdin\" names the file %s, which is not there; end text with a newline\n",
+                recipe->input_file);
+            *outcome = (Outcome){ENDING_UNSTARTED, .output = g_bytes_new_take(why, strlen(why))};
+            return true;
+        }
+    }
+    process.input = input;
+    return process_run(&process, outcome, error);
 }
 
 /* Unless `files` is NULL, it gets those that the run wrote. */
@@ -131,6 +164,9 @@ static bool run_in_scratch(const Job *job, Process process, Outcome *outcome, GP
         !(tree ? files_copy_tree(tree, root, error) : recipe_lay_out(program->recipe, root, error)))
         return false;
     g_autofree char *top = g_canonicalize_filename(root, NULL);
+    if (!scratch_make_folders(program->recipe, top, error) ||
+        !scratch_make_links(program->recipe, top, error))
+        return false;
     g_autofree char *folder = g_canonicalize_filename(program->recipe->folder, top);
     g_auto(GStrv) environment = run_environment(job, top, folder);
     g_autoptr(GHashTable) before = files ? written_files_mark(top) : NULL;
@@ -138,7 +174,7 @@ static bool run_in_scratch(const Job *job, Process process, Outcome *outcome, GP
     process.environment = (const char *const *)environment;
     process.output_limit = OUTPUT_LIMIT_BYTES;
     process.terminal = true;
-    bool ran = process_run(&process, outcome, error);
+    bool ran = run_on_input(program->recipe, top, process, outcome, error);
     if (!job->mode.side_by_side)
         process_kill_orphans();
     /* Where there are pinned runs, only their files are compared. */

@@ -51,10 +51,7 @@ Recipe *lesson_recipe_for(const Lesson *lesson, const char *model) {
         return NULL;
     Recipe *recipe = recipe_copy(lesson->recipe);
     g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
-    if (json_object_get(settings, "run")) {
-        g_strfreev(recipe->run);
-        recipe->run = settings_strings(json_object_get(settings, "run"));
-    }
+    settings_apply_run(settings, recipe);
     return recipe;
 }
 
@@ -62,9 +59,14 @@ Rules *lesson_rules_for(const Lesson *lesson, const char *model) {
     g_autoptr(json_t) settings = settings_for_model(lesson->settings->document, model);
     Rules *rules = rules_new();
     rules->min_compute = lesson->settings->min_compute;
+    rules->lacks_input =
+        lesson->settings->input != INPUT_UNUSED && !json_object_get(settings, "stdin");
+    const char *needs = json_object_get(settings, "run") ? NULL : lesson->settings->needs;
+    if (!needs && rules->lacks_input && lesson->settings->input == INPUT_NEEDED)
+        needs = "needs input: it waits for something to be typed; " HOW_TO_GIVE_INPUT;
     /* What a program needs in order to run is no reason not to build it. */
-    if (!(model && g_str_has_prefix(model, "build-only")) && !json_object_get(settings, "run"))
-        rules->skip = g_strdup(lesson->settings->needs);
+    if (!(model && g_str_has_prefix(model, "build-only")))
+        rules->skip = g_strdup(needs);
     settings_apply_tolerance(lesson->settings->course, rules);
     settings_apply(settings, rules);
     return rules;

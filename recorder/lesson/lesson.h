@@ -5,12 +5,19 @@
 #include "lesson/course.h"
 #include "lesson/settings.h"
 
+typedef enum {
+    INPUT_UNUSED,   /* it reads none, or its run command provides it */
+    INPUT_POSSIBLE, /* it reads stdin on some paths, or checks what it got */
+    INPUT_NEEDED,   /* it would go on with garbage, or ask for ever */
+} InputUse;
+
 /* What lesson.json says, and what planning found out about running the lesson. */
 struct LessonSettings {
     json_t *document; /* or NULL */
     json_t *course;   /* gpurec.json, or NULL */
     char *needs;      /* why it can't run unattended on one GPU, or NULL */
     int min_compute;
+    InputUse input;
 };
 
 /* Copies `settings`, the lesson.json or NULL. The caller frees the lesson. */

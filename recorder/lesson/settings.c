@@ -1,5 +1,6 @@
 #include "lesson/settings.h"
 
+#include "base/each.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -14,6 +15,8 @@ enum { SETTINGS_SIZE_LIMIT = 1 << 20, LARGEST_NUMBER = 1000 * 1000 };
 
 typedef enum {
     VALUE_TEXT,
+    VALUE_STRING,
+    VALUE_VARIABLES,
     VALUE_TEXTS,
     VALUE_COMMAND,
     VALUE_COMMANDS,
@@ -34,6 +37,8 @@ typedef enum {
 
 static const char *const expected[] = {
     [VALUE_TEXT] = "a string that is not empty",
+    [VALUE_STRING] = "a string",
+    [VALUE_VARIABLES] = "an object of strings, such as {\"N\": \"4096\"}",
     [VALUE_TEXTS] = "a list of strings that are not empty",
     [VALUE_COMMAND] = "a list of arguments, such as [\"sh\", \"play.sh\"]",
     [VALUE_COMMANDS] = "a list of arguments, such as [\"make\", \"all\"], or a list of such lists",
@@ -80,6 +85,8 @@ static const Field lesson_fields[] = {
     FIELD("build", VALUE_COMMANDS),
     NESTED("models", VALUE_OBJECT_MAP, lesson_fields + FIRST_OVERRIDE),
     FIELD("run", VALUE_COMMAND),
+    FIELD("env", VALUE_VARIABLES),
+    FIELD("stdin", VALUE_STRING),
     FIELD("timeout", VALUE_SECONDS),
     NESTED("tolerance", VALUE_TOLERANCE, tolerance_fields),
     FIELD("pin", VALUE_SWITCH),
@@ -180,6 +187,8 @@ static bool has_type(const json_t *value, ValueType type) {
     switch (type) {
     case VALUE_TEXT:
         return is_text(value);
+    case VALUE_STRING:
+        return is_string(value);
     case VALUE_TEXTS:
     case VALUE_EXPRESSIONS:
         return is_list_of(value, is_text);
@@ -208,6 +217,7 @@ static bool has_type(const json_t *value, ValueType type) {
         return is_text(value) || json_is_false(value);
     case VALUE_OBJECTS:
         return is_list_of(value, is_object);
+    case VALUE_VARIABLES:
     case VALUE_OBJECT:
     case VALUE_OBJECT_MAP:
         break;
@@ -216,6 +226,16 @@ static bool has_type(const json_t *value, ValueType type) {
 }
 
 static bool check_object(Checker *checker, json_t *object, const Field *fields);
+
+static bool check_variable(const Checker *checker, const char *name, const json_t *value) {
+    static GRegex *valid;
+    if (!g_regex_match(text_regex(&valid, "^[A-Za-z_][A-Za-z0-9_]*\\z"), name, 0, NULL))
+        return refuse(checker, "\"%s\" is not the name of a variable", name);
+    if (g_str_has_prefix(name, "GPUREC_") ||
+        word_listed("CUDA_VISIBLE_DEVICES CUDA_INJECTION64_PATH", name))
+        return refuse(checker, "gpurec sets \"%s\" itself", name);
+    return is_string(value) || refuse(checker, "\"%s\" must be a string, in quotes", name);
+}
 
 static bool check_value(Checker *checker, const char *key, json_t *value, const Field *field) {
     if (!has_type(value, field->type))
@@ -227,7 +247,10 @@ static bool check_value(Checker *checker, const char *key, json_t *value, const 
     json_t *item;
     json_object_foreach (value, name, item) {
         advance_to_next_key(checker);
-        if (!check_value(checker, name, item, &(Field)NESTED(name, VALUE_OBJECT, field->fields)))
+        if (field->type == VALUE_VARIABLES
+                ? !check_variable(checker, name, item)
+                : !check_value(checker, name, item,
+                               &(Field)NESTED(name, VALUE_OBJECT, field->fields)))
             return false;
     }
     json_array_foreach (value, index, item) {
@@ -330,6 +353,34 @@ json_t *settings_for_model(const json_t *lesson, const char *model) {
 static GStrv strings_if_set(const json_t *object, const char *key) {
     const json_t *list = json_object_get(object, key);
     return list ? settings_strings(list) : NULL;
+}
+
+/* A mistyped "inptu.txt" must not become the input itself. */
+static bool names_file(const Recipe *recipe, const char *input) {
+    static GRegex *file_name;
+    g_autofree char *folder = g_build_filename("/", recipe->folder, NULL);
+    g_autofree char *path = g_canonicalize_filename(input, folder);
+    EACH (const SourceFile, file, recipe->files)
+        if (g_str_equal(file->path, path + 1))
+            return true;
+    return g_regex_match(text_regex(&file_name, "^\\S+\\.[A-Za-z]{2}\\w*\\z"), input, 0, NULL);
+}
+
+void settings_apply_run(const json_t *lesson, Recipe *recipe) {
+    if (json_object_get(lesson, "run")) {
+        g_strfreev(recipe->run);
+        recipe->run = settings_strings(json_object_get(lesson, "run"));
+    }
+    g_clear_pointer(&recipe->env, g_strfreev);
+    const char *name;
+    json_t *value;
+    json_object_foreach (json_object_get(lesson, "env"), name, value)
+        recipe->env = g_environ_setenv(recipe->env, name, json_string_value(value), TRUE);
+    const char *input = json_string_value(json_object_get(lesson, "stdin"));
+    g_clear_pointer(&recipe->input_text, g_free);
+    g_clear_pointer(&recipe->input_file, g_free);
+    if (input)
+        *(names_file(recipe, input) ? &recipe->input_file : &recipe->input_text) = g_strdup(input);
 }
 
 void settings_apply_tolerance(const json_t *settings, Rules *rules) {

@@ -28,6 +28,9 @@ json_t *settings_for_model(const json_t *lesson, const char *model);
 /* Sets the rules that the document names. */
 void settings_apply(const json_t *lesson, Rules *rules);
 
+/* Sets the recipe's variables and input, and its run command if the document has one. */
+void settings_apply_run(const json_t *lesson, Recipe *recipe);
+
 /* Only the tolerance, if it is set. gpurec.json may hold one too. */
 void settings_apply_tolerance(const json_t *settings, Rules *rules);
 

@@ -17,6 +17,12 @@ typedef struct {
     int stamp_after_line, stamp_lines;
 } SourceFile;
 
+/* A name in the recipe's folder that leads to another of its paths. */
+typedef struct {
+    char *name;
+    char *target; /* as in SourceFile, or "." */
+} Link;
+
 typedef struct {
     char *identity;   /* SHA-256 of files and commands; the same on every machine and model */
     char *folder;     /* where the commands run, from the course's root; "." for the root */
@@ -24,6 +30,14 @@ typedef struct {
     GPtrArray *build; /* GStrv: each command as written; none for a script */
     GStrv run;
     bool cuda; /* building it takes nvcc, or the host back end */
+    /* For the run, from lesson.json. Each may be NULL, and at most one input is set. */
+    GStrv env; /* "NAME=value" */
+    char *input_text;
+    char *input_file; /* from `folder` */
+    /* These make a scratch copy behave like the checkout. They are no part of the identity, since
+     * git doesn't carry an empty folder. */
+    GStrv folders;    /* those that hold none of the files; may be NULL */
+    GPtrArray *links; /* Link */
 } Recipe;
 
 /* The overrides of lesson.json, resolved for one GPU model. */
@@ -39,7 +53,10 @@ typedef struct {
     GStrv expect_findings; /* compute-sanitizer tools that find something on purpose */
     int min_compute;       /* 80 for compute capability 8.0; 0 for any */
     char *skip;            /* the reason to leave it out, or NULL */
+    bool lacks_input;      /* its sources read stdin, and nothing is given there */
 } Rules;
+
+#define HOW_TO_GIVE_INPUT "give it as \"stdin\" in lesson.json"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 300 };
 
@@ -57,6 +74,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)
 
 /* The build commands as one would type them, joined by " && ". The caller frees it. */
 char *commands_text(const GPtrArray *commands);
+
+/* The run command as one would type it, with its variables and input. The caller frees it. */
+char *recipe_run_text(const Recipe *recipe);
+
+/* Copies both strings. */
+void recipe_add_link(Recipe *recipe, const char *name, const char *target);
 
 /* Whether the first word of a command is nvcc, by name or by path. */
 bool is_nvcc(const char *program);

@@ -93,15 +93,25 @@ static void choose_named_by(Selection *selection, const GPtrArray *commands, boo
     }
 }
 
+/* Adds the commands of these settings and of those within, with each input as a command too. */
+static void add_stated_runs(GPtrArray *runs, json_t *settings) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (settings, key, value) {
+        if (json_is_object(value))
+            add_stated_runs(runs, value);
+        else if (g_str_equal(key, "run"))
+            g_ptr_array_add(runs, settings_strings(value));
+        else if (g_str_equal(key, "stdin") && json_is_string(value))
+            g_ptr_array_add(runs, g_strdupv((char *[]){(char *)json_string_value(value), NULL}));
+    }
+}
+
 static void choose_named_by_commands(Selection *selection) {
     Plan *plan = selection->plan;
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_ptr_array_add(runs, g_strdupv(plan->run));
-    const char *glob;
-    json_t *overrides;
-    json_object_foreach (json_object_get(plan->lesson->settings->document, "models"), glob,
-                         overrides)
-        g_ptr_array_add(runs, settings_strings(json_object_get(overrides, "run")));
+    add_stated_runs(runs, plan->lesson->settings->document);
     choose_named_by(selection, runs, plan->build->len == 0);
     choose_named_by(selection, plan->build, false);
 }

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "plan/prompts.h"
 
 #include <string.h>
 
@@ -79,5 +80,6 @@ static const char *unmet_need(const Plan *plan) {
 void plan_note_needs(Plan *plan) {
     if (!plan->lesson->settings->needs)
         plan->lesson->settings->needs = g_strdup(unmet_need(plan));
+    plan->lesson->settings->input = plan_input_use(plan);
     note_least_card(plan);
 }

@@ -87,6 +87,7 @@ Recipe *plan_recipe(Plan *plan) {
         g_ptr_array_add(recipe->build, g_strdupv(command));
     recipe->folder = paths_from(plan, plan->site.folder, top);
     recipe->run = g_strdupv(plan->run);
+    settings_apply_run(plan->lesson->settings->document, recipe);
     recipe->cuda = needs_nvcc(plan);
     recipe->identity = identity_of(recipe);
     return g_steal_pointer(&recipe);

@@ -23,9 +23,11 @@ static json_t *recipe_json(const Recipe *recipe) {
         json_array_append_new(build, strings_json(command));
     EACH (SourceFile, file, recipe->files)
         json_array_append_new(files, json_string(file->path));
-    return json_pack("{ss ss sb so so so sI}", "identity", recipe->identity, "folder",
+    return json_pack("{ss ss sb so so so* ss* ss* so sI}", "identity", recipe->identity, "folder",
                      recipe->folder, "cuda", recipe->cuda, "build", build, "run",
-                     strings_json(recipe->run), "files", files, "bytes",
+                     strings_json(recipe->run), "env",
+                     recipe->env ? strings_json(recipe->env) : NULL, "input_text",
+                     recipe->input_text, "input_file", recipe->input_file, "files", files, "bytes",
                      (json_int_t)recipe_bytes(recipe));
 }
 
@@ -68,7 +70,7 @@ static void print_lesson(const PlanEntry *lesson) {
     print_field("problem", lesson->problem);
     if (recipe) {
         g_autofree char *build = commands_text(recipe->build);
-        g_autofree char *run = text_command((const char *const *)recipe->run);
+        g_autofree char *run = recipe_run_text(recipe);
         g_autofree char *size = g_format_size((guint64)recipe_bytes(recipe));
         print_field("build", build);
         print_field("run", run);

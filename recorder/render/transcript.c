@@ -128,7 +128,12 @@ static void add_card_state(GString *text, const char *name, const CardState *sta
 static void add_run(GString *text, const Result *result, const Sample *sample) {
     const Outcome *outcome = &sample->outcome;
     g_string_append_c(text, '\n');
-    add_command(text, result->single_queue ? SINGLE_QUEUE_VARIABLE "=1 " : "", result->recipe->run);
+    g_autoptr(Recipe) ran = recipe_copy(result->recipe);
+    if (result->single_queue)
+        ran->env = g_environ_setenv(ran->env, SINGLE_QUEUE_VARIABLE, "1", TRUE);
+    g_autofree char *typed = recipe_run_text(ran);
+    g_autofree char *line = text_excerpt(typed, G_MAXINT);
+    g_string_append_printf(text, "$ %s\n", line);
     gsize size = g_bytes_get_size(outcome->output);
     g_autofree char *output =
         text_printable(outcome_text(outcome), (gssize)MIN(size, MOST_OUTPUT_BYTES));

@@ -51,6 +51,8 @@ static const Layout
     codes = {.form = FORM_CODES},
     words = {.form = FORM_WORDS},
     command = {FORM_WORDS, .allows = valid_command, .expected = "a command"},
+    variables = {FORM_WORDS, .allows = valid_variables, .expected = "a list of NAME=value"},
+    paths = {FORM_WORDS, .allows = valid_paths, .expected = "a list of paths inside the course"},
     facts = {FORM_FACTS, .allows = valid_facts, .expected = "an object of plain values"},
     orders = {FORM_FACTS, .allows = valid_orders, .expected = "an object of times"},
     notes = {FORM_FACTS, .allows = valid_notes, .expected = "an object of texts"},
@@ -65,6 +67,7 @@ static const Layout
     id = TEXT_THAT(valid_id, "an id in hexadecimal"),
     run_id = TEXT_THAT(valid_run_id, "a run's id"),
     night = TEXT_THAT(valid_night, "a date (YYYY-MM-DD)"),
+    file_name = TEXT_THAT(valid_name, "a name with no folder"),
     path = TEXT_THAT(valid_path, "a path inside the course"),
     folder = TEXT_THAT(valid_folder, "a folder inside the course");
 
@@ -77,13 +80,22 @@ static const Layout source_file = RECORD(SourceFile,
     REQUIRED(SourceFile, hash, &hash),
     OPTIONAL(SourceFile, executable, &flag));
 
+static const Layout recipe_link = RECORD(Link,
+    REQUIRED(Link, name, &file_name),
+    REQUIRED(Link, target, &folder));
+
 static const Layout recipe = {FORM_RECORD, .create = create_recipe, .fields = FIELDS(
     REQUIRED(Recipe, identity, &hash),
     REQUIRED(Recipe, folder, &folder),
     OPTIONAL(Recipe, files, LIST(&source_file)),
     OPTIONAL(Recipe, build, LIST(&command)),
     OPTIONAL(Recipe, run, &words),
-    OPTIONAL(Recipe, cuda, &flag))};
+    OPTIONAL(Recipe, cuda, &flag),
+    OPTIONAL(Recipe, env, &variables),
+    OPTIONAL(Recipe, input_text, &text),
+    OPTIONAL(Recipe, input_file, &text),
+    OPTIONAL(Recipe, folders, &paths),
+    OPTIONAL(Recipe, links, LIST(&recipe_link)))};
 
 /* A Result always has rules, so there is never one to create. */
 static const Layout rules = {FORM_RECORD, .allows = valid_rules,
@@ -98,7 +110,8 @@ static const Layout rules = {FORM_RECORD, .allows = valid_rules,
     REQUIRED(Rules, min_compute, &count),
     OPTIONAL(Rules, skip, &text),
     OPTIONAL(Rules, absolute_tolerance, &real),
-    OPTIONAL(Rules, unpinned, &flag))};
+    OPTIONAL(Rules, unpinned, &flag),
+    OPTIONAL(Rules, lacks_input, &flag))};
 
 static const Layout kernel_usage = RECORD(KernelUsage,
     REQUIRED(KernelUsage, name, &text),

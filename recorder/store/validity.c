@@ -61,6 +61,24 @@ bool valid_folder(const void *text) {
     return g_str_equal(text, ".") || valid_path(text);
 }
 
+bool valid_name(const void *text) {
+    return valid_path(text) && !strchr(text, '/');
+}
+
+bool valid_variables(const void *words) {
+    for (char *const *word = words; *word; word++)
+        if (**word == '=' || !strchr(*word, '='))
+            return false;
+    return true;
+}
+
+bool valid_paths(const void *words) {
+    for (char *const *word = words; *word; word++)
+        if (!valid_path(*word))
+            return false;
+    return true;
+}
+
 bool valid_command(const void *words) {
     return *(char *const *)words;
 }

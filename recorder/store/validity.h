@@ -12,8 +12,11 @@ bool valid_run_id(const void *text);
 bool valid_night(const void *text);
 bool valid_path(const void *text);   /* relative, with no empty, "." or ".." part */
 bool valid_folder(const void *text); /* such a path, or "." */
+bool valid_name(const void *text);   /* such a path, of one part */
 /* ...and these a GStrv, a JSON object or Rules. */
 bool valid_command(const void *words);
+bool valid_variables(const void *words);
+bool valid_paths(const void *words);
 bool valid_facts(const void *object);
 bool valid_notes(const void *object);
 bool valid_orders(const void *object);

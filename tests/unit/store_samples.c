@@ -79,6 +79,10 @@ static Recipe *made_up_recipe(const char *lesson) {
     g_ptr_array_add(recipe->build, WORDS("nvcc", "main.cu", ""));
     recipe->run = WORDS("./a.out", "two words");
     recipe->cuda = true;
+    recipe->env = WORDS("N=4", "EMPTY=");
+    recipe->input_text = g_strdup("4\n");
+    recipe->folders = WORDS("a/out");
+    recipe_add_link(recipe, "a", ".");
     return recipe;
 }
 
@@ -98,7 +102,8 @@ Result *made_up_result(Run *run, const char *lesson) {
                              WORDS(NULL),
                              WORDS("racecheck"),
                              80,
-                             g_strdup("needs two GPUs")};
+                             g_strdup("needs two GPUs"),
+                             false};
     g_array_append_vals(result->rules->expect_errors, (int[]){700, -1}, 2);
     result->build_key = g_strdup("new-build");
     Build *build = result->build = build_new();

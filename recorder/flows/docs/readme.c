@@ -45,7 +45,7 @@ static const Subject *subject_of(Page *page, const Region *region, const GPtrArr
 static void review_compile(Page *page, Region *region, const Subject *subject) {
     const Recipe *recipe = subject->lesson->recipe;
     g_autofree char *build = commands_text(recipe->build);
-    g_autofree char *run = text_command((const char *const *)recipe->run);
+    g_autofree char *run = recipe_run_text(recipe);
     g_autofree char *both = g_strconcat(build, *build ? "\n" : "", run, NULL);
     g_autofree char *commands = text_printable(both, -1);
     require(page, region, "compile", fenced("sh", commands), "these are not the lesson's commands");

@@ -8,8 +8,8 @@ enum { STRICT_SLOWDOWN = 4, LEAST_SECONDS = 15, ROUTINE_SLOWDOWN = 5, MOST_SECON
 /* compute-sanitizer is slow, so lesson.json may give it a smaller size, as the model "sanitize". */
 static Recipe *recipe_to_inspect(const Lesson *lesson, const Run *run) {
     g_autoptr(Recipe) smaller = lesson_recipe_for(lesson, "sanitize");
-    bool overridden =
-        !g_strv_equal((const char *const *)smaller->run, (const char *const *)lesson->recipe->run);
+    g_autofree char *usual = recipe_run_text(lesson->recipe), *own = recipe_run_text(smaller);
+    bool overridden = !g_str_equal(usual, own);
     return overridden && run->kind == RUN_GPU ? g_steal_pointer(&smaller)
                                               : lesson_recipe_for(lesson, run->environment.model);
 }
