@@ -11,15 +11,16 @@ int cmd_gate(int argc, char **argv) {
     if (!cli_parse(&call, &(Syntax){"[PATH]", 0, 1, true, NULL}, argc, argv, &error) ||
         !reading_open_course(&call, call.operands[0], &workspace, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) lessons = course_lessons(call.course, NULL, &error);
-    if (!lessons ||
-        (!lessons->len && !fail_input(&error, "not ready: no lessons found in %s",
-                                      workspace.path ? workspace.path : call.course->folder)))
+    g_auto(Survey) survey = {0};
+    if (!course_survey(call.course, NULL, &survey, &error) ||
+        (!survey.lessons->len &&
+         !fail_input(&error, "not ready: no lessons found in %s",
+                     workspace.path ? workspace.path : call.course->folder)))
         return cli_fail(error);
     g_autoptr(GPtrArray) cells = workspace_cells(&workspace, NULL, NULL, &error);
     g_autoptr(GPtrArray) standings =
-        cells ? standings_load(&workspace, cells, lessons, LOAD_OPEN, &error) : NULL;
-    g_autoptr(Gate) gate = standings ? gate_check(&workspace, lessons, standings, &error) : NULL;
+        cells ? standings_load(&workspace, cells, survey.lessons, LOAD_OPEN, &error) : NULL;
+    g_autoptr(Gate) gate = standings ? gate_check(&workspace, &survey, standings, &error) : NULL;
     if (!gate)
         return cli_fail(error);
     if (call.json)

@@ -31,16 +31,16 @@ int cmd_plan(int argc, char **argv) {
     if (!cli_parse(&call, &syntax, argc, argv, &error) ||
         !(call.course = course_open(call.operands[0], &error)))
         return cli_fail(error);
-    g_autoptr(GPtrArray) leftovers = NULL;
-    g_autoptr(GPtrArray) lessons = course_survey(call.course, only, &leftovers, &error);
-    if (!lessons)
+    g_auto(Survey) survey = {0};
+    if (!course_survey(call.course, only, &survey, &error))
         return cli_fail(error);
 
+    const GPtrArray *lessons = survey.lessons;
     g_autoptr(GPtrArray) entries = entries_of(lessons);
     if (call.json)
-        cli_print_json(plan_json(entries, leftovers));
+        cli_print_json(plan_json(entries, survey.leftovers, survey.coverage));
     else
-        print_plan(entries, leftovers);
+        print_plan(entries, survey.leftovers, survey.coverage);
     if (!lessons->len) {
         fail_input(&error, "no lessons found in %s%s", call.course->folder,
                    only ? " that match --only" : "");

@@ -8,8 +8,17 @@
  * A bad lesson.json is an input error. A build with no pinned target says -arch=native. */
 GPtrArray *course_lessons(const Course *course, const char *only, GError **error);
 
-/* The same, and where `leftovers` is not NULL, every Leftover in scope. The caller frees both. */
-GPtrArray *course_survey(const Course *course, const char *only, GPtrArray **leftovers,
-                         GError **error);
+/* Owns its arrays. */
+typedef struct {
+    GPtrArray *lessons;   /* Lesson, as above */
+    GPtrArray *leftovers; /* Leftover */
+    Coverage coverage;
+} Survey;
+
+/* The same, with what they leave out. It plans the whole course, since a file in scope may belong
+ * to a lesson outside. The caller clears the survey. */
+bool course_survey(const Course *course, const char *only, Survey *survey, GError **error);
+void survey_clear(Survey *survey);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 
 #endif

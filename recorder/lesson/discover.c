@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "lesson/entries.h"
 #include "lesson/link.h"
+#include "lesson/runs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +14,12 @@ struct Discovery {
     const Course *course;
     const char *only;
     Tree *tree;
-    Node *top, *scope;      /* the lessons folder, and the folder asked for */
+    Node *top, *scope;      /* the lessons folder, and the folder that is searched */
+    Node *asked;            /* searched even if it holds other people's code */
     GPtrArray *lessons;     /* Lesson */
     GHashTable *sites;      /* a Lesson, and its Site */
-    GPtrArray *sources;     /* Node: every unit in scope, and the folders that were passed over */
+    GPtrArray *files;       /* Node: every file in scope, and the folders that were passed over */
+    GHashTable *settings;   /* a folder, and its lesson.json */
     GHashTable *exclusions; /* a Node, and why it is no lesson */
 };
 
@@ -28,8 +31,9 @@ typedef enum { OWNER_NONE, OWNER_RUN_ABOVE, OWNER_LESSON_ABOVE, OWNER_THIRD_PART
 typedef struct {
     Node *node;
     json_t *settings;
-    GPtrArray *files; /* Node: in and below it, less nested lessons */
-    GPtrArray *mains; /* Node */
+    GPtrArray *files;   /* Node: in and below it, less nested lessons */
+    GPtrArray *mains;   /* Node */
+    GPtrArray *entries; /* Node: those of entries.h */
 } Folder;
 
 static char *valid_path(const Node *node, const Node *folder) {
@@ -41,15 +45,24 @@ static char *joined(const char *folder, const char *name) {
     return g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
 }
 
+static bool shares_stem(const GPtrArray *files, const Node *file) {
+    g_autofree char *stem = node_stem(file);
+    EACH (Node, other, files) {
+        g_autofree char *other_stem = node_stem(other);
+        if (other != file && g_str_equal(stem, other_stem))
+            return true;
+    }
+    return false;
+}
+
 /* The stem, unless another program of the folder has it too. */
 static char *program_name(const Folder *here, const Node *main) {
     g_autofree char *stem = node_stem(main);
     const Node *namesake = node_find(here->node, stem);
     bool shared = namesake && namesake->folder && namesake->children;
-    EACH (Node, other, here->mains) {
-        g_autofree char *other_stem = node_stem(other);
-        shared |= other != main && g_str_equal(stem, other_stem);
-    }
+    shared |= shares_stem(here->mains, main);
+    /* A test or a script never renames a program. */
+    shared |= !g_ptr_array_find(here->mains, main, NULL) && shares_stem(here->entries, main);
     return g_utf8_make_valid(shared ? main->name : stem, -1);
 }
 
@@ -85,17 +98,28 @@ static bool run_names_any(const Folder *here) {
     EACH (Node, main, here->mains)
         if (run_names(here->settings, main))
             return true;
+    EACH (Node, entry, here->entries)
+        if (run_names(here->settings, entry))
+            return true;
     return false;
 }
 
 /* The folder's lesson.json is shared, but its "run" is for the one program that it starts. */
 static void share_settings(Lesson *lesson, const Folder *here, const Node *main) {
-    reasons_add(lesson->reasons, "one of %u programs in its folder", here->mains->len);
-    if (json_object_get(here->settings, "run") && !run_names_any(here))
+    reasons_add(lesson->reasons, "one of %u programs in its folder",
+                here->mains->len + here->entries->len);
+    if (json_object_get(here->settings, "run") && here->mains->len != 1 && !run_names_any(here))
         lesson_refuse(lesson, "\"run\" in lesson.json starts none of the folder's programs; "
                               "name one as ./NAME, or add \"build\"");
     if (!run_names(here->settings, main))
         json_object_del(lesson->settings->document, "run");
+    const char *glob;
+    json_t *overrides;
+    json_object_foreach (json_object_get(lesson->settings->document, "models"), glob, overrides) {
+        const Folder model = {here->node, overrides, here->files, here->mains, here->entries};
+        if (!run_names(overrides, main) && (here->mains->len == 1 || run_names_any(&model)))
+            json_object_del(overrides, "run");
+    }
 }
 
 static void site_free(gpointer data) {
@@ -105,28 +129,79 @@ static void site_free(gpointer data) {
     g_free(site);
 }
 
-static void add_lesson(Discovery *discovery, const Folder *here, Node *main, Node *entry,
-                       bool alone) {
-    Lesson *lesson = named_lesson(discovery, here, entry ? entry : main, alone);
+/* Takes the lesson. */
+static void keep_lesson(Discovery *discovery, Lesson *lesson, Site site) {
     if (!course_covers(discovery->course, discovery->only, lesson->name)) {
         lesson_free(lesson);
         return;
     }
-    if (!alone && entry && lesson->settings->document)
-        json_object_del(lesson->settings->document, "run");
-    if (!alone && !entry)
-        share_settings(lesson, here, main);
-    Site *site = g_new(Site, 1);
-    *site = (Site){
-        here->node, main, entry, g_ptr_array_ref(here->files), g_ptr_array_ref(here->mains), alone};
-    g_hash_table_insert(discovery->sites, lesson, site);
+    g_ptr_array_ref(site.files);
+    g_ptr_array_ref(site.mains);
+    g_hash_table_insert(discovery->sites, lesson, g_memdup2(&site, sizeof site));
     g_ptr_array_add(discovery->lessons, lesson);
+}
+
+static void extend_path(char **path, const char *name) {
+    g_autofree char *shorter = *path;
+    *path = joined(shorter, name);
+}
+
+/* `run` is the name of one of "runs", or NULL. A source has one stamp, which is its first run's. */
+static void add_run(Discovery *discovery, const Folder *here, const Site *site, const char *run,
+                    bool first) {
+    const Node *start = site->entry ? site->entry : site->main;
+    Lesson *lesson = named_lesson(discovery, here, start, site->alone);
+    if (!site->alone)
+        share_settings(lesson, here, start);
+    if (run) {
+        extend_path(&lesson->name, run);
+        extend_path(&lesson->evidence, run);
+        reasons_add(lesson->reasons, "it is the run \"%s\" of lesson.json", run);
+    }
+    if (!first)
+        g_clear_pointer(&lesson->main_source, g_free);
+    keep_lesson(discovery, lesson, *site);
+}
+
+/* Whether the folder's "run" is that of another of its programs. */
+static bool runs_another(const Folder *here, const Site *site) {
+    return !site->alone && json_object_get(here->settings, "run") &&
+           !run_names(here->settings, site->entry ? site->entry : site->main) &&
+           (here->mains->len == 1 || run_names_any(here));
+}
+
+static void add_lesson(Discovery *discovery, const Folder *here, Node *main, Node *entry,
+                       bool alone) {
+    g_autoptr(GPtrArray) mains = g_ptr_array_copy(here->mains, NULL, NULL);
+    if (entry)
+        g_ptr_array_extend(mains, here->entries, NULL, NULL);
+    const Site site = {.folder = here->node,
+                       .main = main,
+                       .entry = entry,
+                       .files = here->files,
+                       .mains = mains,
+                       .alone = alone};
+    bool added = json_object_get(here->settings, "run") && !runs_another(here, &site);
+    if (added)
+        add_run(discovery, here, &site, NULL, true);
+    const char *name;
+    json_t *run;
+    json_object_foreach (json_object_get(here->settings, "runs"), name, run) {
+        g_autoptr(json_t) settings = runs_settings(here->settings, name);
+        const Folder variant = {here->node, settings, here->files, here->mains, here->entries};
+        if (runs_another(&variant, &site))
+            continue;
+        add_run(discovery, &variant, &site, name, !added);
+        added = true;
+    }
+    if (!added)
+        add_run(discovery, here, &site, NULL, true);
 }
 
 static void exclude(Discovery *discovery, Node *node, const char *reason) {
     g_hash_table_insert(discovery->exclusions, node, (char *)reason);
     if (node->folder)
-        g_ptr_array_add(discovery->sources, node);
+        g_ptr_array_add(discovery->files, node);
 }
 
 /* C and C++ programs count where they use CUDA, or may call into a .cu file beside them. */
@@ -203,34 +278,32 @@ static Node *main_of_build(const Folder *here) {
     return first;
 }
 
+static bool states_command(const json_t *settings) {
+    g_autoptr(GPtrArray) commands = runs_commands(settings);
+    return commands->len;
+}
+
 static bool is_in_run_command(const Folder *here, const Node *file) {
-    g_auto(GStrv) run = settings_strings(json_object_get(here->settings, "run"));
-    for (char **word = run; *word; word++)
-        if (node_find(here->node, *word) == file)
-            return true;
+    g_autoptr(GPtrArray) commands = runs_commands(here->settings);
+    EACH (char *, command, commands)
+        for (char **word = command; *word; word++)
+            if (node_find(here->node, *word) == file)
+                return true;
     return false;
 }
 
-/* These are named apart from the programs, so that a test or a script never renames a program. */
-static bool add_entries(Discovery *discovery, const Folder *programs) {
-    g_autoptr(GPtrArray) all = g_ptr_array_copy(programs->mains, NULL, NULL);
-    const Node *sources = project_sources(programs->node);
-    EACH (Node, file, programs->files) {
-        if ((file->parent != programs->node && file->parent != sources) ||
-            g_ptr_array_find(all, file, NULL) || is_in_run_command(programs, file))
+static void find_entries(Discovery *discovery, Folder *here) {
+    const Node *sources = project_sources(here->node);
+    EACH (Node, file, here->files) {
+        if ((file->parent != here->node && file->parent != sources) ||
+            g_ptr_array_find(here->mains, file, NULL) || is_in_run_command(here, file))
             continue;
         const char *reason = NULL;
-        if (file_is_entry(file, programs->files, &reason))
-            g_ptr_array_add(all, file);
+        if (file_is_entry(file, here->files, &reason))
+            g_ptr_array_add(here->entries, file);
         else if (reason)
             exclude(discovery, file, reason);
     }
-    const Folder here = {programs->node, programs->settings, programs->files, all};
-    for (guint i = programs->mains->len; i < all->len; i++) {
-        Node *entry = all->pdata[i];
-        add_lesson(discovery, &here, node_is_unit(entry) ? entry : NULL, entry, all->len == 1);
-    }
-    return all->len > programs->mains->len;
 }
 
 /* Returns whether a lesson takes the folder's files, which an entry leaves to the lesson above. */
@@ -240,13 +313,17 @@ static bool add_lessons(Discovery *discovery, Folder *here, Owner owner) {
         return true;
     }
     find_mains(discovery, here);
+    bool script = !here->mains->len && states_command(here->settings);
+    if (!script && owner == OWNER_NONE)
+        find_entries(discovery, here);
     EACH (Node, main, here->mains)
         add_lesson(discovery, here, main, NULL, here->mains->len == 1);
-    bool script = !here->mains->len && json_object_get(here->settings, "run");
-    bool entries = !script && owner == OWNER_NONE && add_entries(discovery, here);
+    EACH (Node, entry, here->entries)
+        add_lesson(discovery, here, node_is_unit(entry) ? entry : NULL, entry,
+                   !here->mains->len && here->entries->len == 1);
     if (script)
         add_lesson(discovery, here, NULL, NULL, true);
-    else if (here->settings && !here->mains->len && !entries)
+    else if (here->settings && !here->mains->len && !here->entries->len)
         exclude(discovery, here->node, "its lesson.json has no \"run\", and there is no program");
     return script || here->mains->len;
 }
@@ -256,7 +333,7 @@ static bool holds_others_code(Discovery *discovery, Node *folder) {
     g_autofree char *inside = g_build_filename(discovery->top->path, "/", NULL);
     if (target && g_str_has_prefix(target, inside))
         return true;
-    if (node_is_within(discovery->scope, folder) ||
+    if (node_is_within(discovery->asked, folder) ||
         !word_listed("third_party third-party 3rdparty external vendor", folder->name))
         return false;
     exclude(discovery, folder, "other people's code");
@@ -270,7 +347,7 @@ static Owner owner_of(Discovery *discovery, Node *folder, Owner outer,
     if (json_object_get(outer_settings, "build") ||
         (g_str_equal(folder->name, "src") && project_sources(folder->parent)))
         return OWNER_LESSON_ABOVE;
-    return json_object_get(outer_settings, "run") ? MAX(outer, OWNER_RUN_ABOVE) : outer;
+    return states_command(outer_settings) ? MAX(outer, OWNER_RUN_ABOVE) : outer;
 }
 
 /* Adds the lessons in and below `folder`, and to `unowned` the files that are none of theirs. */
@@ -288,8 +365,8 @@ static bool visit(Discovery *discovery, Node *folder, Owner owner, GPtrArray *un
     EACH (Node, child, node_children(folder)) {
         if (!child->folder) {
             g_ptr_array_add(files, child);
-            if (in_scope && owner != OWNER_THIRD_PARTY && node_is_unit(child))
-                g_ptr_array_add(discovery->sources, child);
+            if (in_scope && owner != OWNER_THIRD_PARTY)
+                g_ptr_array_add(discovery->files, child);
         } else if (in_scope || node_is_within(discovery->scope, child)) {
             if (!visit(discovery, child, owner_of(discovery, child, owner, settings), files, error))
                 return false;
@@ -297,73 +374,62 @@ static bool visit(Discovery *discovery, Node *folder, Owner owner, GPtrArray *un
     }
     if (folder->unreadable)
         exclude(discovery, folder, folder->unreadable);
-    g_autoptr(GPtrArray) mains = g_ptr_array_new();
-    Folder here = {folder, settings, files, mains};
+    g_autoptr(GPtrArray) mains = g_ptr_array_new(), entries = g_ptr_array_new();
+    Folder here = {folder, settings, files, mains, entries};
+    if (settings)
+        g_hash_table_insert(discovery->settings, folder, json_incref(settings));
     if (!in_scope || owner > OWNER_RUN_ABOVE || !add_lessons(discovery, &here, owner))
         g_ptr_array_extend(unowned, files, NULL, NULL);
     return true;
 }
 
-static void leftover_free(gpointer data) {
-    Leftover *leftover = data;
-    g_free(leftover->path);
-    g_free(leftover->reason);
-    g_free(leftover);
-}
-
-GPtrArray *discovery_leftovers(const Discovery *discovery, GHashTable *used) {
-    GPtrArray *leftovers = g_ptr_array_new_with_free_func(leftover_free);
-    EACH (Node, source, discovery->sources) {
-        const char *reason = g_hash_table_lookup(discovery->exclusions, source);
-        g_autofree char *path = valid_path(source, discovery->top);
-        if (g_hash_table_contains(used, source) ||
-            (discovery->only && !reason && node_scan(source)->has_main) ||
-            !course_covers(discovery->course, discovery->only, path))
-            continue;
-        if (!reason && node_scan(source)->has_main)
-            reason = "a program that the lesson.json above it does not build";
-        Leftover *leftover = g_new(Leftover, 1);
-        *leftover = (Leftover){g_steal_pointer(&path),
-                               g_strdup(reason ? reason : "no main, and no program uses it")};
-        g_ptr_array_add(leftovers, leftover);
-    }
-    return leftovers;
+static void settings_free(gpointer settings) {
+    json_decref(settings);
 }
 
 static int compare_names(gconstpointer a, gconstpointer b) {
     return strcmp((*(Lesson *const *)a)->name, (*(Lesson *const *)b)->name);
 }
 
-static bool search_course(Discovery *discovery, GError **error) {
+static bool search_course(Discovery *discovery, const char *asked, GError **error) {
     const Course *course = discovery->course;
     Node *root = tree_root(discovery->tree);
     g_autofree char *below = g_strconcat("./", course->folder + strlen(course->root), NULL);
     Node *top = discovery->top = root ? node_find(root, below) : NULL;
     discovery->scope = top && course->scope ? node_find(top, course->scope) : top;
+    discovery->asked = top && asked ? node_find(top, asked) : top;
     if (!discovery->scope)
         return fail_input(error, "cannot read %s", course->folder);
     g_autoptr(GPtrArray) unowned = g_ptr_array_new();
-    return visit(discovery, top, OWNER_NONE, unowned, error);
+    if (!visit(discovery, top, OWNER_NONE, unowned, error))
+        return false;
+    g_ptr_array_sort(discovery->lessons, compare_names);
+    for (guint i = 1; i < discovery->lessons->len; i++)
+        if (!compare_names(&discovery->lessons->pdata[i - 1], &discovery->lessons->pdata[i]))
+            return fail_input(error,
+                              "two lessons have the name %s; rename one, or its run in lesson.json",
+                              ((Lesson *)discovery->lessons->pdata[i])->name);
+    return true;
 }
 
-Discovery *discover_lessons(const Course *course, const char *only, GError **error) {
+Discovery *discover_lessons(const Course *course, const char *asked, const char *only,
+                            GError **error) {
     g_autoptr(Discovery) discovery = g_new(Discovery, 1);
     *discovery = (Discovery){.course = course,
                              .only = only,
                              .tree = tree_new(course->root),
                              .lessons = g_ptr_array_new_with_free_func((GDestroyNotify)lesson_free),
                              .sites = g_hash_table_new_full(NULL, NULL, NULL, site_free),
-                             .sources = g_ptr_array_new(),
+                             .files = g_ptr_array_new(),
+                             .settings = g_hash_table_new_full(NULL, NULL, NULL, settings_free),
                              .exclusions = g_hash_table_new(NULL, NULL)};
-    if (!search_course(discovery, error))
-        return NULL;
-    g_ptr_array_sort(discovery->lessons, compare_names);
-    return g_steal_pointer(&discovery);
+    return search_course(discovery, asked, error) ? g_steal_pointer(&discovery) : NULL;
 }
 
 void discovery_free(Discovery *discovery) {
     g_hash_table_unref(discovery->exclusions);
-    g_ptr_array_unref(discovery->sources);
+    g_ptr_array_unref(discovery->files);
+    g_hash_table_unref(discovery->settings);
     g_hash_table_unref(discovery->sites);
     g_ptr_array_unref(discovery->lessons);
     tree_free(discovery->tree);
@@ -376,4 +442,72 @@ GPtrArray *discovery_lessons(const Discovery *discovery) {
 
 const Site *discovery_site(const Discovery *discovery, const Lesson *lesson) {
     return g_hash_table_lookup(discovery->sites, lesson);
+}
+
+const GPtrArray *discovery_files(const Discovery *discovery) {
+    return discovery->files;
+}
+
+const char *discovery_exclusion(const Discovery *discovery, const Node *node) {
+    return g_hash_table_lookup(discovery->exclusions, node);
+}
+
+char *discovery_path(const Discovery *discovery, const Node *node) {
+    return valid_path(node, discovery->top);
+}
+
+bool discovery_may_choose(const Discovery *discovery, const Node *kernels) {
+    g_autofree char *path = discovery_path(discovery, kernels);
+    g_autofree char *folder = discovery_path(discovery, kernels->parent);
+    g_autofree char *stem = node_stem(kernels), *name = joined(folder, stem);
+    return course_covers(discovery->course, discovery->only, path) ||
+           course_covers(discovery->course, discovery->only, name) ||
+           course_covers(discovery->course, discovery->only, folder);
+}
+
+/* Of a lesson.json, what says where a file can't be built. */
+static json_t *build_settings(const json_t *settings) {
+    json_t *kept =
+        json_pack("{sO* sO* so}", "skip", json_object_get(settings, "skip"), "min_compute",
+                  json_object_get(settings, "min_compute"), "models", json_object());
+    const char *glob;
+    json_t *overrides;
+    json_object_foreach (json_object_get(settings, "models"), glob, overrides)
+        json_object_set_new(json_object_get(kept, "models"), glob, build_settings(overrides));
+    return kept;
+}
+
+static Lesson *kernels_lesson(const Discovery *discovery, Node *file, const GPtrArray *spare) {
+    g_autoptr(GPtrArray) mains = g_ptr_array_new(), others = g_ptr_array_new();
+    EACH (Node, other, spare)
+        if (other->parent == file->parent)
+            g_ptr_array_add(others, other);
+    bool alone = others->len == 1;
+    EACH (Lesson, lesson, discovery->lessons) {
+        const Site *site = discovery_site(discovery, lesson);
+        Node *start = site->entry ? site->entry : site->main;
+        alone &= site->folder != file->parent && !(start && start->parent == file->parent);
+        if (start && site->folder == file->parent)
+            g_ptr_array_add(others, start);
+    }
+    g_autoptr(json_t) settings =
+        build_settings(g_hash_table_lookup(discovery->settings, file->parent));
+    Lesson *lesson = named_lesson(discovery, &(Folder){file->parent, settings, NULL, mains, others},
+                                  file, alone);
+    /* It is never run, so no run could stamp it. */
+    g_clear_pointer(&lesson->main_source, g_free);
+    return lesson;
+}
+
+GPtrArray *discovery_add_kernels(Discovery *discovery, const GPtrArray *spare) {
+    GPtrArray *added = g_ptr_array_new();
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    EACH (Node, file, spare) {
+        Lesson *lesson = kernels_lesson(discovery, file, spare);
+        g_ptr_array_add(added, lesson);
+        keep_lesson(discovery, lesson,
+                    (Site){.folder = file->parent, .kernels = file, .files = none, .mains = none});
+    }
+    g_ptr_array_sort(discovery->lessons, compare_names);
+    return added;
 }

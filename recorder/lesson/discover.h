@@ -2,7 +2,7 @@
  *
  * 1. discover_lessons walks the course. Its Lessons have names and settings, but no recipes yet.
  * 2. The caller plans each of discovery_lessons from its discovery_site.
- * 3. discovery_leftovers lists what none of those plans has used.
+ * 3. discovery_add_kernels makes lessons of the kernels that none of those plans has used.
  *
  * The Discovery owns the Sites and the tree of Nodes, and borrows `course` and `only`. */
 #ifndef GPUREC_LESSON_DISCOVER_H
@@ -18,13 +18,17 @@ typedef struct {
     Node *folder;
     Node *main;       /* the source with main, or with the tests; NULL where there is none */
     Node *entry;      /* the file that starts a lesson of entries.h, else NULL */
+    Node *kernels;    /* the source of a lesson that is only compiled, else NULL */
     GPtrArray *files; /* Node: those in and below the folder, less nested lessons */
     GPtrArray *mains; /* Node: the source with main of each program in the folder */
     bool alone;       /* it has the folder's name and the folder's other sources */
 } Site;
 
-/* `only` is a glob for the lessons' names, or NULL. A bad lesson.json is an input error. */
-Discovery *discover_lessons(const Course *course, const char *only, GError **error);
+/* `only` is a glob for the lessons' names, or NULL. `asked` is a path from the lessons folder, or
+ * NULL, which is searched even if it holds other people's code. A bad lesson.json is an input
+ * error. */
+Discovery *discover_lessons(const Course *course, const char *asked, const char *only,
+                            GError **error);
 void discovery_free(Discovery *discovery);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Discovery, discovery_free)
 
@@ -33,8 +37,20 @@ GPtrArray *discovery_lessons(const Discovery *discovery);
 
 const Site *discovery_site(const Discovery *discovery, const Lesson *lesson);
 
-/* Every Leftover in scope. `used` is the set of Nodes that some lesson compiles or includes.
- * The caller frees the array. */
-GPtrArray *discovery_leftovers(const Discovery *discovery, GHashTable *used);
+/* Borrowed: every file (Node) in scope, and the folders that were passed over. */
+const GPtrArray *discovery_files(const Discovery *discovery);
+
+/* Why discovery made no lesson of it, or NULL. */
+const char *discovery_exclusion(const Discovery *discovery, const Node *node);
+
+/* From the lessons folder. The caller frees it. */
+char *discovery_path(const Discovery *discovery, const Node *node);
+
+/* Whether a lesson that only compiles this file could have a name that is asked for. */
+bool discovery_may_choose(const Discovery *discovery, const Node *kernels);
+
+/* For a discovery of the whole course: adds a lesson for each file (Node) of `spare`. The caller
+ * frees the array, which borrows those Lessons. */
+GPtrArray *discovery_add_kernels(Discovery *discovery, const GPtrArray *spare);
 
 #endif

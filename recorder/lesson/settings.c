@@ -33,6 +33,7 @@ typedef enum {
     VALUE_OBJECT,
     VALUE_OBJECTS,
     VALUE_OBJECT_MAP,
+    VALUE_RUNS,
 } ValueType;
 
 static const char *const expected[] = {
@@ -56,6 +57,8 @@ static const char *const expected[] = {
     [VALUE_OBJECT] = "an object",
     [VALUE_OBJECTS] = "a list of objects",
     [VALUE_OBJECT_MAP] = "an object of objects",
+    [VALUE_RUNS] =
+        "an object of commands or of settings, such as {\"small\": [\"./scan\", \"64\"]}",
 };
 
 typedef struct Field {
@@ -78,11 +81,12 @@ static const Field expect_fields[] = {FIELD("failure", VALUE_SWITCH),
                                       FIELD("findings", VALUE_TOOLS),
                                       {0}};
 
-/* All but the first three can differ by model. */
-enum { FIRST_OVERRIDE = 3 };
+/* From "models" on they can differ by run, and after it by model. */
+enum { FIRST_OF_RUN = 3, FIRST_OVERRIDE = 4 };
 static const Field lesson_fields[] = {
     FIELD("$schema", VALUE_TEXT),
     FIELD("build", VALUE_COMMANDS),
+    NESTED("runs", VALUE_RUNS, lesson_fields + FIRST_OF_RUN),
     NESTED("models", VALUE_OBJECT_MAP, lesson_fields + FIRST_OVERRIDE),
     FIELD("run", VALUE_COMMAND),
     FIELD("env", VALUE_VARIABLES),
@@ -220,6 +224,7 @@ static bool has_type(const json_t *value, ValueType type) {
     case VALUE_VARIABLES:
     case VALUE_OBJECT:
     case VALUE_OBJECT_MAP:
+    case VALUE_RUNS:
         break;
     }
     return is_object(value);
@@ -237,6 +242,21 @@ static bool check_variable(const Checker *checker, const char *name, const json_
     return is_string(value) || refuse(checker, "\"%s\" must be a string, in quotes", name);
 }
 
+static bool check_value(Checker *checker, const char *key, json_t *value, const Field *field);
+
+/* One member of an object whose keys the user chooses. */
+static bool check_member(Checker *checker, const char *name, json_t *item, const Field *field) {
+    static GRegex *run_name;
+    if (field->type == VALUE_VARIABLES)
+        return check_variable(checker, name, item);
+    bool is_run = field->type == VALUE_RUNS;
+    if (is_run && !g_regex_match(text_regex(&run_name, "^\\w[\\w.-]{0,63}\\z"), name, 0, NULL))
+        return refuse(checker, "name the run \"%s\" with up to 64 letters, digits, dots and dashes",
+                      name);
+    ValueType type = is_run && !json_is_object(item) ? VALUE_COMMAND : VALUE_OBJECT;
+    return check_value(checker, name, item, &(Field)NESTED(name, type, field->fields));
+}
+
 static bool check_value(Checker *checker, const char *key, json_t *value, const Field *field) {
     if (!has_type(value, field->type))
         return refuse(checker, "\"%s\" must be %s", key, expected[field->type]);
@@ -247,10 +267,7 @@ static bool check_value(Checker *checker, const char *key, json_t *value, const 
     json_t *item;
     json_object_foreach (value, name, item) {
         advance_to_next_key(checker);
-        if (field->type == VALUE_VARIABLES
-                ? !check_variable(checker, name, item)
-                : !check_value(checker, name, item,
-                               &(Field)NESTED(name, VALUE_OBJECT, field->fields)))
+        if (!check_member(checker, name, item, field))
             return false;
     }
     json_array_foreach (value, index, item) {

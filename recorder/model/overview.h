@@ -4,6 +4,7 @@
 #define GPUREC_MODEL_OVERVIEW_H
 
 #include "model/diff.h"
+#include "model/plan.h"
 #include "model/result.h"
 #include "model/source_diff.h"
 
@@ -128,6 +129,7 @@ typedef struct {
 
 typedef struct {
     guint lessons;
+    Coverage coverage;
     GPtrArray *models;    /* char *: those that count */
     GPtrArray *obstacles; /* Obstacle; none means ready */
     GPtrArray *remarks;   /* Standing, borrowed: no obstacle, but with a standing_remark */

@@ -28,8 +28,8 @@ typedef struct {
     char *folder;     /* where the commands run, from the course's root; "." for the root */
     GPtrArray *files; /* SourceFile, sorted by path */
     GPtrArray *build; /* GStrv: each command as written; none for a script */
-    GStrv run;
-    bool cuda; /* building it takes nvcc, or the host back end */
+    GStrv run;        /* empty for a file of kernels, which is only compiled */
+    bool cuda;        /* building it takes nvcc, or the host back end */
     /* For the run, from lesson.json. Each may be NULL, and at most one input is set. */
     GStrv env; /* "NAME=value" */
     char *input_text;

@@ -98,3 +98,24 @@ bool plan_inferred_build(Plan *plan) {
     build_program(plan);
     return true;
 }
+
+bool plan_compile_only(Plan *plan) {
+    Node *kernels = plan->site.kernels;
+    if (!kernels)
+        return false;
+    reasons_add(plan->lesson->reasons, "%s has kernels and no main, so it is only compiled",
+                kernels->name);
+    plan->program->searches = true;
+    program_add_unit(plan->program, kernels);
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    flags_add(words, "nvcc");
+    flags_for_compiling(plan->program, words);
+    add_include_flags(plan, words);
+    flags_add(words, "-c -o kernels.o");
+    g_ptr_array_add(words, paths_to(plan, kernels));
+    add_command(plan, words);
+    plan->run = g_new0(char *, 1);
+    EACH (char, reason, plan->program->reasons)
+        reasons_add(plan->lesson->reasons, "%s", reason);
+    return true;
+}

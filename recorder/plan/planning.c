@@ -10,7 +10,8 @@
 
 #include <string.h>
 
-static Planner *const planners[] = {plan_stated_build, plan_make_build, plan_inferred_build};
+static Planner *const planners[] = {plan_compile_only, plan_stated_build, plan_make_build,
+                                    plan_inferred_build};
 
 /* A shared -I is a path from the course's root. */
 static char *shared_flag(const Plan *plan, const char *flag, bool follows_i) {
@@ -77,13 +78,28 @@ static void choose_commands(Plan *plan, const Course *course) {
     add_shared_flags(plan, flags);
 }
 
+/* A script that only goes along as data is not used. */
+static void note_used(const Plan *plan, GHashTable *used) {
+    EACH (Node, source, plan->program->sources)
+        g_hash_table_add(used, source);
+    if (plan->site.entry)
+        g_hash_table_add(used, plan->site.entry);
+    bool scripted = plan->opaque || (!plan->site.main && !plan->site.entry);
+    EACH (Node, input, plan->inputs)
+        if (!node_is_source(input) &&
+            (scripted || g_hash_table_contains(plan->mentioned, input->name)))
+            g_hash_table_add(used, input);
+}
+
 void plan_lesson(const Course *course, Lesson *lesson, const Site *site, GHashTable *used) {
     g_autoptr(Plan) plan = plan_new(lesson, site);
     choose_commands(plan, course);
     if (!lesson->problem) {
-        plan_choose_inputs(plan);
+        if (site->kernels)
+            g_ptr_array_extend(plan->inputs, plan->program->sources, NULL, NULL);
+        else
+            plan_choose_inputs(plan);
         lesson->recipe = plan_recipe(plan);
     }
-    EACH (Node, source, plan->program->sources)
-        g_hash_table_add(used, source);
+    note_used(plan, used);
 }

@@ -39,7 +39,8 @@ static SourceFile *source_file_of(Plan *plan, Node *input, const Node *top) {
     /* Some file systems call every file executable, which must not change an identity. */
     bool runnable = g_str_has_prefix(node_text(input), "#!") ||
                     g_str_has_prefix(node_text(input), "\177ELF") ||
-                    node_has_extension(input, "sh") || g_str_has_suffix(plan->run[0], input->name);
+                    node_has_extension(input, "sh") ||
+                    (*plan->run && g_str_has_suffix(*plan->run, input->name));
     SourceFile *file = g_new(SourceFile, 1);
     *file = (SourceFile){.path = g_steal_pointer(&path),
                          .hash = g_strdup(node_hash(input)),

@@ -5,6 +5,7 @@
 #include "render/diff_view.h"
 #include "render/findings.h"
 #include "render/json_writer.h"
+#include "render/plan.h"
 #include "render/sources.h"
 
 #include <string.h>
@@ -149,9 +150,9 @@ json_t *gate_json(const Gate *gate) {
     }
     EACH (const Standing, remark, gate->remarks)
         json_array_append_new(remarks, standing_brief_json(remark));
-    return json_pack("{sb si so so so}", "ready", !gate->obstacles->len, "lessons", gate->lessons,
-                     "models", names_json(gate->models), "obstacles", obstacles, "remarks",
-                     remarks);
+    return json_pack("{sb si so so so so}", "ready", !gate->obstacles->len, "lessons",
+                     gate->lessons, "coverage", coverage_json(gate->coverage), "models",
+                     names_json(gate->models), "obstacles", obstacles, "remarks", remarks);
 }
 
 json_t *overview_json(const Overview *overview, const char *index_path) {

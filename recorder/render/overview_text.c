@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "render/diff_view.h"
 #include "render/findings.h"
+#include "render/plan.h"
 #include "render/sources.h"
 #include "render/terminal.h"
 
@@ -220,7 +221,10 @@ void print_gate(const Gate *gate) {
     }
     if (gate->obstacles->len || gate->remarks->len)
         putchar('\n');
-    g_autofree char *models = joined(gate->models);
+    g_autofree char *models = joined(gate->models), *covered = coverage_text(gate->coverage);
+    print_line(STYLE_PLAIN, "%s%s", covered,
+               gate->coverage.covered < gate->coverage.folders ? " `gpurec plan` lists the rest."
+                                                               : "");
     if (gate->obstacles->len)
         print_line(STYLE_BOLD, "Not ready: %u obstacle%s.", gate->obstacles->len,
                    text_plural(gate->obstacles->len));

@@ -49,14 +49,32 @@ static json_t *lesson_json(const PlanEntry *lesson) {
                      reasons);
 }
 
-json_t *plan_json(const GPtrArray *lessons, const GPtrArray *leftovers) {
+json_t *coverage_json(Coverage coverage) {
+    return json_pack("{si si si}", "folders", coverage.folders, "covered", coverage.covered,
+                     "only_compiled", coverage.only_compiled);
+}
+
+char *coverage_text(Coverage coverage) {
+    GString *text = g_string_new(NULL);
+    /* Rounded down, so that 100% means all. */
+    g_string_printf(text, "Lessons cover %u of %u folder%s with code (%u%%)", coverage.covered,
+                    coverage.folders, text_plural(coverage.folders),
+                    100 * coverage.covered / MAX(coverage.folders, 1));
+    if (coverage.only_compiled)
+        g_string_append_printf(text, "; in %u of them, code is only compiled",
+                               coverage.only_compiled);
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+json_t *plan_json(const GPtrArray *lessons, const GPtrArray *leftovers, Coverage coverage) {
     json_t *planned = json_array(), *left_out = json_array();
     EACH (PlanEntry, lesson, lessons)
         json_array_append_new(planned, lesson_json(lesson));
     EACH (Leftover, leftover, leftovers)
         json_array_append_new(
             left_out, json_pack("{ss ss}", "path", leftover->path, "reason", leftover->reason));
-    return json_pack("{so so}", "lessons", planned, "left_out", left_out);
+    return json_pack("{so so so}", "lessons", planned, "left_out", left_out, "coverage",
+                     coverage_json(coverage));
 }
 
 static void print_field(const char *label, const char *value) {
@@ -83,7 +101,7 @@ static void print_lesson(const PlanEntry *lesson) {
     say("\n");
 }
 
-void print_plan(const GPtrArray *lessons, const GPtrArray *leftovers) {
+void print_plan(const GPtrArray *lessons, const GPtrArray *leftovers, Coverage coverage) {
     EACH (PlanEntry, lesson, lessons)
         print_lesson(lesson);
     if (leftovers->len)
@@ -92,4 +110,6 @@ void print_plan(const GPtrArray *lessons, const GPtrArray *leftovers) {
         say("  %s: %s\n", leftover->path, leftover->reason);
     say("%s%u lesson%s, %u left out\n", leftovers->len ? "\n" : "", lessons->len,
         text_plural(lessons->len), leftovers->len);
+    g_autofree char *covered = coverage_text(coverage);
+    say("%s\n", covered);
 }

@@ -8,9 +8,13 @@
 
 #include <jansson.h>
 
-void print_plan(const GPtrArray *lessons, const GPtrArray *leftovers);
+void print_plan(const GPtrArray *lessons, const GPtrArray *leftovers, Coverage coverage);
 
 /* The document of schemas/plan.schema.json, as a new reference. */
-json_t *plan_json(const GPtrArray *lessons, const GPtrArray *leftovers);
+json_t *plan_json(const GPtrArray *lessons, const GPtrArray *leftovers, Coverage coverage);
+
+/* For the gate too. A new reference, and a sentence that the caller frees. */
+json_t *coverage_json(Coverage coverage);
+char *coverage_text(Coverage coverage);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "render/findings.h"
 #include "render/overview_text.h"
+#include "render/plan.h"
 #include "render/report_parts.h"
 
 /* Longer lists fold, so that the matrix stays in sight. */
@@ -162,7 +163,8 @@ static void write_release(GString *out, const Gate *gate) {
     if (!gate->obstacles->len)
         markup(out, "<li>Every lesson has current evidence on each required model, and none of it "
                     "waits for a decision.</li>\n");
-    markup(out, "</ul>\n");
+    g_autofree char *covered = coverage_text(gate->coverage);
+    markup(out, "<li>%s</li>\n</ul>\n", covered);
     if (gate->remarks->len)
         write_remarks(out, gate->remarks);
     markup(out, "</section>\n");

@@ -46,7 +46,7 @@ setup() {
 
 @test "what is no lesson is listed with the reason" {
     put a/a.cu "$MAIN"
-    put b/kernel.cu '// int main() {}' '#if 0' "$MAIN" '#endif' '__global__ void k() {}'
+    put b/kernel.cu '// int main() {}' '#if 0' "$MAIN" '#endif' 'void k() {}'
     put c/plain.c "$MAIN"
     put d/amd.cpp '#include <hip/hip_runtime.h>' '__global__ void k() {}' "$MAIN"
     put third_party/x/x.cu "$MAIN"

@@ -29,7 +29,9 @@ static void require(Page *page, Region *region, const char *kind, char *wanted,
 static const Subject *subject_of(Page *page, const Region *region, const GPtrArray *subjects) {
     EACH (Subject, subject, subjects) {
         g_autofree char *name = g_path_get_basename(subject->lesson->name);
-        if (*region->argument ? !g_str_equal(name, region->argument) : subjects->len > 1)
+        g_autofree char *evidence = g_path_get_basename(subject->lesson->evidence);
+        bool is_folders_own = subjects->len == 1 || g_str_equal(evidence, "evidence");
+        if (*region->argument ? !g_str_equal(name, region->argument) : !is_folders_own)
             continue;
         if (!subject->lesson->recipe)
             page_note(page, line_of(region), "marker", false, "%s", subject->lesson->problem);

@@ -139,7 +139,7 @@ static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GErr
         trial_end(trial, STATUS_SKIPPED, skip);
     else if (!lesson->recipe)
         trial_end(trial, STATUS_BUILD_FAILED, g_strdup(lesson->problem));
-    else if (trial->product.status == STATUS_BUILT)
+    else if (trial->product.status == STATUS_BUILT && *lesson->recipe->run)
         sanitizing_plan(&trial->sanitizing, scheduler->device, lesson, trial->result,
                         &trial->precedents);
     return advance(scheduler, g_steal_pointer(&trial), error) && resume(scheduler, false, error) &&

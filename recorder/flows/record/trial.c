@@ -386,7 +386,7 @@ static char *build_failure_reason(const Trial *trial) {
 
 bool trial_step(Trial *trial, Device *device, GError **error) {
     Status built = trial->product.status;
-    if (built != STATUS_BUILT || device->machine->kind == RUN_BUILD)
+    if (built != STATUS_BUILT || device->machine->kind == RUN_BUILD || !*trial->result->recipe->run)
         trial_end(trial, built, built == STATUS_BUILT ? NULL : build_failure_reason(trial));
     else if (trial->shared.kinds)
         take_shared(trial);

@@ -150,12 +150,16 @@ static bool check_docs(const Workspace *workspace, Gate *gate, const GPtrArray *
     return true;
 }
 
-Gate *gate_check(const Workspace *workspace, const GPtrArray *lessons, GPtrArray *standings,
+Gate *gate_check(const Workspace *workspace, const Survey *survey, GPtrArray *standings,
                  GError **error) {
+    const GPtrArray *lessons = survey->lessons;
     g_autoptr(Gate) gate = g_new(Gate, 1);
-    *gate =
-        (Gate){lessons->len, g_ptr_array_new_with_free_func(g_free),
-               g_ptr_array_new_with_free_func(obstacle_free), g_ptr_array_new(), standings_new()};
+    *gate = (Gate){lessons->len,
+                   survey->coverage,
+                   g_ptr_array_new_with_free_func(g_free),
+                   g_ptr_array_new_with_free_func(obstacle_free),
+                   g_ptr_array_new(),
+                   standings_new()};
     if (!lessons->len) {
         obstruct(gate, "no-lessons", NULL, NULL, "no lessons were found", NULL);
         return g_steal_pointer(&gate);

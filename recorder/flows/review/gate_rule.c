@@ -52,7 +52,8 @@ const char *gate_rule(const CellEvidence *evidence, char **summary) {
                  : g_strconcat("doubt: ", standing_headline(standing), NULL);
         return "doubt";
     }
-    if (standing->result->status != STATUS_BUILT)
+    const Result *result = standing->result;
+    if (result->status != STATUS_BUILT || (result->recipe && !*result->recipe->run))
         return NULL;
     *summary = g_strdup("it was built and not run");
     return "no-evidence";

@@ -158,9 +158,11 @@ static void group_by_cause(const Workspace *workspace, Overview *overview) {
 }
 
 Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GError **error) {
-    g_autoptr(GPtrArray) lessons = course_lessons(workspace->course, NULL, error);
-    GPtrArray *standings =
-        lessons ? standings_load(workspace, cells, lessons, LOAD_OPEN, error) : NULL;
+    g_auto(Survey) survey = {0};
+    if (!course_survey(workspace->course, NULL, &survey, error))
+        return NULL;
+    GPtrArray *lessons = survey.lessons;
+    GPtrArray *standings = standings_load(workspace, cells, lessons, LOAD_OPEN, error);
     if (!standings)
         return NULL;
     g_autoptr(Overview) overview = g_new(Overview, 1);
@@ -170,7 +172,7 @@ Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GErr
                            .lessons = g_ptr_array_new_with_free_func(g_free),
                            .models = g_ptr_array_new(),
                            .groups = g_ptr_array_new_with_free_func(group_free),
-                           .gate = gate_check(workspace, lessons, standings, error)};
+                           .gate = gate_check(workspace, &survey, standings, error)};
     if (!overview->gate)
         return NULL;
     list_models(overview);
