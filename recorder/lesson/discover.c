@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "lesson/entries.h"
+#include "lesson/folder.h"
 #include "lesson/link.h"
 #include "lesson/runs.h"
 
@@ -27,101 +28,6 @@ struct Discovery {
  * other owners, only a lesson.json starts one. */
 typedef enum { OWNER_NONE, OWNER_RUN_ABOVE, OWNER_LESSON_ABOVE, OWNER_THIRD_PARTY } Owner;
 
-/* A folder that may hold lessons. */
-typedef struct {
-    Node *node;
-    json_t *settings;
-    GPtrArray *files;   /* Node: in and below it, less nested lessons */
-    GPtrArray *mains;   /* Node */
-    GPtrArray *entries; /* Node: those of entries.h */
-} Folder;
-
-static char *valid_path(const Node *node, const Node *folder) {
-    g_autofree char *path = node_path_from(node, folder);
-    return g_utf8_make_valid(path, -1);
-}
-
-static char *joined(const char *folder, const char *name) {
-    return g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
-}
-
-static bool shares_stem(const GPtrArray *files, const Node *file) {
-    g_autofree char *stem = node_stem(file);
-    EACH (Node, other, files) {
-        g_autofree char *other_stem = node_stem(other);
-        if (other != file && g_str_equal(stem, other_stem))
-            return true;
-    }
-    return false;
-}
-
-/* The stem, unless another program of the folder has it too. */
-static char *program_name(const Folder *here, const Node *main) {
-    g_autofree char *stem = node_stem(main);
-    const Node *namesake = node_find(here->node, stem);
-    bool shared = namesake && namesake->folder && namesake->children;
-    shared |= shares_stem(here->mains, main);
-    /* A test or a script never renames a program. */
-    shared |= !g_ptr_array_find(here->mains, main, NULL) && shares_stem(here->entries, main);
-    return g_utf8_make_valid(shared ? main->name : stem, -1);
-}
-
-static Lesson *named_lesson(const Discovery *discovery, const Folder *here, const Node *main,
-                            bool alone) {
-    const Node *root = tree_root(here->node->tree);
-    Lesson *lesson = lesson_new(discovery->course, here->settings);
-    lesson->folder = valid_path(here->node, root);
-    lesson->main_source = main && node_is_unit(main) ? valid_path(main, root) : NULL;
-
-    g_autofree char *folder = valid_path(here->node, discovery->top);
-    g_autofree char *own = main ? program_name(here, main) : NULL;
-    g_autofree char *evidence = joined(lesson->folder, "evidence");
-    lesson->evidence = alone ? g_strdup(evidence) : joined(evidence, own);
-    /* The top folder's name differs between checkouts, so a program there goes by its own. */
-    if (main && (!alone || here->node == discovery->top))
-        lesson->name = joined(folder, own);
-    else if (here->node == discovery->top)
-        lesson->name = g_utf8_make_valid(here->node->name, -1);
-    else
-        lesson->name = g_steal_pointer(&folder);
-    return lesson;
-}
-
-static bool run_names(const json_t *settings, const Node *main) {
-    g_autofree char *stem = node_stem(main);
-    g_autofree char *program = g_strconcat("./", stem, NULL);
-    g_auto(GStrv) run = settings_strings(json_object_get(settings, "run"));
-    return g_strv_contains((const char *const *)run, program);
-}
-
-static bool run_names_any(const Folder *here) {
-    EACH (Node, main, here->mains)
-        if (run_names(here->settings, main))
-            return true;
-    EACH (Node, entry, here->entries)
-        if (run_names(here->settings, entry))
-            return true;
-    return false;
-}
-
-/* The folder's lesson.json is shared, but its "run" is for the one program that it starts. */
-static void share_settings(Lesson *lesson, const Folder *here, const Node *main) {
-    reasons_add(lesson->reasons, "one of %u programs in its folder",
-                here->mains->len + here->entries->len);
-    if (json_object_get(here->settings, "run") && here->mains->len != 1 && !run_names_any(here))
-        lesson_refuse(lesson, "\"run\" in lesson.json starts none of the folder's programs; "
-                              "name one as ./NAME, or add \"build\"");
-    if (!run_names(here->settings, main))
-        json_object_del(lesson->settings->document, "run");
-    const char *glob;
-    json_t *overrides;
-    json_object_foreach (json_object_get(lesson->settings->document, "models"), glob, overrides) {
-        const Folder model = {here->node, overrides, here->files, here->mains, here->entries};
-        if (!run_names(overrides, main) && (here->mains->len == 1 || run_names_any(&model)))
-            json_object_del(overrides, "run");
-    }
-}
-
 static void site_free(gpointer data) {
     Site *site = data;
     g_ptr_array_unref(site->files);
@@ -141,35 +47,6 @@ static void keep_lesson(Discovery *discovery, Lesson *lesson, Site site) {
     g_ptr_array_add(discovery->lessons, lesson);
 }
 
-static void extend_path(char **path, const char *name) {
-    g_autofree char *shorter = *path;
-    *path = joined(shorter, name);
-}
-
-/* `run` is the name of one of "runs", or NULL. A source has one stamp, which is its first run's. */
-static void add_run(Discovery *discovery, const Folder *here, const Site *site, const char *run,
-                    bool first) {
-    const Node *start = site->entry ? site->entry : site->main;
-    Lesson *lesson = named_lesson(discovery, here, start, site->alone);
-    if (!site->alone)
-        share_settings(lesson, here, start);
-    if (run) {
-        extend_path(&lesson->name, run);
-        extend_path(&lesson->evidence, run);
-        reasons_add(lesson->reasons, "it is the run \"%s\" of lesson.json", run);
-    }
-    if (!first)
-        g_clear_pointer(&lesson->main_source, g_free);
-    keep_lesson(discovery, lesson, *site);
-}
-
-/* Whether the folder's "run" is that of another of its programs. */
-static bool runs_another(const Folder *here, const Site *site) {
-    return !site->alone && json_object_get(here->settings, "run") &&
-           !run_names(here->settings, site->entry ? site->entry : site->main) &&
-           (here->mains->len == 1 || run_names_any(here));
-}
-
 static void add_lesson(Discovery *discovery, const Folder *here, Node *main, Node *entry,
                        bool alone) {
     g_autoptr(GPtrArray) mains = g_ptr_array_copy(here->mains, NULL, NULL);
@@ -181,21 +58,9 @@ static void add_lesson(Discovery *discovery, const Folder *here, Node *main, Nod
                        .files = here->files,
                        .mains = mains,
                        .alone = alone};
-    bool added = json_object_get(here->settings, "run") && !runs_another(here, &site);
-    if (added)
-        add_run(discovery, here, &site, NULL, true);
-    const char *name;
-    json_t *run;
-    json_object_foreach (json_object_get(here->settings, "runs"), name, run) {
-        g_autoptr(json_t) settings = runs_settings(here->settings, name);
-        const Folder variant = {here->node, settings, here->files, here->mains, here->entries};
-        if (runs_another(&variant, &site))
-            continue;
-        add_run(discovery, &variant, &site, name, !added);
-        added = true;
-    }
-    if (!added)
-        add_run(discovery, here, &site, NULL, true);
+    g_autoptr(GPtrArray) lessons = folder_lessons(here, &site);
+    EACH (Lesson, lesson, lessons)
+        keep_lesson(discovery, lesson, site);
 }
 
 static void exclude(Discovery *discovery, Node *node, const char *reason) {
@@ -375,7 +240,7 @@ static bool visit(Discovery *discovery, Node *folder, Owner owner, GPtrArray *un
     if (folder->unreadable)
         exclude(discovery, folder, folder->unreadable);
     g_autoptr(GPtrArray) mains = g_ptr_array_new(), entries = g_ptr_array_new();
-    Folder here = {folder, settings, files, mains, entries};
+    Folder here = {discovery->course, discovery->top, folder, settings, files, mains, entries};
     if (settings)
         g_hash_table_insert(discovery->settings, folder, json_incref(settings));
     if (!in_scope || owner > OWNER_RUN_ABOVE || !add_lessons(discovery, &here, owner))
@@ -453,28 +318,17 @@ const char *discovery_exclusion(const Discovery *discovery, const Node *node) {
 }
 
 char *discovery_path(const Discovery *discovery, const Node *node) {
-    return valid_path(node, discovery->top);
+    g_autofree char *path = node_path_from(node, discovery->top);
+    return g_utf8_make_valid(path, -1);
 }
 
 bool discovery_may_choose(const Discovery *discovery, const Node *kernels) {
     g_autofree char *path = discovery_path(discovery, kernels);
     g_autofree char *folder = discovery_path(discovery, kernels->parent);
-    g_autofree char *stem = node_stem(kernels), *name = joined(folder, stem);
+    g_autofree char *name = g_strndup(path, strlen(path) - strlen(".cu"));
     return course_covers(discovery->course, discovery->only, path) ||
            course_covers(discovery->course, discovery->only, name) ||
            course_covers(discovery->course, discovery->only, folder);
-}
-
-/* Of a lesson.json, what says where a file can't be built. */
-static json_t *build_settings(const json_t *settings) {
-    json_t *kept =
-        json_pack("{sO* sO* so}", "skip", json_object_get(settings, "skip"), "min_compute",
-                  json_object_get(settings, "min_compute"), "models", json_object());
-    const char *glob;
-    json_t *overrides;
-    json_object_foreach (json_object_get(settings, "models"), glob, overrides)
-        json_object_set_new(json_object_get(kept, "models"), glob, build_settings(overrides));
-    return kept;
 }
 
 static Lesson *kernels_lesson(const Discovery *discovery, Node *file, const GPtrArray *spare) {
@@ -490,13 +344,14 @@ static Lesson *kernels_lesson(const Discovery *discovery, Node *file, const GPtr
         if (start && site->folder == file->parent)
             g_ptr_array_add(others, start);
     }
-    g_autoptr(json_t) settings =
-        build_settings(g_hash_table_lookup(discovery->settings, file->parent));
-    Lesson *lesson = named_lesson(discovery, &(Folder){file->parent, settings, NULL, mains, others},
-                                  file, alone);
-    /* It is never run, so no run could stamp it. */
-    g_clear_pointer(&lesson->main_source, g_free);
-    return lesson;
+    const Folder here = {discovery->course,
+                         discovery->top,
+                         file->parent,
+                         g_hash_table_lookup(discovery->settings, file->parent),
+                         NULL,
+                         mains,
+                         others};
+    return folder_kernels_lesson(&here, file, alone);
 }
 
 GPtrArray *discovery_add_kernels(Discovery *discovery, const GPtrArray *spare) {

@@ -8,21 +8,9 @@
 #ifndef GPUREC_LESSON_DISCOVER_H
 #define GPUREC_LESSON_DISCOVER_H
 
-#include "lesson/lesson.h"
-#include "lesson/tree.h"
+#include "lesson/folder.h"
 
 typedef struct Discovery Discovery;
-
-/* Where a lesson lies. */
-typedef struct {
-    Node *folder;
-    Node *main;       /* the source with main, or with the tests; NULL where there is none */
-    Node *entry;      /* the file that starts a lesson of entries.h, else NULL */
-    Node *kernels;    /* the source of a lesson that is only compiled, else NULL */
-    GPtrArray *files; /* Node: those in and below the folder, less nested lessons */
-    GPtrArray *mains; /* Node: the source with main of each program in the folder */
-    bool alone;       /* it has the folder's name and the folder's other sources */
-} Site;
 
 /* `only` is a glob for the lessons' names, or NULL. `asked` is a path from the lessons folder, or
  * NULL, which is searched even if it holds other people's code. A bad lesson.json is an input
