@@ -47,7 +47,8 @@ char *embedded_extract(const char *cache, const char *const *prefixes, GError **
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         g_autofree char *path = g_build_filename(staging, file->path, NULL);
         g_autoptr(GBytes) content = g_bytes_new_static(file->text, strlen(file->text));
-        if (is_chosen(file, prefixes) && !files_write(path, content, false, error))
+        if (is_chosen(file, prefixes) &&
+            !files_write(path, content, g_str_has_prefix(file->text, "#!"), error))
             return NULL;
     }
     return files_publish_folder(staging, folder, error) ? g_steal_pointer(&folder) : NULL;

@@ -35,7 +35,7 @@ bool files_write(const char *path, GBytes *content, bool executable, GError **er
     return (stream && fclose(stream) == 0 && written) || fail_on(error, "write", path);
 }
 
-static bool copy_entry(const char *from, const char *to, GError **error) {
+bool files_copy_entry(const char *from, const char *to, GError **error) {
     struct stat entry;
     if (lstat(from, &entry) != 0)
         return fail_on(error, "read", from);
@@ -61,10 +61,27 @@ bool files_copy_tree(const char *from, const char *to, GError **error) {
     for (const char *name; (name = g_dir_read_name(folder));) {
         g_autofree char *source = g_build_filename(from, name, NULL);
         g_autofree char *target = g_build_filename(to, name, NULL);
-        if (!copy_entry(source, target, error))
+        if (!files_copy_entry(source, target, error))
             return false;
     }
     return true;
+}
+
+char *files_relative_path(const char *path, const char *folder) {
+    g_autofree char *to = g_canonicalize_filename(path, "/"),
+                    *from = g_canonicalize_filename(folder, "/");
+    g_auto(GStrv) down = g_strsplit(to + 1, "/", -1), up = g_strsplit(from + 1, "/", -1);
+    size_t shared = 0;
+    while (down[shared] && !g_strcmp0(down[shared], up[shared]))
+        shared++;
+    GString *relative = g_string_new(NULL);
+    for (size_t i = shared; up[i]; i++)
+        g_string_append(relative, "../");
+    for (size_t i = shared; down[i]; i++)
+        g_string_append_printf(relative, "%s/", down[i]);
+    return g_string_free(relative->len ? g_string_truncate(relative, relative->len - 1)
+                                       : g_string_append_c(relative, '.'),
+                         FALSE);
 }
 
 void files_remove_tree(const char *path) {

@@ -24,6 +24,12 @@ bool files_is_staging_name(const char *name);
 /* Copies the files, folders and links under `from` into `to`. */
 bool files_copy_tree(const char *from, const char *to, GError **error);
 
+/* Likewise, one file, folder or link. */
+bool files_copy_entry(const char *from, const char *to, GError **error);
+
+/* The way from `folder` to `path`, going by their names alone. Both are absolute. */
+char *files_relative_path(const char *path, const char *folder);
+
 /* Removes what it can, read-only folders too, and follows no link. */
 void files_remove_tree(const char *path);
 

@@ -1,6 +1,7 @@
 #include "base/address_space.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "execute/cmake/launcher.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -39,6 +40,8 @@ static int dispatch(int argc, char **argv) {
         puts("gpurec " GPUREC_VERSION);
         return EXIT_QUIET;
     }
+    if (g_str_equal(argv[1], "--launch-compiler"))
+        return launcher_main(argv + 2);
     for (size_t i = 0; commands[i].name; i++)
         if (g_str_equal(argv[1], commands[i].name))
             return commands[i].function(argc - 1, argv + 1);

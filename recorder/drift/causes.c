@@ -36,16 +36,20 @@ static const char *short_path(const Recipe *recipe, const SourceFile *file) {
 static void add_source_cause(GPtrArray *causes, const Recipe *before, const Recipe *after) {
     g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    /* Another way to build takes other files along, which is no edit. */
+    bool same_way = !before->cmake == !after->cmake;
     EACH (const SourceFile, file, before->files)
         g_hash_table_insert(hashes, (void *)short_path(before, file), file->hash);
     EACH (const SourceFile, file, after->files) {
         const char *path = short_path(after, file);
-        if (g_strcmp0(g_hash_table_lookup(hashes, path), file->hash))
+        const char *hash = g_hash_table_lookup(hashes, path);
+        if (g_strcmp0(hash, file->hash) &&
+            (same_way || (hash && !g_str_has_suffix(path, "CMakeLists.txt"))))
             g_ptr_array_add(changed, (void *)path);
         g_hash_table_remove(hashes, path);
     }
     EACH (const SourceFile, file, before->files)
-        if (g_hash_table_contains(hashes, short_path(before, file)))
+        if (same_way && g_hash_table_contains(hashes, short_path(before, file)))
             g_ptr_array_add(changed, (void *)short_path(before, file));
     if (!changed->len)
         return;

@@ -27,6 +27,7 @@ typedef struct {
     char *reason;
     Build *build; /* NULL for a recipe with no build commands */
     char *tree;   /* what the build made; NULL unless there were commands and they succeeded */
+    GStrv run;    /* how CMake's project runs it, or NULL; see product_settle_run */
 } Product;
 
 void product_clear(Product *product);
@@ -35,7 +36,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Product, product_clear)
 /* A build that fails is a Product too. An error is the machine's. */
 bool builder_build(const Builder *builder, const Recipe *recipe, Product *product, GError **error);
 
-/* Builds `count` recipes on all cores; a NULL recipe is passed over. `progress` is called on the
+/* Where a CMake lesson states no run command, gives its recipe the one that the build found. */
+void product_settle_run(const Product *product, Recipe *recipe);
+
+/* Builds `count` recipes on all cores, and only once where they differ just in how they are run.
+ * A NULL recipe is passed over. `progress` is called on the
  * caller's thread with the number that are done. */
 bool builder_build_all(const Builder *builder, Recipe *const *recipes, Product *products,
                        guint count, void (*progress)(guint done, guint count), GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <utime.h>
@@ -41,7 +42,7 @@ bool cache_is_current(const char *entry) {
 }
 
 /* The compilers' temporary files are gone by now, and so drop out. */
-static char *describe_headers(const char *dependencies, const char *staging) {
+static char *describe_headers(const char *dependencies, const char *builds) {
     g_autoptr(GString) words = g_string_new(dependencies);
     g_string_replace(words, "\\ ", "\x01", 0);
     g_auto(GStrv) paths = g_strsplit_set(words->str, " \n", -1);
@@ -49,7 +50,7 @@ static char *describe_headers(const char *dependencies, const char *staging) {
     GString *headers = g_string_new(NULL);
     for (char **path = paths; *path; path++) {
         g_strdelimit(*path, "\x01", ' ');
-        if (**path != '/' || g_str_has_prefix(*path, staging) || !g_hash_table_add(seen, *path))
+        if (**path != '/' || g_str_has_prefix(*path, builds) || !g_hash_table_add(seen, *path))
             continue;
         g_autofree char *line = describe_header(*path);
         if (line)
@@ -58,13 +59,19 @@ static char *describe_headers(const char *dependencies, const char *staging) {
     return g_string_free(headers, FALSE);
 }
 
+bool cache_note_dependencies(const char *folder, const char *dependencies, GError **error) {
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *builds = g_path_get_dirname(real ? real : folder);
+    g_autofree char *headers = describe_headers(dependencies, builds);
+    g_autofree char *path = g_build_filename(folder, "headers", NULL);
+    return files_replace(path, headers, -1, error);
+}
+
 bool cache_publish(const char *staging, const char *entry, const char *log,
                    const char *dependencies, GError **error) {
-    g_autofree char *headers = describe_headers(dependencies, staging);
     g_autofree char *log_path = g_build_filename(staging, "log", NULL);
-    g_autofree char *headers_path = g_build_filename(staging, "headers", NULL);
     if (!files_replace(log_path, log, -1, error) ||
-        !files_replace(headers_path, headers, -1, error))
+        !cache_note_dependencies(staging, dependencies, error))
         return false;
     if (!cache_is_current(entry))
         files_remove_tree(entry);

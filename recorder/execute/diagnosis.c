@@ -10,6 +10,17 @@ enum { CAUSE_WIDTH = 160 };
 static const struct {
     const char *pattern, *cause, *fix;
 } known[] = {
+    {"(?:Build|CMake) step for (\\S+) failed",
+     "FetchContent could not get \\1, and the system has no such package",
+     "connect to the network, or install the package where CMake finds it"},
+    {"(?s)CMake Error.*?(?|Could NOT find (\\w+)|provided\\s+by\\s+\"(\\w+)\")",
+     "CMake can't find the package \\1", "install it, or add its folder to CMAKE_PREFIX_PATH"},
+    {"links to(?::| target)\\s+\"?([\\w.+-]+::[\\w.+-]+)", "CMake has no target \\1",
+     "install the package that has it, and look for it with find_package"},
+    {"set to NOTFOUND\\.\\n.*\\n(\\w+)", "CMake can't find \\1",
+     "install the library, or add its folder to CMAKE_PREFIX_PATH"},
+    {"Cannot find source file:\\s+(.+)", "CMake names \\1, which is missing", NULL},
+    {"CMake Error.*\\n +(.+)", "CMake: \\1", NULL},
     {"Unsupported gpu architecture '(\\w+)'", "this toolkit has no target \\1",
      "build with -arch=native, or choose another toolkit with --nvcc"},
     {"unsupported (GNU|clang) version", "the host compiler is too new for this toolkit",

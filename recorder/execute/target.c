@@ -77,8 +77,7 @@ static Request read_request(char **command, const Targeting *targeting) {
     return request;
 }
 
-/* The card's own target, or the newest before it that an older toolkit knows. */
-static int best_target(const Targeting *targeting) {
+int target_best(const Targeting *targeting) {
     int best = targeting->target;
     EACH_VALUE (int, known, targeting->supported)
         if (*known <= targeting->target)
@@ -87,7 +86,7 @@ static int best_target(const Targeting *targeting) {
 }
 
 static char *reason_to_retarget(const Request *request, const Targeting *targeting) {
-    int best = best_target(targeting);
+    int best = target_best(targeting);
     if (request->unsupported)
         return g_strdup_printf("this toolkit can't build for sm_%d; built for sm_%d",
                                request->unsupported, best);
@@ -108,7 +107,7 @@ GStrv retarget(char **command, const Targeting *targeting, char **reason) {
     if (!why && !request.native && (request.pinned || !needs_own_code))
         return g_strdupv(command);
 
-    g_autofree char *option = g_strdup_printf("-arch=sm_%d", best_target(targeting));
+    g_autofree char *option = g_strdup_printf("-arch=sm_%d", target_best(targeting));
     g_autoptr(GStrvBuilder) fitted = g_strv_builder_new();
     bool placed = false, is_arch = false;
     for (char **word = command; *word; word++) {
@@ -124,4 +123,26 @@ GStrv retarget(char **command, const Targeting *targeting, char **reason) {
     if (!*reason)
         *reason = g_steal_pointer(&why);
     return g_strv_builder_end(fitted);
+}
+
+GStrv target_narrow(char **command, const Targeting *targeting, char **reason) {
+    if (!is_nvcc(command[0]) || !(targeting->has_card || targeting->forced) ||
+        !read_request(command, targeting).runs_natively)
+        return g_strdupv(command);
+    g_autoptr(GStrvBuilder) narrow = g_strv_builder_new();
+    for (char **word = command; *word; word++) {
+        int words = 0;
+        bool is_arch = false;
+        const char *value = target_option(word, &words, &is_arch);
+        char *alone[] = {"-gencode", (char *)value, NULL};
+        if (!value || !g_str_has_prefix(value, "arch=") ||
+            read_request(alone, targeting).runs_natively) {
+            g_strv_builder_add(narrow, *word);
+            continue;
+        }
+        word += words - 1;
+        if (!*reason)
+            *reason = g_strdup_printf("of its targets, only sm_%d is built", targeting->target);
+    }
+    return g_strv_builder_end(narrow);
 }

@@ -17,8 +17,14 @@ typedef struct {
 /* 90 for the compute capability "9.0". */
 int target_of_capability(const char *capability);
 
+/* The card's own target, or the newest before it that an older toolkit knows. */
+int target_best(const Targeting *targeting);
+
 /* The command to run. Where a pinned target had to go, `*reason` is set, unless it is already.
  * The caller frees both. */
 GStrv retarget(char **command, const Targeting *targeting, char **reason);
+
+/* Likewise, the command without its -gencode options for other cards, if it has one for this. */
+GStrv target_narrow(char **command, const Targeting *targeting, char **reason);
 
 #endif

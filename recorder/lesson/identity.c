@@ -18,6 +18,9 @@ char *identity_of(const Recipe *recipe) {
     EACH (char *, command, recipe->build)
         hash_fields(hash, "build", command);
     hash_fields(hash, "run", recipe->run);
+    g_auto(GStrv) cmake = recipe->cmake ? cmake_recipe_words(recipe->cmake) : NULL;
+    if (cmake)
+        hash_fields(hash, "cmake", cmake);
     EACH (SourceFile, file, recipe->files)
         hash_fields(hash, file->executable ? "program" : "file",
                     (char *[]){file->path, file->hash, NULL});

@@ -47,6 +47,7 @@ Recipe *recipe_copy(const Recipe *recipe) {
     copy->folder = g_strdup(recipe->folder);
     copy->run = g_strdupv(recipe->run);
     copy->cuda = recipe->cuda;
+    copy->cmake = recipe->cmake ? cmake_recipe_copy(recipe->cmake) : NULL;
     copy->env = g_strdupv(recipe->env);
     copy->input_text = g_strdup(recipe->input_text);
     copy->input_file = g_strdup(recipe->input_file);
@@ -76,6 +77,7 @@ void recipe_free(Recipe *recipe) {
     g_free(recipe->input_file);
     g_strfreev(recipe->folders);
     g_ptr_array_unref(recipe->links);
+    g_clear_pointer(&recipe->cmake, cmake_recipe_free);
     g_free(recipe);
 }
 

@@ -5,6 +5,8 @@
 #ifndef GPUREC_MODEL_RECIPE_H
 #define GPUREC_MODEL_RECIPE_H
 
+#include "model/cmake_recipe.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -36,8 +38,9 @@ typedef struct {
     char *input_file; /* from `folder` */
     /* These make a scratch copy behave like the checkout. They are no part of the identity, since
      * git doesn't carry an empty folder. */
-    GStrv folders;    /* those that hold none of the files; may be NULL */
-    GPtrArray *links; /* Link */
+    GStrv folders;      /* those that hold none of the files; may be NULL */
+    GPtrArray *links;   /* Link */
+    CmakeRecipe *cmake; /* NULL unless gpurec is to ask CMake for the target */
 } Recipe;
 
 /* The overrides of lesson.json, resolved for one GPU model. */

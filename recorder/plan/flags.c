@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "lesson/lesson.h"
+#include "lesson/suites.h"
 
 #include <string.h>
 
@@ -142,6 +143,22 @@ static bool calls_driver(const Program *program) {
                         "Pointer|TensorMap|GetError|Event|Occupancy)\\w*\\s*\\(");
 }
 
+static void add_test_framework(Program *program, GPtrArray *flags) {
+    static GRegex *gtest, *gmock, *catch2, *catch3;
+    bool mocks = program_external_header(program, text_regex(&gmock, "^gmock/"));
+    bool needs_main = !program_has_main(program);
+    if (mocks)
+        add_because(program, flags, "-lgmock", "it uses GoogleMock");
+    if (mocks || program_external_header(program, text_regex(&gtest, "^gtest/")))
+        add_because(program, flags, needs_main ? "-lgtest_main -lgtest" : "-lgtest",
+                    "it uses GoogleTest");
+    else if (program_external_header(program, text_regex(&catch3, "^catch2/catch_")))
+        add_because(program, flags, needs_main ? "-lCatch2Main -lCatch2" : "-lCatch2",
+                    "it uses Catch2");
+    else if (needs_main && code_matches(program, &catch2, "\\b(TEST_CASE|SCENARIO)\\b"))
+        add_because(program, flags, "-DCATCH_CONFIG_MAIN", "it uses Catch2, and has no main");
+}
+
 void flags_for_linking(Program *program, GPtrArray *flags) {
     static GRegex *headers[G_N_ELEMENTS(libraries)];
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
@@ -152,6 +169,7 @@ void flags_for_linking(Program *program, GPtrArray *flags) {
         g_autofree char *why = g_strconcat("it includes ", include->name, NULL);
         add_because(program, flags, libraries[i].flags, why);
     }
+    add_test_framework(program, flags);
     if (program_mentions(program, "glutInit"))
         add_because(program, flags, "-lglut -lGLU -lGL", "it opens a window with GLUT");
     if (calls_driver(program))

@@ -92,7 +92,8 @@ bool plan_inferred_build(Plan *plan) {
         return false;
     plan_find_sources(plan);
     if (!plan->rejected_file)
-        reasons_add(plan->lesson->reasons, "%s has main, and no Build line", plan->site.main->name);
+        reasons_add(plan->lesson->reasons, "%s has %s, and no Build line", plan->site.main->name,
+                    node_scan(plan->site.main)->has_main ? "main" : "test cases");
     paths_note_program_mentions(plan);
     build_modules(plan);
     build_program(plan);

@@ -208,6 +208,9 @@ void plan_choose_inputs(Plan *plan) {
     Selection selection = {plan, chosen, outputs};
 
     choose_named_by_commands(&selection);
+    g_autoptr(GList) build_files = g_hash_table_get_keys(plan->build_files);
+    for (const GList *file = build_files; file; file = file->next)
+        choose(&selection, file->data);
     EACH (Node, file, plan->site.files)
         if ((plan->opaque || !plan->site.main) &&
             (node_is_script(file) || node_has_extension(file, "py")))

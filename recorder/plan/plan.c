@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "lesson/link.h"
+#include "lesson/suites.h"
 #include "plan/commands.h"
 
 #include <string.h>
@@ -13,6 +14,8 @@ Plan *plan_new(Lesson *lesson, const Site *site) {
                    .program = program_new(false),
                    .build = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
                    .mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   .build_files =
+                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
                    .inputs = g_ptr_array_new()};
     return plan;
 }
@@ -25,6 +28,8 @@ void plan_free(Plan *plan) {
     g_clear_pointer(&plan->rejected_words, g_ptr_array_unref);
     g_hash_table_unref(plan->mentioned);
     g_ptr_array_unref(plan->inputs);
+    g_clear_pointer(&plan->cmake, cmake_recipe_free);
+    g_hash_table_unref(plan->build_files);
     g_free(plan);
 }
 
@@ -61,5 +66,6 @@ void plan_find_sources(Plan *plan) {
     plan->output = output_name(plan);
     plan->program->searches = true;
     program_add_unit(plan->program, plan->site.main);
+    suite_add_runner(plan->program);
     program_link(plan->program, plan->site.files);
 }

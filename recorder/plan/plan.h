@@ -21,6 +21,9 @@ typedef struct {
     GPtrArray *rejected_words; /* char *: of its commands */
     GHashTable *mentioned;     /* the names that its includes, literals and stated commands hold */
     GPtrArray *inputs;         /* Node: all that go into its recipe */
+    /* For a CMake build, in which case `build` has the commands in reserve; else NULL. */
+    CmakeRecipe *cmake;
+    GHashTable *build_files; /* more inputs: a Node, and the GBytes that its recipe is to have */
 } Plan;
 
 Plan *plan_new(Lesson *lesson, const Site *site);

@@ -14,6 +14,7 @@
 typedef bool Planner(Plan *plan);
 
 Planner plan_stated_build;   /* "build" in lesson.json, or a Build line */
+Planner plan_cmake_build;    /* a CMake project, in the folder or above it */
 Planner plan_make_build;     /* the folder's Makefile, if it would work on any card */
 Planner plan_compile_only;   /* a file of kernels with no main */
 Planner plan_inferred_build; /* an nvcc command worked out from the sources */

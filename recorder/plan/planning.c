@@ -10,8 +10,8 @@
 
 #include <string.h>
 
-static Planner *const planners[] = {plan_compile_only, plan_stated_build, plan_make_build,
-                                    plan_inferred_build};
+static Planner *const planners[] = {plan_compile_only, plan_stated_build, plan_cmake_build,
+                                    plan_make_build, plan_inferred_build};
 
 /* A shared -I is a path from the course's root. */
 static char *shared_flag(const Plan *plan, const char *flag, bool follows_i) {
@@ -36,6 +36,8 @@ static void follow_shared_includes(Plan *plan, char **flags) {
 }
 
 static void add_shared_flags(Plan *plan, char **flags) {
+    if (plan->cmake && *flags)
+        plan->cmake->flags = g_strdupv(flags);
     for (guint i = 0; *flags && i < plan->build->len; i++) {
         if (!is_nvcc(*(char **)plan->build->pdata[i]))
             continue;

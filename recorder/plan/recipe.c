@@ -46,6 +46,12 @@ static SourceFile *source_file_of(Plan *plan, Node *input, const Node *top) {
                          .hash = g_strdup(node_hash(input)),
                          .executable = input->executable && runnable,
                          .content = g_bytes_ref(content)};
+    GBytes *rewritten = g_hash_table_lookup(plan->build_files, input);
+    if (rewritten && rewritten != content) {
+        SourceFile *in_its_place = source_file_new(file->path, rewritten, false);
+        source_file_free(file);
+        return in_its_place;
+    }
     if (input->header) {
         file->stamp_after_line = input->header->stamp_after_line;
         file->stamp_lines = input->header->stamp_lines;
@@ -84,8 +90,12 @@ Recipe *plan_recipe(Plan *plan) {
         g_ptr_array_add(recipe->files, file);
     }
     g_ptr_array_sort(recipe->files, compare_paths);
+    recipe->cmake = g_steal_pointer(&plan->cmake);
     EACH (char *, command, plan->build)
-        g_ptr_array_add(recipe->build, g_strdupv(command));
+        g_ptr_array_add(recipe->cmake ? recipe->cmake->inferred : recipe->build,
+                        g_strdupv(command));
+    if (recipe->cmake)
+        cmake_recipe_commands(recipe->cmake, *recipe->cmake->projects, NULL, recipe->build);
     recipe->folder = paths_from(plan, plan->site.folder, top);
     recipe->run = g_strdupv(plan->run);
     settings_apply_run(plan->lesson->settings->document, recipe);

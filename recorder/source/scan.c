@@ -180,6 +180,15 @@ static bool defines_main(const char *code) {
     return false;
 }
 
+static bool defines_test_case(const char *code) {
+    static GRegex *test_case;
+    return (strstr(code, "TEST") || strstr(code, "SCENARIO")) &&
+           g_regex_match(text_regex(&test_case, "\\b(?:(?:TYPED_)?TEST(?:_[FP])?|SCENARIO|"
+                                                "(?:TEMPLATE_(?:\\w+_)?)?TEST_CASE(?:_METHOD)?)"
+                                                "\\s*\\([^;{}]{1,400}+\\{"),
+                         code, 0, NULL);
+}
+
 Scan *scan_source(const char *text) {
     Scan *scan = g_new(Scan, 1);
     *scan = (Scan){.includes = g_ptr_array_new_with_free_func(include_free),
@@ -191,6 +200,7 @@ Scan *scan_source(const char *text) {
     read_tokens(&scanner, text);
     scan->code = g_string_free(scanner.code, FALSE);
     scan->has_main = g_hash_table_contains(scan->words, "main") && defines_main(scan->code);
+    scan->has_test_cases = defines_test_case(scan->code);
     return scan;
 }
 

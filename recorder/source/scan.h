@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *strings;  /* char *: the string literals, escapes as typed */
     GHashTable *words;   /* the identifiers, those of directives too */
     bool has_main;
+    bool has_test_cases; /* as GoogleTest or Catch2 writes them */
     bool uses_openmp;
 } Scan;
 

@@ -29,6 +29,7 @@ static Copy *unknown_copy(void) {
 #define CONSTRUCTOR(name, make) static void *name(void) { return make(); }
 
 CONSTRUCTOR(create_recipe, recipe_new)
+CONSTRUCTOR(create_cmake, cmake_recipe_new)
 CONSTRUCTOR(create_build, build_new)
 CONSTRUCTOR(create_sample, sample_new)
 CONSTRUCTOR(create_trace, trace_new)
@@ -84,6 +85,14 @@ static const Layout recipe_link = RECORD(Link,
     REQUIRED(Link, name, &file_name),
     REQUIRED(Link, target, &folder));
 
+static const Layout cmake = {FORM_RECORD, .create = create_cmake, .fields = FIELDS(
+    REQUIRED(CmakeRecipe, projects, &command),
+    REQUIRED(CmakeRecipe, source, &text),
+    REQUIRED(CmakeRecipe, program, &path),
+    OPTIONAL(CmakeRecipe, default_run, &flag),
+    OPTIONAL(CmakeRecipe, flags, &words),
+    OPTIONAL(CmakeRecipe, inferred, LIST(&command)))};
+
 static const Layout recipe = {FORM_RECORD, .create = create_recipe, .fields = FIELDS(
     REQUIRED(Recipe, identity, &hash),
     REQUIRED(Recipe, folder, &folder),
@@ -95,7 +104,8 @@ static const Layout recipe = {FORM_RECORD, .create = create_recipe, .fields = FI
     OPTIONAL(Recipe, input_text, &text),
     OPTIONAL(Recipe, input_file, &text),
     OPTIONAL(Recipe, folders, &paths),
-    OPTIONAL(Recipe, links, LIST(&recipe_link)))};
+    OPTIONAL(Recipe, links, LIST(&recipe_link)),
+    OPTIONAL(Recipe, cmake, &cmake))};
 
 /* A Result always has rules, so there is never one to create. */
 static const Layout rules = {FORM_RECORD, .allows = valid_rules,

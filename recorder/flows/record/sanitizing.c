@@ -6,12 +6,12 @@
 enum { STRICT_SLOWDOWN = 4, LEAST_SECONDS = 15, ROUTINE_SLOWDOWN = 5, MOST_SECONDS = 60 };
 
 /* compute-sanitizer is slow, so lesson.json may give it a smaller size, as the model "sanitize". */
-static Recipe *recipe_to_inspect(const Lesson *lesson, const Run *run) {
+static Recipe *recipe_to_inspect(const Lesson *lesson, const Result *result) {
     g_autoptr(Recipe) smaller = lesson_recipe_for(lesson, "sanitize");
     g_autofree char *usual = recipe_run_text(lesson->recipe), *own = recipe_run_text(smaller);
     bool overridden = !g_str_equal(usual, own);
-    return overridden && run->kind == RUN_GPU ? g_steal_pointer(&smaller)
-                                              : lesson_recipe_for(lesson, run->environment.model);
+    return overridden && result->run->kind == RUN_GPU ? g_steal_pointer(&smaller)
+                                                      : recipe_copy(result->recipe);
 }
 
 /* What --sanitize found stays open until it no longer finds it, or it is accepted. */
@@ -56,7 +56,7 @@ void sanitizing_plan(Sanitizing *plan, const Device *device, const Lesson *lesso
     if (!strict && stands_for(previous, result))
         carry_over(result, previous);
     else if (strict || (can && !machine->options.no_sanitize))
-        *plan = (Sanitizing){recipe_to_inspect(lesson, device->run), !strict};
+        *plan = (Sanitizing){recipe_to_inspect(lesson, result), !strict};
 }
 
 void sanitizing_clear(Sanitizing *plan) {

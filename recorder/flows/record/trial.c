@@ -25,6 +25,8 @@ Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Pro
     rules_free(result->rules);
     result->rules = rules;
     result->recipe = recipe;
+    if (recipe)
+        product_settle_run(&trial->product, recipe);
     result->build_key = g_strdup(trial->product.key);
     result->build = g_steal_pointer(&trial->product.build);
     trial->shared.samples = samples_new();

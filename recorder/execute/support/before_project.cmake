@@ -1,0 +1,19 @@
+# Read before each project() of a lesson's build.
+if(CMAKE_VERSION VERSION_LESS 3.19)
+  message(FATAL_ERROR "gpurec needs CMake 3.19 or later, and this is ${CMAKE_VERSION}")
+endif()
+set(GPUREC_SUPPORT "${CMAKE_CURRENT_LIST_DIR}")
+set(CMAKE_CUDA_COMPILER "${GPUREC_SUPPORT}/bin/nvcc")
+set(CUDA_NVCC_EXECUTABLE "${GPUREC_SUPPORT}/bin/nvcc")
+include_guard(GLOBAL)
+
+# Many projects name their author's toolkit by its path.
+function(gpurec_keep_compiler variable access)
+  if(access STREQUAL MODIFIED_ACCESS)
+    set(${variable} "${GPUREC_SUPPORT}/bin/nvcc" PARENT_SCOPE)
+  endif()
+endfunction()
+variable_watch(CMAKE_CUDA_COMPILER gpurec_keep_compiler)
+
+include("${GPUREC_SUPPORT}/targets.cmake")
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL gpurec_adjust_targets)

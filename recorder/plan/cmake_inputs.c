@@ -1,0 +1,144 @@
+#include "plan/cmake_inputs.h"
+
+#include "base/each.h"
+#include "base/words.h"
+#include "lesson/suites.h"
+#include "plan/paths.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+typedef struct {
+    Plan *plan;
+    const CmakePart *part;
+    GPtrArray *sources, *folders; /* Node */
+} Named;
+
+static void take(Named *named, Node *file) {
+    if (node_is_source(file))
+        g_ptr_array_add(named->sources, file);
+    else if (!node_has_extension(file, "dll exe lib") &&
+             !g_hash_table_contains(named->plan->build_files, file))
+        g_hash_table_insert(named->plan->build_files, file, g_bytes_ref(node_content(file)));
+}
+
+/* One program is often made of all the tests of a folder. */
+static bool is_fellow_test(const Named *named, Node *file) {
+    Node *main = named->plan->site.main;
+    return file->parent == main->parent && source_is_test(file) && source_is_test(main);
+}
+
+static void take_matches(Named *named, Node *folder, const char *pattern, bool recursive) {
+    EACH (Node, child, node_children(folder)) {
+        if (child->folder && recursive && !cmake_is_other_days(named->part, child))
+            take_matches(named, child, pattern, true);
+        else if (!child->folder && *child->name != '.' && fnmatch(pattern, child->name, 0) == 0 &&
+                 !node_has_extension(child, "md") &&
+                 (!source_starts_program(child) || is_fellow_test(named, child)))
+            take(named, child);
+    }
+}
+
+static void take_glob(Named *named, const Script *script, const char *word, bool recursive) {
+    const char *wildcard = strpbrk(word, "*?["), *slash = strrchr(word, '/');
+    if (!wildcard || !strchr(slash ? slash : word, '.'))
+        return; /* it lists the days */
+    const char *end = memrchr(word, '/', (size_t)(wildcard - word));
+    g_autofree char *start = g_strdup_printf("%.*s.", end ? (int)(end - word) + 1 : 0, word);
+    Node *folder = cmake_part_find(named->part, script, start);
+    if (folder)
+        take_matches(named, folder, slash ? slash + 1 : word, recursive || slash > wildcard);
+}
+
+static bool copies_folders(const CmakeCommand *command) {
+    for (char **word = command->words; *word; word++)
+        if (word_listed("COPY copy_directory copy_directory_if_different create_symlink", *word))
+            return true;
+    return false;
+}
+
+static void take_folder(Named *named, const CmakeCommand *command, Node *folder) {
+    g_ptr_array_add(named->folders, folder);
+    if (node_is_within(named->plan->site.folder, folder))
+        return;
+    if (copies_folders(command) || g_str_equal(command->name, "aux_source_directory")) {
+        take_matches(named, folder, "*", copies_folders(command));
+        return;
+    }
+    EACH (Node, file, node_children(folder))
+        if (!file->folder && !node_is_source(file) && !g_str_equal(file->name, "CMakeLists.txt") &&
+            g_hash_table_contains(named->plan->mentioned, file->name))
+            take(named, file);
+}
+
+/* A source with a main is its own lesson's, unless this command compiles it into something else. */
+static bool is_for_this_lesson(const Named *named, const Script *script,
+                               const CmakeCommand *command, Node *file) {
+    if (!source_starts_program(file) || g_str_has_suffix(command->name, "add_library"))
+        return true;
+    bool links = g_str_has_suffix(command->name, "add_executable");
+    if (!links && !script->shared)
+        return true;
+    return (links || is_fellow_test(named, file)) &&
+           cmake_command_names_main(named->part, script, command);
+}
+
+static void take_named(Named *named, const Script *script, const CmakeCommand *command) {
+    bool globs =
+        g_str_equal(command->name, "file") && g_str_has_prefix(cmake_word(command, 0), "GLOB");
+    if (word_listed("message project", command->name))
+        return;
+    for (char **word = command->words; *word; word++) {
+        Node *node = cmake_part_find(named->part, script, *word);
+        if (node)
+            paths_note_mentions(named->plan, *word);
+        if (node && node->folder)
+            take_folder(named, command, node);
+        else if (node && is_for_this_lesson(named, script, command, node))
+            take(named, node);
+        else if (!node && globs)
+            take_glob(named, script, *word, g_str_has_suffix(command->words[0], "RECURSE"));
+    }
+}
+
+static void take_vendored(Named *named, Node *folder) {
+    EACH (Node, child, node_children(folder)) {
+        if (child->folder)
+            take_vendored(named, child);
+        else if (node_is_source(child) || node_has_extension(child, "txt cmake in"))
+            g_hash_table_insert(named->plan->build_files, child, g_bytes_ref(node_content(child)));
+    }
+}
+
+/* Headers are looked for in the folders that CMake names first, and then as for any lesson. */
+static void add_sources(Named *named) {
+    g_autoptr(Program) program = program_new(true);
+    g_ptr_array_extend(program->include_path, named->folders, NULL, NULL);
+    program_add_source(program, named->plan->site.main);
+    EACH (Node, source, named->sources)
+        program_add_source(program, source);
+    EACH (Node, source, program->sources)
+        if (!program_has(named->plan->program, source))
+            g_ptr_array_add(named->plan->program->sources, source);
+}
+
+void cmake_add_inputs(Plan *plan, const CmakePart *part) {
+    g_autoptr(GPtrArray) sources = g_ptr_array_new(), folders = g_ptr_array_new();
+    Named named = {plan, part, sources, folders};
+    bool has_folder = plan->site.alone;
+    EACH (Script, script, part->scripts)
+        if (!g_hash_table_contains(plan->build_files, script->file))
+            g_hash_table_insert(plan->build_files, script->file, cmake_script_text(part, script));
+    EACH (Script, script, part->scripts) {
+        EACH (const CmakeCommand, command, script->kept)
+            take_named(&named, script, command);
+        has_folder |= !script->shared;
+    }
+    /* CMake may compute the names of a day's sources. */
+    EACH (Node, file, plan->site.files)
+        if (has_folder && node_is_source(file) && !source_starts_program(file))
+            take(&named, file);
+    EACH (Node, folder, part->vendored)
+        take_vendored(&named, folder);
+    add_sources(&named);
+}
