@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "execute/cache.h"
 #include "execute/cmake/ctest.h"
+#include "execute/cmake/detection.h"
 #include "execute/cmake/launcher.h"
 #include "execute/cmake/product.h"
 #include "execute/messages.h"
@@ -168,7 +169,10 @@ static bool configure(const Attempt *attempt, const char *main, bool *configured
         return true;
     g_auto(GStrv) argv = configure_command(attempt, main);
     set_launcher(attempt, NULL);
-    if (!file_api_query(attempt->build, error) ||
+    g_autofree char *detection = detection_entry(attempt->builder, attempt->recipe, attempt->source,
+                                                 attempt->steps->support);
+    if (!detection_recall(detection, attempt->build, error) ||
+        !file_api_query(attempt->build, error) ||
         !steps_run(attempt->steps, (const char *const *)argv, attempt->workspace->folder, error))
         return false;
     *configured = outcome_succeeded(&attempt->steps->last);
@@ -176,7 +180,8 @@ static bool configure(const Attempt *attempt, const char *main, bool *configured
         files_remove_tree(attempt->build);
         return true;
     }
-    return files_make_folder(attempt->records, error) && files_replace(path, wanted, -1, error);
+    return detection_keep(detection, attempt->build, error) &&
+           files_make_folder(attempt->records, error) && files_replace(path, wanted, -1, error);
 }
 
 static bool is_related(const CmakeTarget *target, const char *output) {

@@ -4,7 +4,7 @@ if(CMAKE_VERSION VERSION_LESS 3.19)
 endif()
 set(GPUREC_SUPPORT "${CMAKE_CURRENT_LIST_DIR}")
 set(CMAKE_CUDA_COMPILER "${GPUREC_SUPPORT}/bin/nvcc")
-set(CUDA_NVCC_EXECUTABLE "${GPUREC_SUPPORT}/bin/nvcc")
+set(ENV{CUDA_NVCC_EXECUTABLE} "${GPUREC_SUPPORT}/bin/nvcc") # for FindCUDA
 include_guard(GLOBAL)
 
 # Many projects name their author's toolkit by its path.
