@@ -18,8 +18,8 @@ SOURCES := $(filter-out recorder/tracer/% recorder/pin/% recorder/sentinel/% rec
 	$(sort $(shell find recorder -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
 EMBEDDED := $(sort $(shell find db/migrations db/queries reports recorder/tracer kernels/host \
-	recorder/pin recorder/sentinel recorder/execute/support recorder/flows/fleet/job.sh \
-	-type f ! -name '*.md' ! -path 'reports/out/*' 2>/dev/null))
+	recorder/pin recorder/sentinel recorder/execute/support recorder/python recorder/flows/fleet/job.sh \
+	-type f ! -name '*.md' ! -name '*.pyc' ! -path 'reports/out/*' 2>/dev/null))
 # The tracer is compiled on the GPU's machine, which may have no development packages.
 XXHASH = $(shell pkg-config --variable=includedir libxxhash)/xxhash.h
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*_test.c))

@@ -2,6 +2,7 @@
 
 #include "assess/call_errors.h"
 #include "assess/declining.h"
+#include "assess/exceptions.h"
 #include "assess/inspections.h"
 #include "assess/line_doubts.h"
 #include "assess/repeats.h"
@@ -23,13 +24,25 @@ static char *failure_reason(const Reading *reading, const Remark *failure, int c
                        NULL);
 }
 
+static char *exception_reason(const Reading *reading) {
+    g_autoptr(GPtrArray) exceptions = exceptions_read(reading->text);
+    if (!exceptions->len)
+        return NULL;
+    g_autofree char *name =
+        reading->failing_case ? text_excerpt(reading->failing_case, QUOTE_WIDTH) : NULL;
+    return g_strconcat(exceptions->pdata[0], name ? "; the failing case is " : NULL, name, NULL);
+}
+
 static void assess_exit(Sample *sample, const Reading *reading, const Rules *rules) {
     int code = sample->outcome.code;
     const Remark *failure = reading_find(reading, MEANING(FAILURE));
+    g_autofree char *raised = code ? exception_reason(reading) : NULL;
     g_autofree char *error = sample->trace ? unexpected_error(sample->trace, rules) : NULL;
     if ((sample->reason = unsupported_reason(&sample->outcome)) ||
         ((code || !error) && (sample->reason = declined_reason(reading, code))))
         sample->status = STATUS_SKIPPED;
+    else if (raised)
+        sample->reason = g_steal_pointer(&raised);
     else if (failure)
         sample->reason = failure_reason(reading, failure, code);
     else if (code)

@@ -127,7 +127,7 @@ int cmd_run(int argc, char **argv) {
     g_autoptr(Machine) machine = machine_start(&options, &error);
     g_autoptr(GPtrArray) lessons = machine ? course_lessons(call.course, flags.only, &error) : NULL;
     if (!lessons || !check_found(&call, &flags, lessons, &error) ||
-        !machine_equip(machine, lessons, &error))
+        !machine_equip(machine, call.course, lessons, &error))
         return cli_fail(error);
 
     json_auto_t *documents = json_array();

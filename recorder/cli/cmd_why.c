@@ -40,8 +40,9 @@ int cmd_why(int argc, char **argv) {
         return cli_fail(error);
     g_autoptr(GPtrArray) cells = workspace_cells(&workspace, call.operands, NULL, &error);
     g_autoptr(GPtrArray) lessons = cells ? find_lesson(&call, cells, &error) : NULL;
-    g_autoptr(Device) opened =
-        lessons && machine_equip(machine, lessons, &error) ? device_open(machine, 0, &error) : NULL;
+    g_autoptr(Device) opened = lessons && machine_equip(machine, call.course, lessons, &error)
+                                   ? device_open(machine, 0, &error)
+                                   : NULL;
     const Run *run = opened ? opened->run : NULL;
     const Lesson *lesson = run ? lessons->pdata[0] : NULL;
     g_autoptr(Inquiry) inquiry = lesson ? why_inquire(opened, call.store, lesson, &error) : NULL;

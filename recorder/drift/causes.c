@@ -71,6 +71,17 @@ static char *all_commands(const Result *result) {
     return g_strconcat(build, *build && run ? " && " : "", run, NULL);
 }
 
+static void add_package_causes(GPtrArray *causes, const Result *before, const Result *after) {
+    for (char **to = after->packages; to && *to; to++) {
+        const char *from = result_other_version(before, *to);
+        int name = (int)strcspn(*to, " ");
+        if (from)
+            add_cause(
+                causes, "package", from, *to,
+                g_strdup_printf("%.*s went from%s to%s", name, from, from + name, *to + name));
+    }
+}
+
 GPtrArray *drift_causes(const Result *before, const Result *after) {
     GPtrArray *causes = g_ptr_array_new_with_free_func(cause_free);
     const Environment *then = &before->run->environment, *now = &after->run->environment;
@@ -81,6 +92,7 @@ GPtrArray *drift_causes(const Result *before, const Result *after) {
             add_cause(causes, "flags", from, to,
                       g_strdup_printf("the commands went from `%s` to `%s`", from, to));
     }
+    add_package_causes(causes, before, after);
     add_if_changed(causes, "toolkit", then->toolkit, now->toolkit);
     add_if_changed(causes, "host compiler", then->host_compiler, now->host_compiler);
     if (!json_equal(then->variables, now->variables)) {

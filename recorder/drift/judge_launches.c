@@ -118,6 +118,17 @@ void judge_launches(const ResultPair *pair) {
     g_auto(Traces) traces = traces_of(pair);
     if (!traces.before->len || !traces.after->len)
         return;
+    const char *excuse = pair->tonight->recipe && pair->tonight->recipe->tunes
+                             ? "it tunes its kernels by timing them"
+                         : result_has_other_packages(pair->tonight, pair->baseline)
+                             ? "a package has changed, and its kernels with it"
+                             : NULL;
+    if (excuse) {
+        if (((const Trace *)traces.after->pdata[0])->kernels->len)
+            findings_add(pair->findings, KIND_LAUNCH, LEVEL_NOTE, "launches are not compared: %s",
+                         excuse);
+        return;
+    }
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(launches_free);
     gather_launches(by_key, all, traces.before);

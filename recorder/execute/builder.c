@@ -8,6 +8,7 @@
 #include "execute/cmake/workspace.h"
 #include "execute/diagnosis.h"
 #include "execute/messages.h"
+#include "execute/python_build.h"
 #include "execute/scratch.h"
 
 #include <string.h>
@@ -17,17 +18,9 @@ void product_clear(Product *product) {
     g_free(product->reason);
     g_clear_pointer(&product->build, build_free);
     g_free(product->tree);
+    inventory_clear(&product->inventory);
     g_strfreev(product->run);
     *product = (Product){0};
-}
-
-bool recipe_lay_out(const Recipe *recipe, const char *root, GError **error) {
-    EACH (const SourceFile, file, recipe->files) {
-        g_autofree char *path = g_build_filename(root, file->path, NULL);
-        if (!files_write(path, file->content, file->executable, error))
-            return false;
-    }
-    return scratch_make_folders(recipe, root, error);
 }
 
 static bool uses_cmake(const Builder *builder, const Recipe *recipe) {
@@ -122,7 +115,10 @@ static bool run_commands(const Builder *builder, const Recipe *recipe, const cha
      * space as the end of the name, so the name is relative. Under DEPENDENCIES_OUTPUT it would
      * pass over a missing <header>. */
     steps_set_variable(steps, "SUNPRO_DEPENDENCIES", ".gpurec-headers");
-    EACH (char *, command, build->commands) {
+    if (recipe->python)
+        steps->environment = python_environment(builder->python, steps->environment);
+    EACH (char *, written, build->commands) {
+        g_auto(GStrv) command = recipe->python ? python_command(written) : g_strdupv(written);
         g_autofree const char **argv =
             g_memdup2(command, (g_strv_length(command) + 1) * sizeof *command);
         if (nvcc && is_nvcc(argv[0]))
@@ -265,6 +261,8 @@ static bool build(const Builder *builder, const Recipe *recipe, const Product *t
     *product = (Product){.status = STATUS_BUILT,
                          .build = recipe->build->len ? plan_build(builder, recipe) : NULL};
     product->key = make_key(builder, recipe, product->build);
+    if (recipe->python && !python_check(builder, recipe, product, error))
+        return false;
     if (!product->build)
         return true;
     g_autofree char *entry = cache_entry(builder->cache, product->key);
@@ -360,7 +358,7 @@ bool builder_build_all(const Builder *builder, Recipe *const *recipes, Product *
     guint started = 0;
     for (guint i = 0; i < count; i++) {
         tasks[i] = (Task){builder, recipes[i], .product = &products[i]};
-        if (recipes[i] && !recipes[i]->build->len)
+        if (recipes[i] && !recipes[i]->build->len && !recipes[i]->python)
             run_tasks(&tasks[i], finished);
         else if (recipes[i] && enqueue(&tasks[i], tasks, lasts))
             g_ptr_array_add(firsts, &tasks[i]);

@@ -6,6 +6,7 @@
 #ifndef GPUREC_EXECUTE_BUILDER_H
 #define GPUREC_EXECUTE_BUILDER_H
 
+#include "execute/python.h"
 #include "execute/target.h"
 #include "model/result.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     Targeting targeting;
     const char *compilers;    /* text that changes whenever the compilers or their variables do */
     bool lacks_host_compiler; /* nvcc has none, unless a lesson names its own */
+    const Python *python;     /* NULL where no lesson needs it, or there is none */
+    bool runs_nothing;        /* so only a check of its own can find a syntax error in Python */
 } Builder;
 
 /* Owns its fields. */
@@ -28,6 +31,7 @@ typedef struct {
     Build *build; /* NULL for a recipe with no build commands */
     char *tree;   /* what the build made; NULL unless there were commands and they succeeded */
     GStrv run;    /* how CMake's project runs it, or NULL; see product_settle_run */
+    Inventory inventory; /* of a Python lesson; else empty */
 } Product;
 
 void product_clear(Product *product);
@@ -48,8 +52,5 @@ bool builder_build_all(const Builder *builder, Recipe *const *recipes, Product *
 /* Looks for a build from an earlier night, whatever has changed since, and keeps it from being
  * pruned. `product` may be NULL; it gets no `build`. */
 bool builder_recall(const Builder *builder, const char *key, Product *product);
-
-/* Writes the recipe's files under `root`. */
-bool recipe_lay_out(const Recipe *recipe, const char *root, GError **error);
 
 #endif

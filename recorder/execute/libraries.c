@@ -23,6 +23,7 @@ typedef struct {
     const char *const *flags;
     const char *platform;   /* text that changes whenever it must be compiled again */
     const char *dependency; /* a file of which the same holds, or "" */
+    bool names_units;       /* `flags` name the C files, which are not all of them */
 } Library;
 
 static bool compile(const Library *library, const char *cache, const char *staging,
@@ -35,7 +36,7 @@ static bool compile(const Library *library, const char *cache, const char *stagi
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "cc", "-std=c11", "-D_GNU_SOURCE", "-O2", "-shared", "-fPIC",
                             "-fvisibility=hidden", "-pthread", "-o", path, NULL);
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+    for (const EmbeddedFile *file = embedded_files; file->path && !library->names_units; file++)
         if (g_str_has_prefix(file->path, library->sources) && g_str_has_suffix(file->path, ".c"))
             g_strv_builder_add(words, file->path);
     g_strv_builder_addv(words, (const char **)library->flags);
@@ -56,7 +57,8 @@ static bool compile(const Library *library, const char *cache, const char *stagi
 static char *prepare(const Library *library, GError **error) {
     g_autofree char *cache = files_cache_folder();
     g_autofree char *digest = embedded_digest((const char *[]){library->sources, NULL});
-    g_autofree char *inputs = g_strjoin("\n", digest, library->platform, library->dependency, NULL);
+    g_autofree char *inputs =
+        g_strjoin("\n", library->file, digest, library->platform, library->dependency, NULL);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, inputs, -1);
     g_autofree char *entry = cache_entry(cache, key);
     if (!cache_touch(entry) || !cache_is_current(entry)) {
@@ -95,7 +97,7 @@ char *libraries_tracer(const Toolkit *toolkit, GError **error) {
                            NULL};
     return prepare(&(Library){"tracer.so", "recorder/tracer/",
                               "the tracer doesn't compile with this toolkit", flags, platform,
-                              toolkit->cupti_library},
+                              toolkit->cupti_library, false},
                    error);
 }
 
@@ -109,7 +111,17 @@ static char *describe_platform(void) {
 char *libraries_sentinel(GError **error) {
     g_autofree char *platform = describe_platform();
     return prepare(&(Library){"sentinel.so", "recorder/sentinel/", "the sentinel doesn't compile",
-                              (const char *[]){NULL}, platform, ""},
+                              (const char *[]){NULL}, platform, "", false},
+                   error);
+}
+
+char *libraries_digests(GError **error) {
+    g_autofree char *platform = describe_platform();
+    const char *flags[] = {"recorder/tracer/capture/values.c",
+                           "recorder/tracer/capture/allocations.c", "-fvisibility=default", NULL};
+    return prepare(&(Library){"digests.so", "recorder/tracer/",
+                              "the library that digests arrays doesn't compile", flags, platform,
+                              "", true},
                    error);
 }
 
@@ -117,7 +129,7 @@ char *libraries_pin(GError **error) {
     g_autofree char *platform = describe_platform();
     g_autofree char *path =
         prepare(&(Library){"pin.so", "recorder/pin/", "the library that pins seeds doesn't compile",
-                           (const char *[]){"-ldl", NULL}, platform, ""},
+                           (const char *[]){"-ldl", NULL}, platform, "", false},
                 error);
     /* LD_PRELOAD splits at these, and has no escapes. */
     int file = path && strpbrk(path, " :") ? open(path, O_RDONLY | O_CLOEXEC) : -1;

@@ -17,4 +17,7 @@ char *libraries_sentinel(GError **error);
 /* The path is fit for LD_PRELOAD, for as long as this process lives. */
 char *libraries_pin(GError **error);
 
+/* The calls of tracer/capture/values.h, for a Python lesson to digest its arrays with. */
+char *libraries_digests(GError **error);
+
 #endif

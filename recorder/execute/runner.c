@@ -17,7 +17,7 @@ enum { LEAST_FREE_BYTES = 1 << 20 };
 
 bool runner_uses_single_queue(const Runner *runner, const Recipe *recipe) {
     static GRegex *streams, *libraries;
-    if (!runner->card || !recipe->cuda || g_getenv(SINGLE_QUEUE_VARIABLE) ||
+    if (!runner->card || !recipe->cuda || recipe->python || g_getenv(SINGLE_QUEUE_VARIABLE) ||
         g_environ_getenv(recipe->env, SINGLE_QUEUE_VARIABLE))
         return false;
     EACH (char *, command, recipe->build) {
@@ -42,7 +42,8 @@ bool runner_uses_single_queue(const Runner *runner, const Recipe *recipe) {
 }
 
 bool runner_pins(const Runner *runner, const Program *program) {
-    return runner->pin && program->product->tree && !program->rules->unpinned && !program->unpinned;
+    bool can = program->recipe->python || (runner->pin && program->product->tree);
+    return can && !program->rules->unpinned && !program->unpinned;
 }
 
 static bool is_dynamic_program(const char *path) {
@@ -62,7 +63,7 @@ static bool is_dynamic_program(const char *path) {
 
 bool runner_moves_clock(const Runner *runner, const Program *program) {
     const Recipe *recipe = program->recipe;
-    if (!runner_pins(runner, program) || !strchr(recipe->run[0], '/'))
+    if (recipe->python || !runner_pins(runner, program) || !strchr(recipe->run[0], '/'))
         return false;
     g_autofree char *path =
         g_build_filename(program->product->tree, recipe->folder, recipe->run[0], NULL);
@@ -126,6 +127,12 @@ static GStrv run_environment(const Job *job, const char *root, const char *folde
         environment = set_variable(environment, "CUDA_VISIBLE_DEVICES", runner->card);
     if (runner_uses_single_queue(runner, recipe))
         environment = set_variable(environment, SINGLE_QUEUE_VARIABLE, "1");
+    if (recipe->python)
+        return python_run_environment(
+            runner->python, environment,
+            &(PythonRun){job->program->product->key, root,
+                         .pinned = trace && runner_pins(runner, job->program),
+                         .watched = trace && !job->program->unpinned});
     if (runner->libraries && recipe->cuda)
         environment = append_to_variable(environment, "LD_LIBRARY_PATH", runner->libraries);
     return add_pinning(environment, job, root);
@@ -207,7 +214,7 @@ static const char *explain_absence(const Runner *runner, const Recipe *recipe, c
     if (runner->card && !runner->tracer) /* nothing could tell whether it started CUDA */
         return runner->no_tracer_reason;
     /* On a GPU, a CUDA program's silence never means that nothing was launched. */
-    if (runner->card && recipe->cuda)
+    if (runner->card && recipe->cuda && !recipe->python)
         return TRACE_SILENT;
     return trace->errors->len ? NULL : TRACE_NOT_NEEDED;
 }
@@ -236,7 +243,8 @@ Sample *runner_sample(const Runner *runner, const Program *program, RunMode mode
         mode.traced ? g_strdup_printf("%s/trace-%d.jsonl", runner->scratch,
                                       mode.side_by_side ? g_atomic_int_add(&traces, 1) + 1 : 0)
                     : NULL;
-    g_auto(GStrv) argv = command_keeping_exit_codes(program->recipe->run);
+    g_auto(GStrv) command = command_keeping_exit_codes(program->recipe->run);
+    g_auto(GStrv) argv = program->recipe->python ? python_command(command) : g_strdupv(command);
     Process process = {.argv = (const char *const *)argv,
                        .timeout_seconds = program->rules->timeout_seconds};
     sample->pinned = mode.traced && runner_pins(runner, program);

@@ -19,6 +19,7 @@ typedef struct {
     const char *no_tracer_reason; /* set unless `tracer` is the real one */
     const char *pin;              /* the library that pins seeds */
     const char *values;           /* the value cache */
+    const Python *python;
 } Runner;
 
 /* A built lesson. All borrowed. */
@@ -26,7 +27,7 @@ typedef struct {
     const Recipe *recipe;
     const Product *product;
     const Rules *rules;
-    bool unpinned; /* it fails with its seeds pinned */
+    bool unpinned; /* it fails with its seeds pinned, or if Python, with its arrays watched */
 } Program;
 
 typedef struct {

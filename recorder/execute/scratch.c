@@ -25,3 +25,12 @@ bool scratch_make_links(const Recipe *recipe, const char *root, GError **error) 
     }
     return true;
 }
+
+bool recipe_lay_out(const Recipe *recipe, const char *root, GError **error) {
+    EACH (const SourceFile, file, recipe->files) {
+        g_autofree char *path = g_build_filename(root, file->path, NULL);
+        if (!files_write(path, file->content, file->executable, error))
+            return false;
+    }
+    return scratch_make_folders(recipe, root, error);
+}

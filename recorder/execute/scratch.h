@@ -12,4 +12,7 @@ bool scratch_make_folders(const Recipe *recipe, const char *root, GError **error
  * build has taken is left alone. */
 bool scratch_make_links(const Recipe *recipe, const char *root, GError **error);
 
+/* Writes the recipe's files under `root`. */
+bool recipe_lay_out(const Recipe *recipe, const char *root, GError **error);
+
 #endif

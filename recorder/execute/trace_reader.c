@@ -175,17 +175,19 @@ static bool read_copy(Reader *reader, const json_t *event) {
     return true;
 }
 
-/* A buffer that the tracer read by itself. NULL where the event is garbled. */
+/* A buffer that the tracer read by itself, or a named array. NULL where the event is garbled. */
 static Copy *read_buffer(const json_t *event) {
     const char *xxh3 = json_string_value(json_object_get(event, "xxh3"));
     const char *after = json_string_value(json_object_get(event, "after"));
     json_int_t parameter = json_integer_value(json_object_get(event, "parameter"));
+    const char *name = json_string_value(json_object_get(event, "name"));
     Copy copy;
-    if (!after || (xxh3 && !is_xxh3(xxh3)) || !read_data(event, &copy))
+    if (!(after || name) || (xxh3 && !is_xxh3(xxh3)) || !read_data(event, &copy))
         return NULL;
     copy.parameter = (int)CLAMP(parameter, UNKNOWN, G_MAXINT16);
     copy.digest = xxh3 ? g_strconcat(XXH3_PREFIX, xxh3, NULL) : g_strdup("");
-    copy.after = stable_symbol(after);
+    copy.path = name ? text_excerpt(name, NAME_WIDTH) : NULL;
+    copy.after = name ? g_strdup(copy.path) : stable_symbol(after);
     return g_memdup2(&copy, sizeof copy);
 }
 

@@ -21,6 +21,7 @@ static void node_free(gpointer data) {
     g_clear_pointer(&node->header, header_free);
     g_clear_pointer(&node->scan, scan_free);
     g_clear_pointer(&node->symbols, symbols_free);
+    g_clear_pointer(&node->python, python_scan_free);
     g_free(node->hash);
     g_free(node->unreadable);
     g_free(node->path);
@@ -128,7 +129,8 @@ const GPtrArray *tree_files_named(Tree *tree, const char *name) {
 static bool is_made_by_a_tool(Node *folder) {
     return *folder->name == '.' ||
            word_listed("evidence __pycache__ __MACOSX node_modules CMakeFiles", folder->name) ||
-           node_find(folder, "CMakeCache.txt") || node_find(folder, "pyvenv.cfg");
+           node_find(folder, "CMakeCache.txt") || node_find(folder, "pyvenv.cfg") ||
+           node_find(folder, "conda-meta");
 }
 
 /* A walk passes one link at most, and none that leads back up. */

@@ -8,6 +8,7 @@
 
 #include "lesson/header.h"
 #include "model/recipe.h"
+#include "source/python.h"
 #include "source/symbols.h"
 
 enum {
@@ -34,6 +35,7 @@ typedef struct Node {
     Header *header;
     Scan *scan;
     Symbols *symbols;
+    PythonScan *python; /* by modules.h */
 } Node;
 
 /* `root` is the course's: absolute, and free of links. */

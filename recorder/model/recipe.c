@@ -47,6 +47,10 @@ Recipe *recipe_copy(const Recipe *recipe) {
     copy->folder = g_strdup(recipe->folder);
     copy->run = g_strdupv(recipe->run);
     copy->cuda = recipe->cuda;
+    copy->python = recipe->python;
+    copy->imports = g_strdupv(recipe->imports);
+    copy->optional_imports = g_strdupv(recipe->optional_imports);
+    copy->tunes = recipe->tunes;
     copy->cmake = recipe->cmake ? cmake_recipe_copy(recipe->cmake) : NULL;
     copy->env = g_strdupv(recipe->env);
     copy->input_text = g_strdup(recipe->input_text);
@@ -72,6 +76,8 @@ void recipe_free(Recipe *recipe) {
     g_ptr_array_unref(recipe->files);
     g_ptr_array_unref(recipe->build);
     g_strfreev(recipe->run);
+    g_strfreev(recipe->imports);
+    g_strfreev(recipe->optional_imports);
     g_strfreev(recipe->env);
     g_free(recipe->input_text);
     g_free(recipe->input_file);

@@ -41,6 +41,10 @@ typedef struct {
     GStrv folders;      /* those that hold none of the files; may be NULL */
     GPtrArray *links;   /* Link */
     CmakeRecipe *cmake; /* NULL unless gpurec is to ask CMake for the target */
+    /* For a Python lesson. The lists hold top-level names from outside the course, or are NULL. */
+    bool python;
+    GStrv imports, optional_imports;
+    bool tunes; /* it times its kernels, and what it launches next depends on that */
 } Recipe;
 
 /* The overrides of lesson.json, resolved for one GPU model. */

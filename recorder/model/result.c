@@ -48,6 +48,7 @@ void result_free(Result *result) {
     g_clear_pointer(&result->recipe, recipe_free);
     rules_free(result->rules);
     g_free(result->build_key);
+    g_strfreev(result->packages);
     g_clear_pointer(&result->build, build_free);
     g_ptr_array_unref(result->samples);
     g_ptr_array_unref(result->inspections);
@@ -168,6 +169,21 @@ const Trace *result_trace(const Result *result) {
 
 bool result_is_rebuilt(const Result *result, const Result *baseline) {
     return g_strcmp0(result->build_key, baseline->build_key) != 0;
+}
+
+const char *result_other_version(const Result *result, const char *package) {
+    size_t name_length = strcspn(package, " ") + 1;
+    for (char **own = result->packages; own && *own; own++)
+        if (strncmp(*own, package, name_length) == 0 && !g_str_equal(*own, package))
+            return *own;
+    return NULL;
+}
+
+bool result_has_other_packages(const Result *result, const Result *baseline) {
+    for (char **package = result->packages; package && *package; package++)
+        if (result_other_version(baseline, *package))
+            return true;
+    return false;
 }
 
 bool result_is_emulated(const Result *result) {

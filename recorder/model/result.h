@@ -45,8 +45,8 @@ typedef struct {
 
 /* Something beside the lesson's behaviour that differs between two results. */
 typedef struct {
-    const char *what; /* "source", "flags", "toolkit", "host compiler", "variables", "driver",
-                         "card", "GPU model" or "system" */
+    const char *what; /* "source", "flags", "toolkit", "host compiler", "variables", "package",
+                         "driver", "card", "GPU model" or "system" */
     char *from, *to;  /* for "source", the start of each identity */
     char *summary;    /* "the toolkit went from 12.6.85 to 13.0.88", "add.cu changed" */
 } Cause;
@@ -98,6 +98,7 @@ typedef struct {
     Rules *rules;     /* never NULL */
     char *build_key;  /* hash of sources, commands and compilers; NULL with no recipe */
     Build *build;     /* NULL where nothing was compiled */
+    GStrv packages;   /* "Python 3.12.3", "torch 2.11.0"; NULL unless it is a Python lesson */
     /* Sample, in order of execution. The first is plain, and is the one that transcripts show. */
     GPtrArray *samples;
     bool single_queue;      /* they ran with SINGLE_QUEUE_VARIABLE set to 1 */
@@ -169,6 +170,10 @@ bool result_hung_when_traced(const Result *result, const Sample *sample);
 bool result_is_pinned(const Result *result);
 /* Whether its sources, flags or compilers differ from those of `baseline`. */
 bool result_is_rebuilt(const Result *result, const Result *baseline);
+/* Its own entry for `package`, which is another result's, where the versions differ; else NULL. */
+const char *result_other_version(const Result *result, const char *package);
+/* Whether Python, or a package that both import, has another version in the one. */
+bool result_has_other_packages(const Result *result, const Result *baseline);
 /* Whether the host back end stood in for nvcc and the GPU. */
 bool result_is_emulated(const Result *result);
 /* Whether it passed and was not emulated, so that its times mean something. */

@@ -42,7 +42,7 @@ typedef struct {
     char *after;         /* the kernel launched before it, or NULL */
     ValueType type;
     int parameter; /* of memory: which of that kernel's it was, from 0; else UNKNOWN */
-    char *path;    /* of a file: from the folder in which the lesson runs; else NULL */
+    char *path;    /* of a file, from the lesson's folder; a Python array's name, as is `after` */
 
     /* Not stored: which allocation it is from, and how many launches came before. 0 if unknown. */
     gint64 buffer, launches;

@@ -208,6 +208,9 @@ void plan_choose_inputs(Plan *plan) {
     Selection selection = {plan, chosen, outputs};
 
     choose_named_by_commands(&selection);
+    if (plan->modules)
+        EACH (Node, module, plan->modules->files)
+            choose(&selection, module);
     g_autoptr(GList) build_files = g_hash_table_get_keys(plan->build_files);
     for (const GList *file = build_files; file; file = file->next)
         choose(&selection, file->data);

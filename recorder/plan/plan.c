@@ -28,6 +28,8 @@ void plan_free(Plan *plan) {
     g_clear_pointer(&plan->rejected_words, g_ptr_array_unref);
     g_hash_table_unref(plan->mentioned);
     g_ptr_array_unref(plan->inputs);
+    g_clear_pointer(&plan->modules, modules_free);
+    g_clear_pointer(&plan->own_files, g_ptr_array_unref);
     g_clear_pointer(&plan->cmake, cmake_recipe_free);
     g_hash_table_unref(plan->build_files);
     g_free(plan);

@@ -6,6 +6,7 @@
 #define GPUREC_PLAN_PLAN_H
 
 #include "lesson/discover.h"
+#include "lesson/modules.h"
 #include "lesson/program.h"
 
 typedef struct {
@@ -24,6 +25,8 @@ typedef struct {
     /* For a CMake build, in which case `build` has the commands in reserve; else NULL. */
     CmakeRecipe *cmake;
     GHashTable *build_files; /* more inputs: a Node, and the GBytes that its recipe is to have */
+    Modules *modules;        /* of a Python lesson; else NULL */
+    GPtrArray *own_files;    /* Node: where a planner has narrowed the Site's files; else NULL */
 } Plan;
 
 Plan *plan_new(Lesson *lesson, const Site *site);

@@ -13,6 +13,7 @@
  * way it may add to the lesson's reasons. */
 typedef bool Planner(Plan *plan);
 
+Planner plan_python_build;   /* a Python script, a pytest file or a notebook */
 Planner plan_stated_build;   /* "build" in lesson.json, or a Build line */
 Planner plan_cmake_build;    /* a CMake project, in the folder or above it */
 Planner plan_make_build;     /* the folder's Makefile, if it would work on any card */
@@ -21,5 +22,8 @@ Planner plan_inferred_build; /* an nvcc command worked out from the sources */
 
 /* Sets `build` and `run` as far as they are stated. A stated run holds for every planner. */
 void plan_read_stated_commands(Plan *plan);
+/* The same for a Build or Run line that a planner has found in `file`. */
+void plan_read_build_line(Plan *plan, const Node *file, const char *line);
+void plan_read_run_line(Plan *plan, const Node *file, const char *line);
 
 #endif

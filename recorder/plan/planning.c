@@ -10,8 +10,8 @@
 
 #include <string.h>
 
-static Planner *const planners[] = {plan_compile_only, plan_stated_build, plan_cmake_build,
-                                    plan_make_build, plan_inferred_build};
+static Planner *const planners[] = {plan_compile_only, plan_python_build, plan_stated_build,
+                                    plan_cmake_build,  plan_make_build,   plan_inferred_build};
 
 /* A shared -I is a path from the course's root. */
 static char *shared_flag(const Plan *plan, const char *flag, bool follows_i) {
@@ -84,6 +84,9 @@ static void choose_commands(Plan *plan, const Course *course) {
 static void note_used(const Plan *plan, GHashTable *used) {
     EACH (Node, source, plan->program->sources)
         g_hash_table_add(used, source);
+    if (plan->modules)
+        EACH (Node, module, plan->modules->files)
+            g_hash_table_add(used, module);
     if (plan->site.entry)
         g_hash_table_add(used, plan->site.entry);
     bool scripted = plan->opaque || (!plan->site.main && !plan->site.entry);

@@ -4,6 +4,7 @@
 #include "lesson/identity.h"
 #include "plan/commands.h"
 #include "plan/paths.h"
+#include "plan/python.h"
 
 #include <string.h>
 
@@ -41,6 +42,10 @@ static SourceFile *source_file_of(Plan *plan, Node *input, const Node *top) {
                     g_str_has_prefix(node_text(input), "\177ELF") ||
                     node_has_extension(input, "sh") ||
                     (*plan->run && g_str_has_suffix(*plan->run, input->name));
+    g_autoptr(GBytes) canonical = plan_python_content(plan, input);
+    if (canonical)
+        return source_file_new(path, canonical,
+                               *plan->run && g_str_has_suffix(*plan->run, input->name));
     SourceFile *file = g_new(SourceFile, 1);
     *file = (SourceFile){.path = g_steal_pointer(&path),
                          .hash = g_strdup(node_hash(input)),
@@ -100,6 +105,7 @@ Recipe *plan_recipe(Plan *plan) {
     recipe->run = g_strdupv(plan->run);
     settings_apply_run(plan->lesson->settings->document, recipe);
     recipe->cuda = needs_nvcc(plan);
+    plan_describe_python(plan, recipe);
     recipe->identity = identity_of(recipe);
     return g_steal_pointer(&recipe);
 }

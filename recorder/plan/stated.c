@@ -14,6 +14,16 @@ static const char *build_line(const Plan *plan) {
     return plan->site.main ? node_header(plan->site.main)->build : NULL;
 }
 
+void plan_read_build_line(Plan *plan, const Node *file, const char *line) {
+    g_autoptr(GError) error = NULL;
+    GPtrArray *commands = commands_parse(line, &error);
+    if (commands)
+        g_ptr_array_extend_and_steal(plan->build, commands);
+    else
+        lesson_refuse(plan->lesson, "the Build line of %s: %s", file->name, error->message);
+    reasons_add(plan->lesson->reasons, "%s has a Build line", file->name);
+}
+
 static void read_build(Plan *plan) {
     const json_t *build = setting(plan, "build");
     const char *line = build_line(plan);
@@ -24,19 +34,12 @@ static void read_build(Plan *plan) {
                             settings_strings(single ? build : json_array_get(build, i)));
         reasons_add(plan->lesson->reasons, "lesson.json gives the build command");
     } else if (line) {
-        g_autoptr(GError) error = NULL;
-        GPtrArray *commands = commands_parse(line, &error);
-        if (commands)
-            g_ptr_array_extend_and_steal(plan->build, commands);
-        else
-            lesson_refuse(plan->lesson, "the Build line of %s: %s", plan->site.main->name,
-                          error->message);
-        reasons_add(plan->lesson->reasons, "%s has a Build line", plan->site.main->name);
+        plan_read_build_line(plan, plan->site.main, line);
     }
 }
 
 /* "./scan [size]" runs with none, and "./scan <file>" can't run as it stands. */
-static void read_run_line(Plan *plan, const char *line) {
+void plan_read_run_line(Plan *plan, const Node *file, const char *line) {
     static GRegex *optional, *required;
     g_autofree char *bare = g_regex_replace_literal(
         text_regex(&optional, "(\\s+\\[[\\w<-][^][]*\\])+$"), line, -1, 0, "", 0, NULL);
@@ -48,9 +51,8 @@ static void read_run_line(Plan *plan, const char *line) {
     g_autoptr(GError) error = NULL;
     plan->run = command_parse(runnable, &error);
     if (!plan->run)
-        lesson_refuse(plan->lesson, "the Run line of %s: %s", plan->site.main->name,
-                      error->message);
-    reasons_add(plan->lesson->reasons, "%s has a Run line", plan->site.main->name);
+        lesson_refuse(plan->lesson, "the Run line of %s: %s", file->name, error->message);
+    reasons_add(plan->lesson->reasons, "%s has a Run line", file->name);
 }
 
 static void read_run(Plan *plan) {
@@ -58,7 +60,7 @@ static void read_run(Plan *plan) {
         plan->run = settings_strings(setting(plan, "run"));
         reasons_add(plan->lesson->reasons, "lesson.json gives the run command");
     } else if (plan->site.main && node_header(plan->site.main)->run) {
-        read_run_line(plan, node_header(plan->site.main)->run);
+        plan_read_run_line(plan, plan->site.main, node_header(plan->site.main)->run);
     }
     for (char **word = plan->run; word && *word; word++)
         paths_note_mentions(plan, *word);

@@ -81,6 +81,9 @@ static void add_environment(GString *text, const Result *result) {
               environment->toolkit ? environment->toolkit : "");
     add_fact(text, "Host compiler", environment->host_compiler, unknown, "host_compiler");
     add_fact(text, "System", environment->os, unknown, "os");
+    g_autofree char *packages = result->packages ? g_strjoinv(", ", result->packages) : NULL;
+    if (packages)
+        add_field(text, "Packages", "%s", packages);
     add_pairs(text, "Variables", environment->variables, "=");
     if (result->recipe)
         add_field(text, "Source", "sha256 %s", result->recipe->identity);

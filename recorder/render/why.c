@@ -17,6 +17,16 @@ static void print_experiment(const Experiment *experiment) {
     }
 }
 
+static void print_packages(const Inquiry *inquiry) {
+    const char *before = "A package made the difference: ";
+    EACH (const Cause, cause, inquiry->changes)
+        if (g_str_equal(cause->what, "package")) {
+            say("%s%s", before, cause->summary);
+            before = "; ";
+        }
+    say(".\n");
+}
+
 void print_inquiry(const char *lesson, const Run *run, const Inquiry *inquiry,
                    const GPtrArray *culprits) {
     say("%s on %s, against run %s\n", lesson, model_label(run->environment.model),
@@ -31,6 +41,8 @@ void print_inquiry(const char *lesson, const Run *run, const Inquiry *inquiry,
     EACH (const char, culprit, culprits) {
         if (g_str_equal(culprit, "unknown"))
             say("There is a difference whose cause these experiments can't tell.\n");
+        else if (g_str_equal(culprit, "package"))
+            print_packages(inquiry);
         else
             say("The %s made the difference%s.\n", culprit,
                 g_str_equal(culprit, "machine")

@@ -105,7 +105,11 @@ static const Layout recipe = {FORM_RECORD, .create = create_recipe, .fields = FI
     OPTIONAL(Recipe, input_file, &text),
     OPTIONAL(Recipe, folders, &paths),
     OPTIONAL(Recipe, links, LIST(&recipe_link)),
-    OPTIONAL(Recipe, cmake, &cmake))};
+    OPTIONAL(Recipe, cmake, &cmake),
+    OPTIONAL(Recipe, python, &flag),
+    OPTIONAL(Recipe, imports, &words),
+    OPTIONAL(Recipe, optional_imports, &words),
+    OPTIONAL(Recipe, tunes, &flag))};
 
 /* A Result always has rules, so there is never one to create. */
 static const Layout rules = {FORM_RECORD, .allows = valid_rules,
@@ -282,7 +286,8 @@ const Layout result_layout = STRUCT(
     OPTIONAL(Result, unpinned, &line),
     OPTIONAL(Result, repeats_run, &run_id),
     OPTIONAL(Result, unconfirmed, &line),
-    OPTIONAL(Result, inspected_in, &run_id));
+    OPTIONAL(Result, inspected_in, &run_id),
+    OPTIONAL(Result, packages, &words));
 
 const Layout verdict_layout = STRUCT(
     OPTIONAL(Result, edition, &id),

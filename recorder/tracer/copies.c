@@ -75,7 +75,8 @@ static void observe(CUDA_MEMCPY3D copy, CUstream stream) {
         buffers_uploaded(target_of(&copy), in_one_piece ? (const void *)copies_source(&copy) : NULL,
                          copy.WidthInBytes);
     }
-    if (region_bytes(&region) == 0 || (stream && driver_is_capturing(stream)))
+    if (region_bytes(&region) == 0 || (stream && driver_is_capturing(stream)) ||
+        driver_called_by_package())
         return;
     if (stream && place_of((CUdeviceptr)region.start) == PINNED) {
         copies_digest_in_stream(&region, copies_source(&copy), stream);

@@ -4,6 +4,7 @@
 #include <execinfo.h>
 #include <fnmatch.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 
@@ -68,6 +69,30 @@ bool driver_called_by_executable(void) {
     return find_caller("libcudart.so*", &caller) &&
            dladdr((void *)getauxval(AT_PHDR), &executable) &&
            caller.dli_fbase == executable.dli_fbase;
+}
+
+static bool lies_in_one_of(const char *path, const char *folders) {
+    for (size_t length; *folders; folders += length + (folders[length] == '\n')) {
+        length = strcspn(folders, "\n");
+        if (strncmp(path, folders, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool driver_called_by_package(void) {
+    const char *own_code = getenv("GPUREC_OWN_CODE");
+    Dl_info tracer, caller;
+    if (!own_code || !dladdr(&driver, &tracer))
+        return false;
+    void *frames[MAX_FRAMES];
+    int count = backtrace(frames, MAX_FRAMES);
+    for (int i = 0; i < count; i++)
+        if (dladdr(frames[i], &caller) && caller.dli_fname &&
+            caller.dli_fbase != tracer.dli_fbase &&
+            fnmatch("lib@(cuda|cudart|cupti)[.-]*", basename(caller.dli_fname), FNM_EXTMATCH) != 0)
+            return *caller.dli_fname != '.' && !lies_in_one_of(caller.dli_fname, own_code);
+    return true;
 }
 
 bool driver_start_thread(pthread_t *thread, void *(*body)(void *), void *argument) {

@@ -50,6 +50,10 @@ bool driver_called_by_library(void);
 /* In a callback: whether the call comes from the executable, through CUDA's runtime or not. Slow.
  */
 bool driver_called_by_executable(void);
+/* Whether the call comes from a Python package, and not from code in one of the folders that
+ * $GPUREC_OWN_CODE has on its lines. Such a package raises its own errors, and its arrays are
+ * reported from Python. */
+bool driver_called_by_package(void);
 /* pthread_create, for a thread that takes none of the program's signals. True on success. */
 bool driver_start_thread(pthread_t *thread, void *(*body)(void *), void *argument);
 

@@ -48,9 +48,9 @@ static void on_runtime_call(const CUpti_CallbackData *call) {
     }
     if (runtime_depth > 0) /* the call that loaded the tracer was entered unseen */
         runtime_depth--;
-    if (call->functionReturnValue && failures_returns_code(call->functionName))
-        failures_report(call->functionName, *(const int *)call->functionReturnValue,
-                        kernels_last());
+    const int *code = call->functionReturnValue;
+    if (code && failures_returns_code(call->functionName) && *code && !driver_called_by_package())
+        failures_report(call->functionName, *code, kernels_last());
 }
 
 static bool called_by_program(void) {
@@ -131,7 +131,7 @@ static void on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData *call) 
     if (code == CUDA_SUCCESS)
         after_driver_call(id, call);
     else if (code == CUDA_ERROR_NOT_READY || is_probe(call->functionName, code) ||
-             !called_by_program())
+             !called_by_program() || driver_called_by_package())
         return;
     else if (exiting) /* after a fault, each step of the runtime's teardown fails with it */
         failures_report_unseen(call->functionName, code, kernels_last());

@@ -393,6 +393,9 @@ Weighing weigh_pinned_runs(const ResultPair *pair, const OddRuns *odd, Weighing 
         weighing = weigh(&comparison);
     if (matches && plain->if_seeded < plain->level && seeding_of(&comparison) == SEEDS_SHOW)
         plain->level = plain->if_seeded;
+    /* In a plain run another configuration may win, and round otherwise. */
+    if (matches && !pair->rebuilt && pair->tonight->recipe && pair->tonight->recipe->tunes)
+        plain->level = LEVEL_NOTE;
     if (plain->level == LEVEL_NOTE)
         add_steady_values(&comparison, &weighing);
     add_uncompared(&comparison, &weighing);

@@ -258,6 +258,22 @@ void judge_timing(const ResultPair *pair) {
     doubt_uncompared(pair);
 }
 
+/* A duel of Python lessons takes minutes, so it is kept for an edit that leaves the results right
+ * and a kernel new or suspect. */
+static bool is_worth_a_slow_duel(const Result *tonight, const SeriesSet *before,
+                                 const SeriesSet *after) {
+    EACH (const Finding, finding, tonight->findings)
+        if (finding->kind == KIND_RESULT && finding->level == LEVEL_DRIFT &&
+            finding->size == SIZE_LARGE)
+            return false;
+    EACH (const Series, series, after->all) {
+        const Series *known = series_find(before, series->timing.key);
+        if (known ? screen(known, series) == PACE_SLOWER : !series->timing.printed)
+            return true;
+    }
+    return false;
+}
+
 DuelNeed drift_duel_need(const Result *tonight, const Result *baseline) {
     DuelNeed need = {0};
     if (!baseline || !result_is_rebuilt(tonight, baseline) || !result_has_real_times(tonight) ||
@@ -269,6 +285,8 @@ DuelNeed drift_duel_need(const Result *tonight, const Result *baseline) {
     bool poor = best_condition(baseline->samples) >= CARD_HOT;
     g_autoptr(SeriesSet) before = series_gather(baseline->samples, tonight->rules, CARD_SHARED);
     g_autoptr(SeriesSet) after = series_gather(tonight->samples, tonight->rules, CARD_SHARED);
+    if (tonight->recipe && tonight->recipe->python && !is_worth_a_slow_duel(tonight, before, after))
+        return (DuelNeed){0};
     EACH (const Series, series, after->all) {
         const Series *known = series_find(before, series->timing.key);
         need.plain |=

@@ -12,6 +12,9 @@ static char *short_kernel_name(const char *mangled) {
 char *slot_name(const Slot *slot, const Copy *copy) {
     if (slot->kind == SLOT_FILE)
         return text_excerpt(copy->path ? copy->path : "a file", 2 * NAME_WIDTH);
+    if (copy->path)
+        return g_strdup_printf("the array %s (%" G_GINT64_FORMAT " bytes)", copy->path,
+                               copy->bytes);
     g_autofree char *kernel = copy->after && *copy->after ? short_kernel_name(copy->after) : NULL;
     if (slot->kind == SLOT_COPY)
         return g_strdup_printf("copy %u of %u (%" G_GINT64_FORMAT " bytes%s%s)", slot->index + 1,

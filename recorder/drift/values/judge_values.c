@@ -120,6 +120,7 @@ static char *describe_departure(const Slot *slot, const Wobble *wobble, const Co
     if (!first || !copy)
         return g_strdup(copy                      ? " is new"
                         : slot->kind == SLOT_FILE ? " is no longer written"
+                        : first && first->path    ? " is gone"
                                                   : " is no longer written by a kernel");
     g_autofree char *change = difference ? difference_text(difference) : NULL;
     g_autofree char *length =
@@ -156,6 +157,11 @@ static void report(Judging *judging, const Slot *slot, const Wobble *wobble,
         level = MIN(level, LEVEL_UNSURE);
     if ((!first && slot->kind == SLOT_MEMORY) || (wobble->had_odd_run && !judging->pair->rebuilt))
         level = MIN(level, LEVEL_UNSURE);
+    /* A variable may go in tidying up, or come back under another name with a wrong value. */
+    if (slot->kind == SLOT_MEMORY && first && first->path && !copy) {
+        level = MIN(level, LEVEL_UNSURE);
+        doubt_edit(judging->pair, "results", "%s is gone", name);
+    }
     /* Other seeds explain it. */
     if (result_is_pinned(judging->pair->baseline) != result_is_pinned(judging->pair->tonight) &&
         first && copy && first->bytes == copy->bytes && !found->nonfinite &&
@@ -218,7 +224,7 @@ static void judge_slot(Judging *judging, Slot *slot) {
     if (is_ignored(first ? first : tonight, judging->pair->tonight->rules))
         return;
     if (slot_is_read_elsewhere(slot, judging->slots)) {
-        if (first)
+        if (first && !first->path)
             note_uncompared(judging, slot, "is no longer read at that point");
         return;
     }

@@ -72,7 +72,8 @@ static char *key_of(const Copy *copy, SlotKind kind, int attempt) {
     if (kind == SLOT_FILE)
         return attempt == 0 ? g_strdup(copy->path ? copy->path : "") : timeless_path(copy);
     char *parameter = g_strdup_printf("%d %s", copy->parameter, copy->after ? copy->after : "");
-    if (attempt == 2)
+    /* An array goes by its name first, since a result and its reference often hold the same. */
+    if (attempt == (copy->path ? 1 : 2))
         return parameter;
     g_autofree char *where = parameter;
     return attempt == 0 ? g_strconcat(where, copy->digest, NULL) : g_strdup(copy->digest);
@@ -112,9 +113,9 @@ static int *pair_up(const GPtrArray *firsts, const GPtrArray *list, SlotKind kin
     for (int attempt = 0; attempt < attempts[kind]; attempt++)
         pair_by_key(firsts, list, kind, attempt, slot_of, taken);
     for (guint i = 0, slot = 0; kind != SLOT_FILE && i < list->len; i++) {
-        while (slot < firsts->len && taken[slot])
+        while (slot < firsts->len && (taken[slot] || ((Copy *)firsts->pdata[slot])->path))
             slot++;
-        if (slot_of[i] < 0 && slot < firsts->len)
+        if (slot_of[i] < 0 && !((Copy *)list->pdata[i])->path && slot < firsts->len)
             slot_of[i] = (int)slot++;
     }
     return slot_of;
@@ -198,7 +199,7 @@ bool slot_is_read_elsewhere(const Slot *slot, const GPtrArray *slots) {
     EACH (const Slot, other, slots) {
         const Copy *copy = versions_first(before ? other->after : other->before);
         if (copy && *own->digest && copy->bytes == own->bytes &&
-            (other->kind == SLOT_COPY
+            (other->kind == SLOT_COPY || own->path
                  ? g_str_equal(copy->digest, own->digest)
                  : other->kind == SLOT_MEMORY && copy->parameter == own->parameter &&
                        !g_strcmp0(copy->after, own->after)))

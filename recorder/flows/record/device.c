@@ -111,22 +111,39 @@ Device *device_open(const Machine *machine, guint index, GError **error) {
                 ? g_strdup("host")
                 : g_strdup_printf("build-only sm_%d", device->builder.targeting.target);
     const Toolkit *toolkit = machine->toolkit;
+    PythonSetup python = {machine->interpreter,
+                          machine->cache,
+                          machine->scratch,
+                          toolkit ? toolkit->nvcc : NULL,
+                          machine->digests,
+                          device->compilers,
+                          device->builder.targeting.target,
+                          machine->kind == RUN_GPU};
+    if (machine->interpreter && !(device->python = python_open(&python, error)))
+        return NULL;
     device->builder = (Builder){.cache = machine->cache,
                                 .nvcc = toolkit ? toolkit->nvcc : NULL,
                                 .host = emulates(machine),
                                 .targeting = device->builder.targeting,
                                 .compilers = device->compilers,
+                                .python = device->python,
+                                .runs_nothing = machine->kind == RUN_BUILD,
                                 .lacks_host_compiler = toolkit && !toolkit->host_compiler};
-    device->runner = (Runner){
-        machine->scratch, device->run->environment.card, toolkit ? toolkit->libraries : NULL,
-        machine->tracer,  machine->no_tracer_reason,     machine->pin,
-        machine->values};
+    device->runner = (Runner){machine->scratch,
+                              device->run->environment.card,
+                              toolkit ? toolkit->libraries : NULL,
+                              machine->tracer,
+                              machine->no_tracer_reason,
+                              machine->pin,
+                              machine->values,
+                              device->python};
     return g_steal_pointer(&device);
 }
 
 void device_close(Device *device) {
     g_clear_pointer(&device->card_lock, lock_release);
     run_unref(device->run);
+    g_clear_pointer(&device->python, python_free);
     g_free(device->compilers);
     g_free(device);
 }

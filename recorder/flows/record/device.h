@@ -22,6 +22,7 @@ typedef struct {
     int gpu;         /* the card's index in the probe */
     Lock *card_lock; /* NULL on the host and for --build-only */
     char *compilers; /* their versions and build variables, as part of the build cache's key */
+    Python *python;  /* NULL where the machine has no interpreter */
     Builder builder;
     Runner runner;
     CardState state;   /* the card's latest reading, reused while it is fresh */

@@ -5,6 +5,7 @@
 #include "execute/cache.h"
 #include "execute/libraries.h"
 #include "execute/value_cache.h"
+#include "lesson/interpreter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,8 @@ void machine_free(Machine *machine) {
     g_free(machine->tracer);
     g_free(machine->pin);
     g_free(machine->values);
+    g_free(machine->interpreter);
+    g_free(machine->digests);
     g_free(machine->no_tracer_reason);
     g_free(machine);
 }
@@ -106,17 +109,35 @@ static void prepare_values(Machine *machine) {
         g_clear_pointer(&machine->values, g_free);
 }
 
+static bool prepare_python(Machine *machine, const Course *course, GError **error) {
+    g_autoptr(GError) problem = NULL;
+    machine->interpreter = course_interpreter(course, &problem);
+    if (problem) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return false;
+    }
+    if (machine->kind != RUN_BUILD && !machine->options.no_trace)
+        machine->digests = libraries_digests(&problem);
+    if (problem)
+        say_aside("The arrays of Python lessons will not be compared: %s\n", problem->message);
+    return true;
+}
+
 bool machine_can_inspect(const Machine *machine) {
     return machine->kind == RUN_HOST || (machine->kind == RUN_GPU && machine->toolkit->sanitizer);
 }
 
-bool machine_equip(Machine *machine, const GPtrArray *lessons, GError **error) {
-    bool cuda = false, compiled = false;
+bool machine_equip(Machine *machine, const Course *course, const GPtrArray *lessons,
+                   GError **error) {
+    bool cuda = false, compiled = false, python = false;
     EACH (const Lesson, lesson, lessons) {
         cuda |= lesson->recipe && lesson->recipe->cuda;
+        python |= lesson->recipe && lesson->recipe->python;
         compiled |= lesson->recipe && lesson->recipe->build->len;
     }
     machine->has_cuda = cuda;
+    if (python && !prepare_python(machine, course, error))
+        return false;
     g_autoptr(GError) no_toolkit = NULL;
     if (machine->kind == RUN_GPU || (machine->kind == RUN_BUILD && cuda))
         machine->toolkit = toolkit_find(machine->options.nvcc, &no_toolkit);

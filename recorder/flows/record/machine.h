@@ -1,7 +1,7 @@
 /* What a night needs of this machine: its GPUs, a toolkit, the tracer and scratch space.
  *
  *     machine = machine_start(options, ...);     before a database is opened
- *     machine_equip(machine, lessons, ...);
+ *     machine_equip(machine, course, lessons, ...);
  *     device_open(machine, index, ...)           for each device; see device.h
  *     machine_free(machine); */
 #ifndef GPUREC_FLOWS_RECORD_MACHINE_H
@@ -28,6 +28,7 @@ typedef struct {
     bool has_cuda;    /* some lesson needs nvcc, or the host back end */
     char *cache, *tracer, *no_tracer_reason;
     char *pin, *values; /* the library that pins seeds, and the value cache; each may be NULL */
+    char *interpreter, *digests; /* for Python lessons; each may be NULL */
     TempFolder *scratch;
     Lock *scratch_lock;
 } Machine;
@@ -38,7 +39,8 @@ void machine_free(Machine *machine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 
 /* Finds the GPUs and what it takes to build these Lessons. */
-bool machine_equip(Machine *machine, const GPtrArray *lessons, GError **error);
+bool machine_equip(Machine *machine, const Course *course, const GPtrArray *lessons,
+                   GError **error);
 
 /* One for the host and for builds. */
 guint machine_device_count(const Machine *machine);

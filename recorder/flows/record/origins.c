@@ -18,8 +18,8 @@ bool origins_are_due(const Result *result) {
     EACH (const Finding, finding, result->findings)
         changed |= finding->level > LEVEL_NOTE &&
                    (finding->kind == KIND_RESULT || finding->kind == KIND_FILE);
-    return changed && result->differences->len && trace && trace->watched &&
-           trace->state == TRACE_COMPLETE;
+    return changed && !result->recipe->python && result->differences->len && trace &&
+           trace->watched && trace->state == TRACE_COMPLETE;
 }
 
 static void set_origin(Difference *difference, const Origin *origin) {
@@ -119,7 +119,7 @@ bool origins_find(Device *device, Result *result, const Program *own, const Resu
 bool origins_of_race_are_due(const Result *result, const Precedents *precedents) {
     const Trace *trace = result_trace(result);
     const Result *previous = precedents->previous;
-    return result->status == STATUS_PASSED && trace && trace->watched &&
+    return result->status == STATUS_PASSED && !result->recipe->python && trace && trace->watched &&
            trace->state == TRACE_COMPLETE && trace->kernels->len && !trace_only_kernel(trace) &&
            result_is_pinned(result) && (!previous || result_is_rebuilt(result, previous)) &&
            results_vary_widely(result);

@@ -9,10 +9,13 @@ bool rival_exists(const Result *result, const Result *baseline) {
 }
 
 /* The baseline's own build: from the cache, or else from its stored sources where the toolkit is
- * still the same. `product` stays empty where it can't be had. */
+ * still the same. Old packages are gone. `product` stays empty where it can't be had. */
 static bool revive_build(const Device *device, Store *store, const Result *baseline,
-                         const Run *tonight, Product *product, GError **error) {
-    const Environment *then = &baseline->run->environment, *now = &tonight->environment;
+                         const Result *tonight, Product *product, GError **error) {
+    const Environment *then = &baseline->run->environment, *now = &tonight->run->environment;
+    if (result_has_other_packages(tonight, baseline) ||
+        (baseline->recipe->python && !device->python))
+        return true;
     if (!store_load_sources(store, baseline->recipe, error))
         return false;
     if (builder_recall(&device->builder, baseline->build_key, product))
@@ -52,7 +55,7 @@ static bool settle_times(Device *device, Result *result, const Program *own, Pre
     if (!drift_duel_is_due(result, timed, precedents->duel))
         return true;
     g_auto(Product) revived = {0};
-    if (!built && !revive_build(device, precedents->store, timed, result->run, &revived, error))
+    if (!built && !revive_build(device, precedents->store, timed, result, &revived, error))
         return false;
     Program rival = program_of(timed, built ? built : &revived);
     return !rival.product->key || duel_run(device, result, own, timed, &rival, error);
@@ -65,7 +68,7 @@ static bool explain_values(Device *device, Result *result, const Program *own,
     if (!reruns && !lacks_origins(result, precedents))
         return true;
     g_auto(Product) revived = {0};
-    if (!built && !revive_build(device, precedents->store, baseline, result->run, &revived, error))
+    if (!built && !revive_build(device, precedents->store, baseline, result, &revived, error))
         return false;
     Program rival = program_of(baseline, built ? built : &revived);
     if (!rival.product->key)

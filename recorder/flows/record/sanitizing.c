@@ -46,7 +46,8 @@ void sanitizing_plan(Sanitizing *plan, const Device *device, const Lesson *lesso
                      const Precedents *precedents) {
     const Machine *machine = device->machine;
     const Result *previous = precedents->previous;
-    if (!lesson->recipe || !lesson->recipe->cuda || machine->kind == RUN_BUILD)
+    if (!lesson->recipe || !lesson->recipe->cuda || lesson->recipe->python ||
+        machine->kind == RUN_BUILD)
         return;
     bool can = machine_can_inspect(machine);
     bool strict = machine->options.sanitize ||

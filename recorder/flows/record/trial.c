@@ -8,13 +8,19 @@
 #include "execute/diagnosis.h"
 #include "flows/doubts.h"
 #include "flows/record/origins.h"
+#include "flows/record/python_needs.h"
 #include "flows/record/rival.h"
 #include "flows/values/keep.h"
 #include "flows/values/measure.h"
 
 #include <string.h>
 
-enum { FULL_ROUNDS = 4, SLOW_RUN_NS = 250 * 1000 * 1000 };
+enum {
+    FULL_ROUNDS = 4,
+    PYTHON_ROUNDS = 2,
+    SECOND_NS = 1000 * 1000 * 1000,
+    SLOW_RUN_NS = 250 * 1000 * 1000
+};
 enum { COARSE_CLOCK_LAG_US = 20 * 1000 }; /* time() is a tick behind the fine clock */
 
 Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Product *product) {
@@ -28,6 +34,7 @@ Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Pro
     if (recipe)
         product_settle_run(&trial->product, recipe);
     result->build_key = g_strdup(trial->product.key);
+    result->packages = g_strdupv(trial->product.inventory.versions);
     result->build = g_steal_pointer(&trial->product.build);
     trial->shared.samples = samples_new();
     return trial;
@@ -48,7 +55,7 @@ static bool fails_in_every_round(const Result *result) {
     guint plain = 0, traced = 0;
     EACH (const Sample, sample, result->samples)
         *(sample->trace ? &traced : &plain) += status_is_failure(sample->status);
-    return MAX(plain, traced) >= FULL_ROUNDS;
+    return MAX(plain, traced) >= (result->recipe->python ? PYTHON_ROUNDS : FULL_ROUNDS);
 }
 
 static bool load_repeats(Trial *trial, Store *store, GError **error) {
@@ -66,6 +73,15 @@ static bool load_repeats(Trial *trial, Store *store, GError **error) {
     return true;
 }
 
+void trial_pin_like(Trial *trial, const Result *baseline) {
+    const Recipe *recipe = trial->result->recipe;
+    bool predates = recipe && recipe->python && baseline->recipe && !baseline->recipe->python &&
+                    !baseline->recipe->cuda;
+    trial->result->unpinned =
+        g_strdup(predates ? "its baseline's were not; accept a night with --repeat to pin them"
+                          : baseline->unpinned);
+}
+
 bool trial_load_precedent(Trial *trial, const Device *device, Store *store, GError **error) {
     const Result *result = trial->result;
     Precedents *precedents = &trial->precedents;
@@ -76,7 +92,7 @@ bool trial_load_precedent(Trial *trial, const Device *device, Store *store, GErr
     if (rival_exists(result, precedents->baseline))
         builder_recall(&device->builder, precedents->baseline->build_key, NULL);
     if (precedents->baseline && !trial->all_rounds)
-        trial->result->unpinned = g_strdup(precedents->baseline->unpinned);
+        trial_pin_like(trial, precedents->baseline);
     if (!precedents_load(store, result, precedents, error))
         return false;
     if (rival_exists(result, precedents->timing_baseline))
@@ -110,6 +126,35 @@ static bool is_new_build(const Trial *trial) {
     return has_rival(trial) && (!previous || result_is_rebuilt(trial->result, previous));
 }
 
+/* Whether it has the status of the first run of its kind, plain or traced, in `like`. */
+static bool ends_like(const Sample *sample, const Result *like) {
+    EACH (const Sample, other, like->samples)
+        if (!other->trace == !sample->trace)
+            return other->status == sample->status;
+    return false;
+}
+
+static bool all_end_like(const Result *result, const Result *like) {
+    EACH (const Sample, sample, result->samples)
+        if (!ends_like(sample, like))
+            return false;
+    return true;
+}
+
+static bool has_no_findings(const Result *result) {
+    return result->verdict == VERDICT_SAME || result->verdict == VERDICT_NEW;
+}
+
+/* Python takes seconds to start. Two rounds that agree will do, unless something has changed that
+ * no edit explains. */
+static bool has_seen_enough(const Trial *trial) {
+    const Result *result = trial->result;
+    return result->recipe->python && trial->rounds >= PYTHON_ROUNDS &&
+           all_end_like(result, result) && (has_no_findings(result) || has_rival(trial)) &&
+           (result->status != STATUS_PASSED ||
+            (!results_vary(result) && drift_output_is_steady(result)));
+}
+
 static bool wants_round(const Trial *trial) {
     const Result *result = trial->result;
     if (!trial->rounds)
@@ -118,7 +163,8 @@ static bool wants_round(const Trial *trial) {
     bool settled_skip = result->status == STATUS_SKIPPED && result->verdict != VERDICT_DRIFT;
     return trial->rounds < FULL_ROUNDS && !was_stopped(result, false) && !settled_skip &&
            !result->repeats_run &&
-           (result->verdict != VERDICT_SAME || trial->all_rounds || is_new_build(trial));
+           (result->verdict != VERDICT_SAME || trial->all_rounds || is_new_build(trial)) &&
+           !has_seen_enough(trial);
 }
 
 static gint64 coarse_time(void) {
@@ -176,12 +222,28 @@ static bool run_traced(Trial *trial, Device *device, GError **error) {
 static bool run_plain(Trial *trial, Device *device, GError **error) {
     Program program = trial_program(trial);
     trial->result->single_queue = runner_uses_single_queue(&device->runner, program.recipe);
+    bool cold =
+        program.recipe->python && !python_cache_is_warm(device->python, program.product->key);
     Sample *sample = device_sample(device, &program, (RunMode){.repeat = trial->rounds}, error);
+    /* That run's output and times may be a compiler's. */
+    if (sample && cold && sample->status == STATUS_PASSED &&
+        python_cache_is_warm(device->python, program.product->key)) {
+        sample_free(sample);
+        sample = device_sample(device, &program, (RunMode){.repeat = trial->rounds}, error);
+    }
     if (!sample)
         return false;
+    char *need = trial->rounds ? NULL : python_unmet_need(&program, sample, !device->runner.card);
+    if (need) {
+        sample_free(sample);
+        trial_end(trial, STATUS_SKIPPED, need);
+        return true;
+    }
     samples_add(trial->result->samples, sample);
-    trial->last_second =
-        runner_moves_clock(&device->runner, &program) ? 0 : coarse_time() / G_USEC_PER_SEC;
+    bool starts_slowly = program.recipe->python && sample->outcome.wall_ns > SECOND_NS;
+    trial->last_second = starts_slowly || runner_moves_clock(&device->runner, &program)
+                             ? 0
+                             : coarse_time() / G_USEC_PER_SEC;
     return true;
 }
 
@@ -193,33 +255,17 @@ static void plan_shared(Trial *trial, const Result *like, const char *kinds) {
 
 /* Rounds two to four. Where pinning changes nothing that is printed, traced runs teach as much as
  * plain ones, so a slow lesson is spared two of those. */
-static const char all_repeats[] = "ptptpt", few_plain_repeats[] = "pttt";
+static const char all_repeats[] = "ptptpt", few_plain_repeats[] = "pttt", one_repeat[] = "pt";
 
 static const char *choose_repeats(const Result *result) {
+    if (result->recipe->python &&
+        (result->status != STATUS_PASSED || drift_output_is_steady(result)))
+        return one_repeat;
     return result->status == STATUS_PASSED &&
                    result_shown_sample(result)->outcome.wall_ns > SLOW_RUN_NS &&
                    drift_output_is_steady(result)
                ? few_plain_repeats
                : all_repeats;
-}
-
-/* Whether it has the status of the first run of its kind, plain or traced, in `like`. */
-static bool ends_like(const Sample *sample, const Result *like) {
-    EACH (const Sample, other, like->samples)
-        if (!other->trace == !sample->trace)
-            return other->status == sample->status;
-    return false;
-}
-
-static bool all_end_like(const Result *result, const Result *like) {
-    EACH (const Sample, sample, result->samples)
-        if (!ends_like(sample, like))
-            return false;
-    return true;
-}
-
-static bool has_no_findings(const Result *result) {
-    return result->verdict == VERDICT_SAME || result->verdict == VERDICT_NEW;
 }
 
 /* Only a run that is made alone can replace poor times. */
@@ -252,6 +298,8 @@ static bool run_round(Trial *trial, Device *device, GError **error) {
     bool traces = !device->machine->options.no_trace;
     if (!trial->in_round && !run_plain(trial, device, error))
         return false;
+    if (trial->finished)
+        return true;
     trial->in_round = trial->may_share && traces && !trial->rounds && expects_one_round(trial) &&
                       side_by_side_suits(device, previous, true) && !awaits_good_times(trial);
     if (trial->in_round) {
@@ -308,7 +356,7 @@ static void take_shared(Trial *trial) {
     if (whole && all_end_like(result, shared->like) && !results_vary_widely(result) &&
         (result->repeats_run || has_no_findings(result)) &&
         (kinds != few_plain_repeats || drift_output_is_steady(result))) {
-        trial->rounds = trial->rounds ? FULL_ROUNDS : 1;
+        trial->rounds = !trial->rounds ? 1 : kinds == one_repeat ? PYTHON_ROUNDS : FULL_ROUNDS;
         trial->in_round = false;
         return;
     }
@@ -379,7 +427,11 @@ static bool finish(Trial *trial, Device *device, GError **error) {
     return true;
 }
 
-static char *build_failure_reason(const Trial *trial) {
+static char *halt_reason(const Trial *trial) {
+    if (trial->product.status == STATUS_BUILT)
+        return trial->result->recipe->python && !trial->result->build
+                   ? g_strdup("only its syntax and imports were checked")
+                   : NULL;
     if (trial->product.reason)
         return g_strdup(trial->product.reason);
     g_autoptr(Diagnosis) diagnosis = diagnose_build(trial->result->build->log);
@@ -389,7 +441,7 @@ static char *build_failure_reason(const Trial *trial) {
 bool trial_step(Trial *trial, Device *device, GError **error) {
     Status built = trial->product.status;
     if (built != STATUS_BUILT || device->machine->kind == RUN_BUILD || !*trial->result->recipe->run)
-        trial_end(trial, built, built == STATUS_BUILT ? NULL : build_failure_reason(trial));
+        trial_end(trial, built, halt_reason(trial));
     else if (trial->shared.kinds)
         take_shared(trial);
     else

@@ -41,6 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 /* Loads the baseline and the other results that its verdict rests on. */
 bool trial_load_precedent(Trial *trial, const Device *device, Store *store, GError **error);
 
+/* Leaves its seeds alone where those of `baseline` were, so that the two can be compared. */
+void trial_pin_like(Trial *trial, const Result *baseline);
+
 /* Microseconds until its next step may start. A script that is seeded by the clock repeats itself
  * within a second, so each of its rounds starts in a new one. */
 gint64 trial_wait(const Trial *trial);

@@ -40,6 +40,8 @@ static Trial *measure(Setup *setup, const char *title, const Recipe *recipe, Pro
         trial_new(setup->device->run, title, recipe_copy(recipe),
                   lesson_rules_for(setup->lesson, setup->device->run->environment.model),
                   product ? product : &built);
+    if (recipe->python)
+        trial_pin_like(trial, setup->baseline);
     while (!trial->finished) {
         g_usleep((gulong)trial_wait(trial));
         if (!trial_step(trial, setup->device, error))
@@ -128,6 +130,13 @@ static bool weigh_surroundings(Setup *setup, Trial *old, GError **error) {
     if (!g_strcmp0(old->result->build_key, baseline->build_key))
         return contrast(setup, baseline, NULL, old, "machine",
                         "the baseline's record and the same build run here", error);
+    if (has_change(setup->inquiry, "package"))
+        return contrast(setup, baseline, NULL, old,
+                        has_change(setup->inquiry, "driver") ? "unknown" : "package",
+                        "the baseline's record and its sources run with today's packages", error);
+    if (old->result->recipe->python && !old->result->recipe->build->len)
+        return contrast(setup, baseline, NULL, old, "machine",
+                        "the baseline's record and its sources run here", error);
     g_auto(Product) kept = {0};
     if (!builder_recall(&setup->device->builder, baseline->build_key, &kept)) {
         Experiment *experiment = contrast(

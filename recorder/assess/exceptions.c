@@ -1,0 +1,85 @@
+#include "assess/exceptions.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MESSAGE_WIDTH = 240 };
+
+#define EXCEPTION "(?:[A-Za-z_][\\w.<>]*(?::|$)|assert )"
+
+/* The place of an exception while its traceback is read. */
+typedef struct {
+    char *place;   /* the innermost in the lesson's own files, or NULL */
+    char *message; /* of the latest exception, with its place */
+    bool in_frames;
+} Traceback;
+
+static void read_frame(Traceback *traceback, const GMatchInfo *frame) {
+    static GRegex *installed;
+    g_autofree char *path = g_match_info_fetch(frame, 1), *line = g_match_info_fetch(frame, 2);
+    if (!traceback->in_frames)
+        g_clear_pointer(&traceback->place, g_free);
+    traceback->in_frames = true;
+    if (g_regex_match(text_regex(&installed, "^<|-packages/|/lib/python3|/recorder/python/"), path,
+                      0, NULL))
+        return;
+    g_autofree char *name = g_path_get_basename(path);
+    g_free(traceback->place);
+    traceback->place =
+        g_strdup_printf("%s, %s%s", name, g_ascii_isdigit(*line) ? "line " : "", line);
+}
+
+/* Triton quotes the kernel first, and says what is wrong with it after the marker. */
+static const char *cause_after_quote(char **lines, size_t margin) {
+    for (; *lines && lines[1] && strlen(*lines) >= margin; lines++) {
+        const char *text = *lines + margin;
+        if (g_str_equal(text + strspn(text, " "), "^") && strlen(lines[1]) > margin)
+            return lines[1] + margin;
+    }
+    return NULL;
+}
+
+static void read_exception(Traceback *traceback, char **lines, size_t margin) {
+    const char *cause = g_str_has_suffix(*lines, ":") ? cause_after_quote(lines, margin) : NULL;
+    g_autofree char *whole = g_strjoin(" ", *lines + margin, cause, NULL);
+    g_autofree char *excerpt = text_excerpt(whole, MESSAGE_WIDTH);
+    g_free(traceback->message);
+    traceback->message =
+        g_strconcat(excerpt, traceback->place ? " (" : NULL, traceback->place, ")", NULL);
+    traceback->in_frames = false;
+}
+
+GPtrArray *exceptions_read(const char *output) {
+    static GRegex *frame, *plain, *of_pytest;
+    GPtrArray *exceptions = g_ptr_array_new_with_free_func(g_free);
+    if (!strstr(output, "  File \"") && !strstr(output, "\nE   "))
+        return exceptions;
+    text_regex(&frame,
+               "^(?|(?:E +)?  File \"(.*)\", (line \\d+|cell \\d+)|(\\S.*\\.py):(\\d+): in )");
+    text_regex(&plain, "^" EXCEPTION);
+    text_regex(&of_pytest, "^E +" EXCEPTION);
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    Traceback traceback = {0};
+    bool test_is_due = false;
+    for (char **line = lines; *line; line++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_str_has_prefix(*line, "_") && g_str_has_suffix(*line, "_")) { /* a test's heading */
+            if (traceback.message && !test_is_due)
+                g_ptr_array_add(exceptions, g_steal_pointer(&traceback.message));
+            test_is_due = true;
+        } else if (g_regex_match(frame, *line, 0, &match)) {
+            read_frame(&traceback, match);
+        } else if ((traceback.in_frames || test_is_due) &&
+                   g_regex_match(of_pytest, *line, 0, NULL)) {
+            read_exception(&traceback, line, 1 + strspn(*line + 1, " "));
+            test_is_due = false;
+        } else if (traceback.in_frames && !test_is_due && g_regex_match(plain, *line, 0, NULL)) {
+            read_exception(&traceback, line, 0);
+        }
+    }
+    if (traceback.message)
+        g_ptr_array_add(exceptions, traceback.message);
+    g_free(traceback.place);
+    return exceptions;
+}

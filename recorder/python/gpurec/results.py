@@ -1,0 +1,142 @@
+"""Reports the arrays that a lesson computes, as `memory` events of the trace.
+
+The tracer can't tell them: it sees only the pools of a caching allocator, and kernels that have no
+types in their names. So arrays are read where the lesson's code lets go of them.
+"""
+
+import contextlib
+import ctypes
+import json
+import os
+import re
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from types import CodeType, FrameType
+from typing import Any
+
+from gpurec.arrays import Array, array_of, is_instance
+from gpurec.hooks import CACHE, ROOT, after_import, is_lesson_file
+
+MOST_CALLS, MOST_READINGS, MOST_ITEMS = 32, 2, 16
+MOST_ARRAYS, MOST_BYTES = 500, 2 << 30
+MONITOR = 4  # an id that sys.monitoring has not set aside
+TIMES = re.compile(
+    r"(?i)times?(?![a-z])|timing|elapsed|latenc|duration|speedup|flops|(_|\b)[mun]s\b"
+)
+
+calls: Counter[CodeType] = Counter()
+readings: Counter[tuple[str, tuple[int, ...]]] = Counter()
+spent: Counter[str] = Counter()
+library = ctypes.CDLL(os.environ["GPUREC_PYTHON_DIGESTS"])
+trace, process = os.environ["GPUREC_TRACE"], os.getpid()
+
+
+def emit(**event: Any) -> None:
+    with open(trace, "a") as file:
+        file.write(json.dumps(event) + "\n")
+
+
+def digest(array: Array) -> str | None:
+    """Also keeps the values. tracer/capture/values.h has the two calls, and their Region."""
+    copy, address = array.fetch()
+    if not address:
+        return None
+    region = (ctypes.c_size_t * 6)(address, array.bytes, 1, 1, 0, 0)
+    xxh3 = ctypes.c_uint64()
+    library.values_digest(region, None, b"typed", ctypes.byref(xxh3), None)
+    library.values_keep(region, None, b"typed", xxh3)
+    del copy
+    return f"{xxh3.value:016x}"
+
+
+def report(name: str, array: Array) -> None:
+    readings[name, array.shape] += 1
+    if readings[name, array.shape] > MOST_READINGS or spent["arrays"] > MOST_ARRAYS:
+        return
+    if not array.bytes or (not array.on_device and TIMES.search(name.rpartition(".")[2])):
+        return
+    spent["arrays"] += 1
+    xxh3 = None  # the recorder then says that it was not compared
+    if spent["arrays"] <= MOST_ARRAYS and spent["bytes"] + array.bytes <= MOST_BYTES:
+        spent["bytes"] += array.bytes
+        xxh3 = digest(array)
+    emit(event="memory", name=name, bytes=array.bytes, xxh3=xxh3, type=array.type)
+
+
+def parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    yield name, value
+    if issubclass(type(value), list | tuple):
+        yield from ((f"{name}[{index}]", item) for index, item in enumerate(value[:MOST_ITEMS]))
+    elif issubclass(type(value), dict) and len(value) <= MOST_ITEMS:
+        yield from ((f"{name}[{key!r}]", value[key]) for key in value if type(key) in (str, int))
+    elif is_instance(value, "torch", "Tensor") and value.is_leaf:
+        yield f"{name}.grad", value.grad
+
+
+def report_all(prefix: str, values: Mapping[str, Any]) -> bool:
+    """Returns whether there was an array among them."""
+    found = False
+    for variable, value in list(values.items()):
+        # An array may be deleted, or valid only inside a transformation such as vmap.
+        with contextlib.suppress(Exception):
+            for name, part in parts(prefix + variable, value):
+                if array := array_of(part):
+                    found = True
+                    report(name, array)
+    return found
+
+
+def on_return(frame: FrameType, value: Any) -> bool:
+    """Returns whether later calls of this function are still of interest."""
+    code = frame.f_code
+    if not is_lesson_file(code.co_filename) or code.co_name.startswith(("<", "torch_dynamo_")):
+        return False
+    calls[code] += 1
+    if calls[code] > MOST_CALLS or os.getpid() != process:
+        return False
+    # Beside an array that is returned, the others are steps on the way to it.
+    if not report_all(code.co_name, {"()": value}):
+        report_all(f"{code.co_name}.", frame.f_locals)
+    return True
+
+
+def report_globals() -> None:
+    """IPython keeps earlier values under names such as _3 and Out."""
+    if os.getpid() == process:
+        names = vars(sys.modules["__main__"])
+        report_all("", {key: names[key] for key in names if key[0] != "_" and key != "Out"})
+
+
+def watch_returns() -> None:
+    monitoring: Any = getattr(sys, "monitoring", None)
+
+    def monitor(code: CodeType, offset: int, value: Any) -> Any:
+        return None if on_return(sys._getframe(1), value) else monitoring.DISABLE
+
+    def profile(frame: FrameType, event: str, value: Any) -> None:
+        if event == "return":
+            on_return(frame, value)
+
+    if monitoring:
+        monitoring.use_tool_id(MONITOR, "gpurec")
+        monitoring.register_callback(MONITOR, monitoring.events.PY_RETURN, monitor)
+        monitoring.set_events(MONITOR, monitoring.events.PY_RETURN)
+    else:
+        threading.setprofile(profile)
+        sys.setprofile(profile)
+
+
+def take_over(package: Any) -> None:
+    """From now on the tracer passes over the copies and failed calls of installed packages."""
+    os.environ["GPUREC_OWN_CODE"] = f"{ROOT}\n{os.path.join(CACHE, 'extensions')}"
+
+
+def start() -> None:
+    emit(event="watch")
+    for package in ("torch", "cupy", "jax", "numba.cuda"):
+        after_import(package, take_over)
+    watch_returns()
+    # Unlike atexit's, these run before any package has shut its GPU down.
+    threading._register_atexit(report_globals)  # type: ignore[attr-defined]

@@ -1,0 +1,120 @@
+#include "source/python.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* Returns the position after the literal that opens at `at`. */
+static const char *read_literal(PythonScan *scan, const char *at) {
+    size_t width = at[1] == at[0] && at[2] == at[0] ? 3 : 1;
+    const char *start = at + width, *end = start;
+    while (*end && strncmp(end, at, width) != 0 && (width > 1 || *end != '\n'))
+        end += *end == '\\' && end[1] ? 2 : 1;
+    g_ptr_array_add(scan->strings, g_strndup(start, (gsize)(end - start)));
+    return *end == *at ? end + width : end;
+}
+
+static char *join_statements(PythonScan *scan, const char *at) {
+    GString *code = g_string_new(NULL);
+    for (int depth = 0; *at;) {
+        if (*at == '#') {
+            at = strchrnul(at, '\n');
+        } else if (*at == '"' || *at == '\'') {
+            at = read_literal(scan, at);
+            g_string_append(code, "\"\"");
+        } else if (*at == '\\' && at[1] == '\n') {
+            at += 2;
+        } else {
+            depth = MAX(depth + !!strchr("([{", *at) - !!strchr(")]}", *at), 0);
+            g_string_append_c(code, *at == '\n' && depth ? ' ' : *at);
+            at++;
+        }
+    }
+    return g_string_free(code, FALSE);
+}
+
+static void import_free(void *data) {
+    Import *import = data;
+    g_free(import->module);
+    g_free(import->member);
+    g_free(import);
+}
+
+static void read_import(PythonScan *scan, const GMatchInfo *match) {
+    g_autofree char *margin = g_match_info_fetch(match, 1), *from = g_match_info_fetch(match, 2),
+                    *list = g_match_info_fetch(match, 3);
+    g_auto(GStrv) names = g_strsplit(g_strdelimit(list, "()\t", ' '), ",", -1);
+    size_t level = strspn(from, ".");
+    for (char **each = names; *each; each++) {
+        char *name = g_strstrip(*each);
+        name[strcspn(name, " ")] = '\0';
+        if (!*name)
+            continue;
+        Import import = {g_strdup(*from ? from + level : name), *from ? g_strdup(name) : NULL,
+                         (int)level, *margin};
+        g_ptr_array_add(scan->imports, g_memdup2(&import, sizeof import));
+    }
+}
+
+static void read_imports(PythonScan *scan) {
+    static GRegex *statement;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(text_regex(&statement, "(?m)(?:^|;[ \\t]*+)([ \\t]*+|(?:try|else|if\\b.*): *)"
+                                         "(?:from +([\\w.]+) +)?import\\b([\\w.,*() \\t]+)"),
+                  scan->code, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL))
+        read_import(scan, match);
+}
+
+/* Libraries set constants and options too, so an assignment counts only for what it calls. */
+static bool assigns_own_work(const char *code) {
+    static GRegex *call;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(text_regex(&call, "(?m)^\\w[\\w, ]*+= *([\\w.]+)(?:\\[.*\\])?\\("), code, 0,
+                  &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        if (g_regex_match_simple("^(?:[\\w.]*cpp_extension\\.)?load(?:_inline)?$", name, 0, 0))
+            return true;
+        name[strcspn(name, ".")] = '\0';
+        g_autofree char *definition = g_strdup_printf("(?m)^(?:def|class) +%s\\b", name);
+        if (g_regex_match_simple(definition, code, G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}
+
+static bool does_work(const char *code) {
+    static GRegex *work;
+    return g_regex_match(text_regex(&work,
+                                    "(?m)^(?:(?:for|while|with|assert)\\b|(?:if\\b.*|try *):\\s*\\n"
+                                    "(?:[ \\t].*\\n|\\n)*?[ \\t]+(?:print|main)\\(|"
+                                    "(?!sys\\.path|os\\.environ|warnings\\.|logging\\.|if\\b|"
+                                    "[\\w.]*(?:seed|\\.set_\\w+|\\.config\\.update|\\.use)\\()"
+                                    "[A-Za-z_][\\w.]*+(?:\\[[^=\\n]*\\])?\\()"),
+                         code, 0, NULL) ||
+           assigns_own_work(code);
+}
+
+PythonScan *python_scan(const char *text) {
+    static GRegex *main_test, *test;
+    PythonScan *scan = g_new(PythonScan, 1);
+    *scan = (PythonScan){.imports = g_ptr_array_new_with_free_func(import_free),
+                         .strings = g_ptr_array_new_with_free_func(g_free)};
+    scan->code = join_statements(scan, text);
+    read_imports(scan);
+    scan->has_main =
+        g_regex_match(text_regex(&main_test, "(?m)^if\\b.*\\b__name__\\b"), scan->code, 0, NULL);
+    scan->has_tests = g_regex_match(
+        text_regex(&test, "(?m)^(?:def +test|class +(?:Test|\\w+\\([\\w.]*TestCase\\)))"),
+        scan->code, 0, NULL);
+    scan->does_work = scan->has_main || does_work(scan->code);
+    return scan;
+}
+
+void python_scan_free(PythonScan *scan) {
+    g_free(scan->code);
+    g_ptr_array_unref(scan->imports);
+    g_ptr_array_unref(scan->strings);
+    g_free(scan);
+}
