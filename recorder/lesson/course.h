@@ -1,7 +1,7 @@
 /* A course, its settings and its lessons.
  *
  * course_open reads gpurec.json, and flows/lessons.h then finds and plans the Lessons. Neither
- * needs nvcc, runs anything or writes anything. Structs own their fields. */
+ * needs nvcc or writes into the course. Structs own their fields. */
 #ifndef GPUREC_LESSON_COURSE_H
 #define GPUREC_LESSON_COURSE_H
 

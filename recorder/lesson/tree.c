@@ -12,6 +12,7 @@ struct Tree {
     GHashTable *nodes; /* by path */
     Node *root, *repository;
     GHashTable *sources; /* a name, and the repository's Nodes that have it */
+    GData *notes;
 };
 
 static void node_free(gpointer data) {
@@ -79,6 +80,7 @@ Tree *tree_new(const char *root) {
 }
 
 void tree_free(Tree *tree) {
+    g_datalist_clear(&tree->notes);
     g_clear_pointer(&tree->sources, g_hash_table_unref);
     g_hash_table_unref(tree->nodes);
     g_free(tree);
@@ -86,6 +88,27 @@ void tree_free(Tree *tree) {
 
 Node *tree_root(const Tree *tree) {
     return tree->root;
+}
+
+GData **tree_notes(Tree *tree) {
+    return &tree->notes;
+}
+
+Node *tree_find(Tree *tree, const char *path) {
+    g_autofree char *relative = g_strconcat(".", path, NULL);
+    return tree_holds(tree, path) ? node_find(node_open(tree, NULL, ""), relative) : NULL;
+}
+
+Node *tree_nearest(Tree *tree, const char *path) {
+    Node *node = node_open(tree, NULL, ""), *next;
+    g_auto(GStrv) names = g_strsplit(path + 1, "/", -1);
+    for (char **name = names; *name && (next = node_find(node, *name)); name++)
+        node = next;
+    return node;
+}
+
+bool tree_holds(Tree *tree, const char *path) {
+    return node_is_within(tree_nearest(tree, path), tree_repository(tree));
 }
 
 static Node *nearest_with(Node *folder, const char *marker) {

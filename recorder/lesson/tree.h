@@ -48,6 +48,16 @@ Node *tree_root(const Tree *tree);
 /* The repository that encloses the root, or else the root. */
 Node *tree_repository(Tree *tree);
 
+/* These take an absolute path with no "..". Whether it lies in the repository, there or not; */
+bool tree_holds(Tree *tree, const char *path);
+/* what it names in the repository, or NULL; */
+Node *tree_find(Tree *tree, const char *path);
+/* and the last of its parts that is there. */
+Node *tree_nearest(Tree *tree, const char *path);
+
+/* Where a planner keeps what it has learnt for several lessons, until tree_free. */
+GData **tree_notes(Tree *tree);
+
 /* The repository's headers and sources of this name; NULL where there are none. */
 const GPtrArray *tree_files_named(Tree *tree, const char *name);
 

@@ -1,6 +1,8 @@
 #include "plan/commands.h"
 
 #include "base/each.h"
+#include "base/words.h"
+#include "model/recipe.h"
 
 #include <string.h>
 
@@ -72,6 +74,31 @@ GPtrArray *commands_words(const GPtrArray *commands) {
             g_ptr_array_add(words, g_strdup(*word));
     }
     return words;
+}
+
+GStrv command_joined(char *const *first, char *const *second) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)first);
+    g_strv_builder_addv(words, (const char **)second);
+    return g_strv_builder_end(words);
+}
+
+bool commands_add_to_nvcc(GPtrArray *commands, char *const *flags) {
+    bool found = false;
+    for (guint i = 0; i < commands->len; i++) {
+        if (!is_nvcc(*(char **)commands->pdata[i]))
+            continue;
+        g_auto(GStrv) command = commands->pdata[i];
+        commands->pdata[i] = command_joined(command, flags);
+        found = true;
+    }
+    return found;
+}
+
+bool command_word_is_unit(const char *word) {
+    const char *dot = strrchr(word, '.');
+    return dot && dot > word && dot[-1] != '/' && *word != '-' &&
+           word_listed("cu c cc cpp cxx", dot + 1);
 }
 
 GPtrArray *option_values(const GPtrArray *words, const char *short_name, const char *long_name) {

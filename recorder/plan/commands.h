@@ -15,7 +15,16 @@ GStrv command_for_shell(const char *line);
 /* The words (char *) of every command, with the line of a `sh -c` split up too. */
 GPtrArray *commands_words(const GPtrArray *commands);
 
+/* Appends the flags to each nvcc command, and returns whether there was one. */
+bool commands_add_to_nvcc(GPtrArray *commands, char *const *flags);
+
+/* Whether the word names a source that is compiled on its own, by its extension. */
+bool command_word_is_unit(const char *word);
+
 /* The values (char *) that `words` give an option: "-I a", "-Ia", "-I=a", "--include-path a". */
 GPtrArray *option_values(const GPtrArray *words, const char *short_name, const char *long_name);
+
+/* The words of both. */
+GStrv command_joined(char *const *first, char *const *second);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "plan/checkout.h"
 #include "plan/flags.h"
 #include "plan/paths.h"
 
@@ -11,20 +12,6 @@
 static void add_command(Plan *plan, GPtrArray *words) {
     g_ptr_array_add(words, NULL);
     g_ptr_array_add(plan->build, g_ptr_array_steal(words, NULL));
-}
-
-/* Those that change what the program is, rather than where it is built or for which card. */
-static void borrow_flags(Plan *plan, GPtrArray *flags) {
-    static GRegex *portable;
-    EACH (char, word, plan->rejected_words) {
-        if (!g_regex_match(text_regex(&portable, "^(-D\\w+(=[\\w.+-]*)?|--?use_fast_math|-rdc=true|"
-                                                 "--?maxrregcount=\\d+|--?fmad=\\w+|"
-                                                 "--?default-stream=\\S+)$"),
-                           word, 0, NULL))
-            continue;
-        flags_add(flags, word);
-        reasons_add(plan->lesson->reasons, "%s: its %s has it", word, plan->rejected_file);
-    }
 }
 
 static void add_include_flags(const Plan *plan, GPtrArray *words) {
@@ -49,7 +36,8 @@ static Node *module_source(const Plan *plan, const char *module) {
 static void build_modules(Plan *plan) {
     static GRegex *module;
     g_autoptr(GHashTable) built = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (char, literal, node_scan(plan->site.main)->strings) {
+    EACH (char, path, node_scan(plan->site.main)->strings) {
+        char *literal = checkout_own_name(plan, path);
         Node *source = g_regex_match(text_regex(&module, "^\\w[\\w.-]*\\.(fatbin|cubin|ptx)$"),
                                      literal, 0, NULL)
                            ? module_source(plan, literal)
@@ -74,8 +62,6 @@ static void build_program(Plan *plan) {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     flags_add(words, "nvcc");
     flags_for_compiling(program, words);
-    if (plan->rejected_file)
-        borrow_flags(plan, words);
     add_include_flags(plan, words);
     flags_add(words, "-o");
     g_ptr_array_add(words, g_strdup(plan->output));
@@ -91,9 +77,8 @@ bool plan_inferred_build(Plan *plan) {
     if (!plan->site.main)
         return false;
     plan_find_sources(plan);
-    if (!plan->rejected_file)
-        reasons_add(plan->lesson->reasons, "%s has %s, and no Build line", plan->site.main->name,
-                    node_scan(plan->site.main)->has_main ? "main" : "test cases");
+    reasons_add(plan->lesson->reasons, "%s has %s, and no Build line", plan->site.main->name,
+                node_scan(plan->site.main)->has_main ? "main" : "test cases");
     paths_note_program_mentions(plan);
     build_modules(plan);
     build_program(plan);

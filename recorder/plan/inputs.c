@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "plan/checkout.h"
 #include "plan/commands.h"
 #include "plan/paths.h"
 
@@ -40,7 +41,7 @@ static bool is_build_output(const Selection *selection, const Node *file) {
     EACH (char, output, selection->outputs)
         if (node_find(selection->plan->site.folder, output) == file)
             return true;
-    return false;
+    return g_ptr_array_find_with_equal_func(selection->plan->made, file->path, g_str_equal, NULL);
 }
 
 static bool choose(Selection *selection, Node *file) {
@@ -169,6 +170,7 @@ static bool is_prebuilt_input(const Plan *plan, const Node *file) {
 
 static bool is_data(const Plan *plan, const Node *file) {
     if (node_has_extension(file, never_inputs) ||
+        (plan->written && node_has_extension(file, "d")) ||
         (is_rarely_an_input(plan, file) && !is_named(plan, file)))
         return false;
     return is_compiled(file) ? is_prebuilt_input(plan, file) : !is_only_written(plan, file);
@@ -201,6 +203,18 @@ static void choose_data(Selection *selection) {
             choose(selection, file);
 }
 
+static void choose_named_from_above(Selection *selection) {
+    Plan *plan = selection->plan;
+    g_autoptr(GPtrArray) paths = checkout_paths_from_above(plan);
+    EACH (char, path, paths) {
+        Node *file = node_find_file(checkout_start_of(plan, path)->parent, path);
+        if (file && !node_is_within(file, plan->site.folder) &&
+            !node_has_extension(file, never_inputs) && !is_compiled(file) &&
+            !is_only_written(plan, file) && choose(selection, file))
+            reasons_add(plan->lesson->reasons, "%s goes along: the program names it", path);
+    }
+}
+
 void plan_choose_inputs(Plan *plan) {
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) words = commands_words(plan->build);
@@ -218,6 +232,11 @@ void plan_choose_inputs(Plan *plan) {
         if ((plan->opaque || !plan->site.main) &&
             (node_is_script(file) || node_has_extension(file, "py")))
             choose_script(&selection, file);
+    EACH (Node, file, plan->named) {
+        if (node_is_source(file))
+            program_add_source(plan->program, file);
+        choose(&selection, file);
+    }
     paths_note_program_mentions(plan);
     EACH (Node, file, plan->site.files) {
         if (!node_is_source(file) || !is_own_source(plan, file))
@@ -236,5 +255,6 @@ void plan_choose_inputs(Plan *plan) {
                             source->name);
         }
     }
+    choose_named_from_above(&selection);
     choose_data(&selection);
 }

@@ -66,3 +66,16 @@ char *paths_to(const Plan *plan, const Node *node) {
     g_autofree char *path = paths_from(plan, node, plan->site.folder);
     return g_strconcat(*path == '-' ? "./" : "", path, NULL);
 }
+
+char *paths_from_any(const Plan *plan, const char *path, const Node *folder) {
+    const Node *known = tree_nearest(folder->tree, path);
+    const char *rest = path + strlen(known->path);
+    rest += *rest == '/';
+    g_autofree char *start = paths_from(plan, known, folder);
+    return *rest && known == folder ? g_strdup(rest) : g_build_filename(start, rest, NULL);
+}
+
+char *paths_to_any(const Plan *plan, const char *path) {
+    g_autofree char *way = paths_from_any(plan, path, plan->site.folder);
+    return g_strconcat(*way == '-' ? "./" : "", way, NULL);
+}

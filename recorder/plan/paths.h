@@ -20,4 +20,8 @@ char *paths_from(const Plan *plan, const Node *node, const Node *folder);
 /* The path by which a command reaches `node`. The caller frees it. */
 char *paths_to(const Plan *plan, const Node *node);
 
+/* The same two for an absolute path, which need not be there. */
+char *paths_from_any(const Plan *plan, const char *path, const Node *folder);
+char *paths_to_any(const Plan *plan, const char *path);
+
 #endif

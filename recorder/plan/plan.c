@@ -13,6 +13,8 @@ Plan *plan_new(Lesson *lesson, const Site *site) {
                    .site = *site,
                    .program = program_new(false),
                    .build = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+                   .named = g_ptr_array_new(),
+                   .made = g_ptr_array_new_with_free_func(g_free),
                    .mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                    .build_files =
                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
@@ -25,7 +27,9 @@ void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->build);
     g_strfreev(plan->run);
     g_free(plan->output);
-    g_clear_pointer(&plan->rejected_words, g_ptr_array_unref);
+    g_strfreev(plan->written);
+    g_ptr_array_unref(plan->named);
+    g_ptr_array_unref(plan->made);
     g_hash_table_unref(plan->mentioned);
     g_ptr_array_unref(plan->inputs);
     g_clear_pointer(&plan->modules, modules_free);
@@ -58,8 +62,13 @@ static char *output_name(const Plan *plan) {
     g_autofree char *stem = g_strdelimit(node_stem(plan->site.main), "$`\"\\,\n", '_');
     if (*stem == '-')
         *stem = '_';
-    const Node *taken = node_find(plan->site.folder, stem);
-    return g_strconcat(stem, taken && taken->folder ? ".out" : "", NULL);
+    const Node *namesake = node_find(plan->site.folder, stem);
+    bool taken = namesake && namesake->folder;
+    /* "day23/table.txt" needs the name day23 for a link. */
+    EACH (char, literal, node_scan(plan->site.main)->strings)
+        taken |= g_str_equal(stem, plan->site.folder->name) && g_str_has_prefix(literal, stem) &&
+                 literal[strlen(stem)] == '/';
+    return g_strconcat(stem, taken ? ".out" : "", NULL);
 }
 
 void plan_find_sources(Plan *plan) {

@@ -17,11 +17,12 @@ typedef struct {
     GStrv run;        /* NULL until it is known */
     char *output;     /* the program that the build writes; NULL for a stated build */
     bool opaque;      /* make or a shell builds it, so that any source may be an input */
-    /* A build file that a planner has read but can't use. An inferred build borrows its flags. */
-    const char *rejected_file; /* "Makefile", or NULL */
-    GPtrArray *rejected_words; /* char *: of its commands */
-    GHashTable *mentioned;     /* the names that its includes, literals and stated commands hold */
-    GPtrArray *inputs;         /* Node: all that go into its recipe */
+    /* The call of make that `build` came from, or NULL. It stands for `build` in the identity. */
+    GStrv written;
+    GPtrArray *named;      /* Node: further files that the build reads */
+    GPtrArray *made;       /* char *: the absolute paths that it writes, where they are known */
+    GHashTable *mentioned; /* the names that its includes, literals and stated commands hold */
+    GPtrArray *inputs;     /* Node: all that go into its recipe */
     /* For a CMake build, in which case `build` has the commands in reserve; else NULL. */
     CmakeRecipe *cmake;
     GHashTable *build_files; /* more inputs: a Node, and the GBytes that its recipe is to have */

@@ -16,9 +16,12 @@ typedef bool Planner(Plan *plan);
 Planner plan_python_build;   /* a Python script, a pytest file or a notebook */
 Planner plan_stated_build;   /* "build" in lesson.json, or a Build line */
 Planner plan_cmake_build;    /* a CMake project, in the folder or above it */
-Planner plan_make_build;     /* the folder's Makefile, if it would work on any card */
 Planner plan_compile_only;   /* a file of kernels with no main */
+Planner plan_make_build;     /* the Makefile in its folder, or in one above */
 Planner plan_inferred_build; /* an nvcc command worked out from the sources */
+
+/* For a Build line that only calls make. */
+Planner plan_stated_make;
 
 /* Sets `build` and `run` as far as they are stated. A stated run holds for every planner. */
 void plan_read_stated_commands(Plan *plan);

@@ -38,16 +38,11 @@ static void follow_shared_includes(Plan *plan, char **flags) {
 static void add_shared_flags(Plan *plan, char **flags) {
     if (plan->cmake && *flags)
         plan->cmake->flags = g_strdupv(flags);
-    for (guint i = 0; *flags && i < plan->build->len; i++) {
-        if (!is_nvcc(*(char **)plan->build->pdata[i]))
-            continue;
-        g_auto(GStrv) command = plan->build->pdata[i];
-        g_autoptr(GStrvBuilder) longer = g_strv_builder_new();
-        g_strv_builder_addv(longer, (const char **)command);
-        g_strv_builder_addv(longer, (const char **)flags);
-        plan->build->pdata[i] = g_strv_builder_end(longer);
-        reasons_add(plan->lesson->reasons, "gpurec.json adds its build_flags");
-    }
+    if (!*flags || !commands_add_to_nvcc(plan->build, flags))
+        return;
+    reasons_add(plan->lesson->reasons, "gpurec.json adds its build_flags");
+    g_auto(GStrv) written = plan->written;
+    plan->written = written ? command_joined(written, flags) : NULL;
 }
 
 static void run_what_was_built(Plan *plan) {

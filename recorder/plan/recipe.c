@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "lesson/identity.h"
+#include "plan/checkout.h"
 #include "plan/commands.h"
 #include "plan/paths.h"
 #include "plan/python.h"
@@ -82,11 +83,7 @@ static bool needs_nvcc(const Plan *plan) {
 Recipe *plan_recipe(Plan *plan) {
     if (!check_size(plan))
         return NULL;
-    const Node *top = tree_root(plan->site.folder->tree);
-    EACH (Node, input, plan->inputs)
-        while (!node_is_within(input, top))
-            top = top->parent;
-
+    const Node *top = checkout_top(plan);
     g_autoptr(Recipe) recipe = recipe_new();
     EACH (Node, input, plan->inputs) {
         SourceFile *file = source_file_of(plan, input, top);
@@ -106,6 +103,7 @@ Recipe *plan_recipe(Plan *plan) {
     settings_apply_run(plan->lesson->settings->document, recipe);
     recipe->cuda = needs_nvcc(plan);
     plan_describe_python(plan, recipe);
-    recipe->identity = identity_of(recipe);
+    recipe->identity = identity_of(recipe, plan->written);
+    checkout_furnish(plan, top, recipe);
     return g_steal_pointer(&recipe);
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "plan/commands.h"
 #include "plan/paths.h"
+#include "plan/renamed.h"
 
 static const json_t *setting(const Plan *plan, const char *key) {
     return json_object_get(plan->lesson->settings->document, key);
@@ -76,6 +77,11 @@ void plan_read_stated_commands(Plan *plan) {
 bool plan_stated_build(Plan *plan) {
     if (!setting(plan, "build") && !build_line(plan))
         return false;
+    if (!setting(plan, "build")) {
+        if (plan_stated_make(plan))
+            return true;
+        plan_replace_absent_source(plan, "the Build line");
+    }
     EACH (char *, command, plan->build)
         plan->opaque |= !is_nvcc(command[0]);
     /* A Makefile's -I flags are out of sight, so its headers are searched for. */

@@ -8,13 +8,6 @@ setup() {
     setup_course
 }
 
-# builds_with TEXT...: each lesson's commands, less the flags that all inferred builds have.
-builds_with() {
-    plan 0
-    diff <(printf '%s\n' "$@") <(jq -r '.lessons[].recipe.build | map(join(" ")) | join(" && ") |
-        sub(" -std=c\\+\\+17 -O3 -arch=native"; "")' <<<"$output")
-}
-
 @test "a program is linked with the sources that define what it declares" {
     put a/main.cpp '#include "solver.h"' 'extern const int table[];' "$MAIN"
     put a/solver.h 'void launch(int n);' 'struct Grid { Grid(); };'
@@ -88,21 +81,6 @@ builds_with() {
     put a/a.cpp '#include <cuda.h>' 'int main() { cuModuleLoad(&m, "kernel64.fatbin"); }'
     put a/kernel.cu 'extern "C" __global__ void k() {}'
     builds_with 'nvcc -arch=native -fatbin -o kernel64.fatbin kernel.cu && nvcc -o a a.cpp -lcuda'
-}
-
-@test "a Makefile is used, unless it is tied to a card or a toolkit" {
-    put a/a.cu "$MAIN"
-    put a/Makefile 'NVCC ?= nvcc' 'APP = demo' 'all: $(APP)' '$(APP): a.o' $'\t$(NVCC) -o $@ $^' \
-        '%.o: %.cu' $'\t$(NVCC) -DN=4 -c $<'
-    put b/b.cu "$MAIN"
-    put b/Makefile 'FLAGS = -arch=sm_35 -DN=4' 'ifdef DEBUG' 'FLAGS += -DSLOW' 'endif' \
-        'b: b.cu' $'\tnvcc $(FLAGS) b.cu -o b'
-    put c/x.cu "$MAIN"
-    put c/y.cu "$MAIN"
-    put c/makefile $'%: %.cu\r' $'\tnvcc $< -o $@\r'
-    builds_with 'make demo' 'nvcc -DN=4 -o b b.cu' 'make x' 'make y'
-    holds '[.lessons[].recipe | .run[0], .cuda] == ["./demo", true, "./b", true, "./x", true, "./y", true]'
-    holds '.lessons[1].reasons | index("its Makefile is not used: it pins the target sm_35")'
 }
 
 @test "a program says what it needs, and lesson.json can overrule that" {

@@ -17,3 +17,11 @@ plan() {
 identity() {
     "$GPUREC" plan --json "$@" | jq -er '.lessons[0].recipe.identity'
 }
+
+# builds_with TEXT...: each lesson's commands, less the flags that all inferred builds have.
+# shellcheck disable=SC2154
+builds_with() {
+    plan 0
+    diff <(printf '%s\n' "$@") <(jq -r '.lessons[].recipe.build | map(join(" ")) | join(" && ") |
+        sub(" -std=c\\+\\+17 -O3 -arch=native"; "")' <<<"$output")
+}

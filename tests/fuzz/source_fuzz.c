@@ -1,6 +1,5 @@
-/* The readers of sources, Makefiles and build logs end, whatever they are given. */
+/* The readers of sources and build logs end, whatever they are given. */
 #include "execute/diagnosis.h"
-#include "plan/makefile.h"
 #include "source/symbols.h"
 
 #include <stdint.h>
@@ -11,8 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
     g_autoptr(Scan) scan = scan_source(text);
     symbols_free(symbols_read(scan));
-    g_autoptr(MakeGoal) goal = makefile_goal(text, "add.cu", true);
-    g_assert_true(!goal || g_utf8_validate(goal->output, -1, NULL));
     g_autoptr(Diagnosis) diagnosis = diagnose_build(text);
     g_assert_true(g_utf8_validate(diagnosis->cause, -1, NULL));
     return 0;

@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+# The scratch copy behaves like the checkout.
+load helpers
+load plan_helpers
+load fake_driver
+
+setup() {
+    setup_course
+    mkdir .git
+    use_fake_driver
+    use_fake_nvcc
+}
+
+# program PATH CONDITION: one that passes where the condition holds.
+program() {
+    put "$1" '#include <stdio.h>' "int main() { return !($2); }"
+}
+
+all_pass() {
+    run -0 --separate-stderr "$GPUREC" run --json --no-sanitize "$@"
+    holds 'all(.lessons[]; .status == "passed")'
+}
+
+@test "empty folders are there, and are no part of the identity" {
+    program a/a.cu 'fopen("out/a.txt", "w") && fopen("deep/er/b.txt", "w") && fopen("../results/c.txt", "w")'
+    before=$(identity)
+    put a/out/.gitkeep
+    mkdir -p a/deep/er results
+    [ "$(identity)" = "$before" ]
+    all_pass
+}
+
+@test "a folder that a run by hand has left is not in the way of a lesson that makes it" {
+    script_lesson a 'mkdir out && touch out/x kept/x'
+    mkdir a/out
+    put a/kept/.gitkeep
+    all_pass
+}
+
+@test "a path from the repository's root is found, wherever the course starts" {
+    program days/d1/d1.cu 'fopen("days/d1/table.txt", "r") && fopen("d1/table.txt", "r") && fopen("table.txt", "r")'
+    put days/d1/table.txt 1
+    all_pass
+    all_pass days
+    all_pass days/d1
+}
+
+@test "a shared file that is named from the root goes along" {
+    program a/a.cu 'fopen("data/in.txt", "r") && fopen("./top.txt", "r")'
+    put data/in.txt 1
+    put data/other.txt 1
+    put top.txt 1
+    plan 0
+    holds '.lessons[0].recipe.files == ["a/a.cu", "data/in.txt", "top.txt"]'
+    all_pass
+}
+
+@test "a module that is named from the root is built" {
+    put d/main.cu 'int main() { cuModuleLoad(&m, "d/kernel.ptx"); }'
+    put d/kernel.cu '__global__ void k() {}'
+    builds_with 'nvcc -arch=native -ptx -o kernel.ptx kernel.cu && nvcc -o main main.cu -lcuda'
+    put d/Makefile 'all: main kernel.ptx' 'main: main.cu' $'\tnvcc -o $@ $<' '%.ptx: %.cu' $'\tnvcc -ptx $<'
+    builds_with 'nvcc -o main main.cu && nvcc -ptx kernel.cu'
+}
