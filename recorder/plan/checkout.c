@@ -42,6 +42,10 @@ static GPtrArray *named_paths(const Plan *plan) {
     EACH (Node, source, plan->program->sources)
         EACH (char, literal, node_scan(source)->strings)
             g_ptr_array_add(paths, g_strdup(literal));
+    if (plan->modules)
+        EACH (Node, module, plan->modules->files)
+            EACH (char, literal, node_python(module)->strings)
+                g_ptr_array_add(paths, g_strdup(literal));
     for (char **word = plan->run; word && *word; word++)
         g_ptr_array_add(paths, g_strdup(*word));
     g_autoptr(GPtrArray) words = commands_words(plan->build);

@@ -203,6 +203,28 @@ static void choose_data(Selection *selection) {
             choose(selection, file);
 }
 
+/* Whoever runs a program in the root leaves its outputs there, and those are no inputs. A bare name
+ * is more likely an output, so it must be seen to be read. */
+static bool seems_to_read(const Plan *plan, const char *path) {
+    if (!g_utf8_validate(path, -1, NULL))
+        return false;
+    g_autofree char *name = g_regex_escape_string(path, -1);
+    g_autofree char *writes = g_strdup_printf(
+        "(?i)(?:write|save|dump|ofstream)[\\w ]*[({][^;\\n]*[\"']%s[\"']|%s[\"']\\s*,\\s*[\"'][wa]b?[\"']",
+        name, name);
+    g_autofree char *reads =
+        g_strdup_printf("(?i)(?:read|load|open|ifstream)[\\w ]*[({][^;\\n]*[\"']%s[\"']", name);
+    bool read = strchr(path + (g_str_has_prefix(path, "./") ? 2 : 0), '/');
+    EACH (Node, file, plan->inputs) {
+        if (!node_is_source(file) && !node_has_extension(file, "py"))
+            continue;
+        if (g_regex_match_simple(writes, node_text(file), G_REGEX_RAW, 0))
+            return false;
+        read = read || g_regex_match_simple(reads, node_text(file), G_REGEX_RAW, 0);
+    }
+    return read;
+}
+
 static void choose_named_from_above(Selection *selection) {
     Plan *plan = selection->plan;
     g_autoptr(GPtrArray) paths = checkout_paths_from_above(plan);
@@ -210,7 +232,7 @@ static void choose_named_from_above(Selection *selection) {
         Node *file = node_find_file(checkout_start_of(plan, path)->parent, path);
         if (file && !node_is_within(file, plan->site.folder) &&
             !node_has_extension(file, never_inputs) && !is_compiled(file) &&
-            !is_only_written(plan, file) && choose(selection, file))
+            seems_to_read(plan, path) && choose(selection, file))
             reasons_add(plan->lesson->reasons, "%s goes along: the program names it", path);
     }
 }

@@ -140,7 +140,7 @@ static MakeAnswer *run_make(Copy *copy, Node *makefile, char *const *arguments,
         !process_run(&process, &outcome, &error) ? make_answer_unasked(error->message)
         : outcome.ending == ENDING_UNSTARTED     ? make_answer_unasked("make is not installed")
         : outcome.ending != ENDING_EXITED
-            ? make_answer_unasked("`make -n` did not come to an end")
+            ? make_answer_unasked("`make -n` gave no answer in time")
             : make_answer_read(outcome_text(&outcome), makefile->parent,
                                &(MakePlace){tree_repository(tree)->path, copy->top,
                                             (const char *const *)copy->environment});

@@ -55,6 +55,20 @@ all_pass() {
     all_pass
 }
 
+@test "what a run by hand has written into the root is no input" {
+    put a/a.cu 'int main() { save_png("out.png"); const char *log = "log.txt"; fopen("data/sum.txt", "w"); }'
+    before=$(identity)
+    for file in out.png log.txt data/sum.txt; do put $file 1; done
+    [ "$(identity)" = "$before" ]
+}
+
+@test "a Python script's paths from the root count too" {
+    put a/a.py 'import torch' 'print(open("data/in.txt").read())'
+    put data/in.txt 1
+    plan 0
+    holds '.lessons[0].recipe.files == ["a/a.py", "data/in.txt"]'
+}
+
 @test "a module that is named from the root is built" {
     put d/main.cu 'int main() { cuModuleLoad(&m, "d/kernel.ptx"); }'
     put d/kernel.cu '__global__ void k() {}'
