@@ -381,6 +381,13 @@ static Seeding seeding_of(Comparison *pinned) {
     return substantial ? SEEDS_PERHAPS : SEEDS_UNSEEN;
 }
 
+/* A Python lesson's few plain runs may have agreed by chance, on a rounding error that follows from
+ * unseeded data or from the configuration that won. */
+static bool is_left_to_chance(const ResultPair *pair, const Weighing *plain) {
+    const Recipe *recipe = pair->tonight->recipe;
+    return recipe && recipe->python && (recipe->tunes || plain->differing < plain->repeats);
+}
+
 Weighing weigh_pinned_runs(const ResultPair *pair, const OddRuns *odd, Weighing *plain) {
     bool adds_nothing =
         plain->level == LEVEL_DRIFT && plain->if_seeded == LEVEL_DRIFT && plain->size == SIZE_LARGE;
@@ -393,9 +400,8 @@ Weighing weigh_pinned_runs(const ResultPair *pair, const OddRuns *odd, Weighing 
         weighing = weigh(&comparison);
     if (matches && plain->if_seeded < plain->level && seeding_of(&comparison) == SEEDS_SHOW)
         plain->level = plain->if_seeded;
-    /* In a plain run another configuration may win, and round otherwise. */
-    if (matches && !pair->rebuilt && pair->tonight->recipe && pair->tonight->recipe->tunes)
-        plain->level = LEVEL_NOTE;
+    if (matches && is_left_to_chance(pair, plain))
+        plain->level = MIN(plain->level, pair->rebuilt ? LEVEL_UNSURE : LEVEL_NOTE);
     if (plain->level == LEVEL_NOTE)
         add_steady_values(&comparison, &weighing);
     add_uncompared(&comparison, &weighing);

@@ -22,7 +22,8 @@ def is_lesson_file(path: str) -> bool:
 
 def called_by_lesson() -> bool:
     """Whether the function that asks was called from the lesson's own code."""
-    return is_lesson_file(sys._getframe(2).f_code.co_filename)
+    caller = sys._getframe(1).f_back
+    return bool(caller and is_lesson_file(caller.f_code.co_filename))
 
 
 def run_hooks(name: str) -> None:

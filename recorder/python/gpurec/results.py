@@ -62,7 +62,7 @@ def report(name: str, array: Array) -> None:
     if spent["arrays"] <= MOST_ARRAYS and spent["bytes"] + array.bytes <= MOST_BYTES:
         spent["bytes"] += array.bytes
         xxh3 = digest(array)
-    emit(event="memory", name=name, bytes=array.bytes, xxh3=xxh3, type=array.type)
+    emit(event="memory", name=name, bytes=array.bytes, xxh3=xxh3, type=array.type, parameter=-1)
 
 
 def parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:

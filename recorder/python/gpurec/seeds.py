@@ -28,7 +28,8 @@ def pin_random(module: Any) -> None:
         seed(self, entropy.getrandbits(64) if drawn else a, version)
 
     def pinned_urandom(size: int) -> bytes:
-        by_cupy = sys._getframe(1).f_globals.get("__name__", "").startswith("cupy.random")
+        caller = sys._getframe().f_back
+        by_cupy = caller and caller.f_globals.get("__name__", "").startswith("cupy.random")
         return entropy.randbytes(size) if by_cupy or called_by_lesson() else urandom(size)
 
     module.Random.seed = pinned_seed
