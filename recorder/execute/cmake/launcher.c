@@ -95,7 +95,7 @@ static GStrv as_executed(char **command, const json_t *settings) {
     g_auto(GStrv) cuts = command_in(settings, "cuts");
     for (char **cut = cuts; *cut; cut++) {
         g_autofree char *option =
-            g_strdup_printf(is_nvcc(*command) ? "-Xcompiler=\"\\\"-fmacro-prefix-map=%s/=\\\"\""
+            g_strdup_printf(is_nvcc(*command) ? "-Xcompiler=\"-fmacro-prefix-map=%s/=\""
                                               : "-fmacro-prefix-map=%s/=",
                             *cut);
         g_strv_builder_add(words, option);
