@@ -2,8 +2,6 @@
 
 #include "base/embedded.h"
 
-#define SUPPORT "recorder/execute/support"
-
 enum { BUILD_OUTPUT_BYTES = 32 << 20 };
 
 bool steps_start(Steps *steps, const Builder *builder, GError **error) {
@@ -16,8 +14,8 @@ bool steps_start(Steps *steps, const Builder *builder, GError **error) {
                      .dependencies = g_string_new(NULL),
                      .commands = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev)};
     g_autofree char *folder =
-        embedded_extract(builder->cache, (const char *[]){SUPPORT, NULL}, error);
-    steps->support = folder ? g_canonicalize_filename(SUPPORT, folder) : NULL;
+        embedded_extract(builder->cache, (const char *[]){STEPS_SUPPORT, NULL}, error);
+    steps->support = folder ? g_canonicalize_filename(STEPS_SUPPORT, folder) : NULL;
     return folder;
 }
 

@@ -6,6 +6,8 @@
 
 #include "execute/builder.h"
 
+#define STEPS_SUPPORT "recorder/execute/support" /* embedded */
+
 enum { BUILD_SECONDS = 30 * 60 };
 
 /* Owns its fields. */

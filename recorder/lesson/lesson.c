@@ -62,6 +62,9 @@ Rules *lesson_rules_for(const Lesson *lesson, const char *model) {
     rules->lacks_input =
         lesson->settings->input != INPUT_UNUSED && !json_object_get(settings, "stdin");
     const char *needs = json_object_get(settings, "run") ? NULL : lesson->settings->needs;
+    if (!needs && lesson->settings->needs_ctest && !json_object_get(settings, "run") &&
+        !g_strcmp0(model, "host"))
+        needs = "needs arguments, which CTest gives it only where there is nvcc";
     if (!needs && rules->lacks_input && lesson->settings->input == INPUT_NEEDED)
         needs = "needs input: it waits for something to be typed; " HOW_TO_GIVE_INPUT;
     /* What a program needs in order to run is no reason not to build it. */

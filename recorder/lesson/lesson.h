@@ -16,6 +16,8 @@ struct LessonSettings {
     json_t *document; /* or NULL */
     json_t *course;   /* gpurec.json, or NULL */
     char *needs;      /* why it can't run unattended on one GPU, or NULL */
+    bool arguments_from_ctest;
+    bool needs_ctest; /* it can't do without them, and the host back end can't ask for them */
     int min_compute;
     InputUse input;
 };

@@ -5,6 +5,8 @@
 #include "lesson/lesson.h"
 #include "lesson/link.h"
 
+#include <string.h>
+
 static bool has_word(Node *source, const char *word) {
     return g_hash_table_contains(node_scan(source)->words, word);
 }
@@ -46,6 +48,17 @@ static bool is_included(const Node *unit, const GPtrArray *files) {
     return false;
 }
 
+/* CMake may link it with a library of kernels that its sources give no hint of. */
+static bool is_in_cuda_project(Node *file) {
+    for (Node *folder = file->parent; node_is_within(folder, tree_root(file->tree));
+         folder = folder->parent) {
+        Node *lists = node_find_file(folder, "CMakeLists.txt");
+        if (lists && strstr(node_text(lists), "CUDA"))
+            return true;
+    }
+    return false;
+}
+
 bool suite_is_entry(Node *file, const GPtrArray *files, const char **reason) {
     if (!node_is_unit(file) || node_scan(file)->has_main || !node_scan(file)->has_test_cases ||
         is_included(file, files))
@@ -55,7 +68,7 @@ bool suite_is_entry(Node *file, const GPtrArray *files, const char **reason) {
     if (!includes_framework(program))
         return false;
     program_link(program, files);
-    if (program_uses_cuda(program))
+    if (program_uses_cuda(program) || is_in_cuda_project(file))
         return true;
     *reason = "tests that do not use CUDA";
     return false;

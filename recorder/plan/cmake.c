@@ -2,6 +2,7 @@
 #include "plan/planners.h"
 
 #include "base/each.h"
+#include "lesson/lesson.h"
 #include "lesson/suites.h"
 #include "plan/cmake_inputs.h"
 #include "plan/paths.h"
@@ -50,6 +51,31 @@ static bool has_tests(const GPtrArray *parts) {
     return false;
 }
 
+static bool is_other_program(const CmakePart *part, const char *word) {
+    EACH (Script, script, part->scripts)
+        EACH (const CmakeCommand, command, script->kept)
+            if (g_str_has_suffix(command->name, "add_executable") &&
+                g_str_equal(cmake_word(command, 0), word))
+                return !strchr(cmake_word(command, 1), '$') &&
+                       !cmake_command_names_main(part, script, command);
+    return false;
+}
+
+/* Whether a test may start the program with arguments. */
+static bool has_test_arguments(const CmakePart *part) {
+    EACH (Script, script, part->scripts) {
+        EACH (const CmakeCommand, command, script->kept) {
+            guint program = g_str_equal(cmake_word(command, 0), "NAME") ? 3 : 1;
+            const char *argument = cmake_word(command, program + 1);
+            if (g_str_equal(command->name, "add_test") && *argument &&
+                !g_str_equal(argument, "WORKING_DIRECTORY") &&
+                !is_other_program(part, cmake_word(command, program)))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* "Run: ./build/scan" expects the program where its author's build leaves it. */
 static const char *program_path(const Plan *plan) {
     const char *started = plan->run ? *plan->run : "";
@@ -92,5 +118,7 @@ bool plan_cmake_build(Plan *plan) {
     EACH (CmakePart, part, parts)
         cmake_add_inputs(plan, part);
     write_commands(plan, parts);
+    plan->lesson->settings->arguments_from_ctest =
+        !plan->run && has_test_arguments(parts->pdata[0]);
     return true;
 }

@@ -133,6 +133,8 @@ static void read_script(CmakePart *part, Node *file, Node *folder) {
     if (cmake_commands(file))
         g_ptr_array_extend(script->kept, (GPtrArray *)cmake_commands(file), NULL, NULL);
     EACH (const CmakeCommand, command, script->kept) {
+        if (is(command, "function macro"))
+            g_hash_table_add(part->functions, g_ascii_strdown(cmake_word(command, 0), -1));
         if (is(command, "include find_package"))
             read_script(part, find_module(part, script, command), folder);
         for (guint i = 1; is(command, "set list get_filename_component") && i < command->count;
@@ -146,18 +148,18 @@ static void read_script(CmakePart *part, Node *file, Node *folder) {
 
 /* Which subdirectories are needed. */
 
-/* Whether the lesson's part has this word, and no command there defines it. */
-static bool is_wanted(const CmakePart *part, const char *name) {
-    bool used = false;
+/* The words that the part has, and that none of its commands defines. */
+static void list_wanted(CmakePart *part) {
+    g_hash_table_remove_all(part->wanted);
     EACH_KEPT(part, script, command) {
-        if (is(command, "add_library cuda_add_library add_executable function macro set") &&
-            g_str_equal(cmake_word(command, 0), name))
-            return false;
-        if (!is(command, "add_subdirectory"))
-            used |= g_str_equal(command->name, name) ||
-                    g_strv_contains((const char *const *)command->words, name);
+        g_hash_table_add(part->wanted, command->name);
+        for (guint i = 0; i < command->count && !g_str_equal(command->name, "add_subdirectory");
+             i++)
+            g_hash_table_add(part->wanted, command->words[i]);
     }
-    return used;
+    EACH_KEPT(part, script, command)
+    if (is(command, "add_library cuda_add_library add_executable function macro set"))
+        g_hash_table_remove(part->wanted, cmake_word(command, 0));
 }
 
 /* What the CMake files in and below a folder offer to others. */
@@ -183,7 +185,7 @@ static void read_offer(const CmakePart *part, Node *folder, Offer *offer) {
             g_string_replace(defined, "${PROJECT_NAME}", project, 0);
         offer->library = true;
         offer->unknown |= !is_literal(defined->str);
-        offer->wanted = offer->wanted || is_wanted(part, defined->str);
+        offer->wanted |= g_hash_table_contains(part->wanted, defined->str);
     }
     EACH (Node, child, node_children(folder))
         if (child->folder)
@@ -209,7 +211,7 @@ static bool is_vendored(const CmakePart *part, Node *folder) {
     static const char names[] = "third_party third-party 3rdparty external extern vendor deps";
     return !node_is_within(part->plan->site.main, folder) &&
            (word_listed(names, folder->name) || word_listed(names, folder->parent->name) ||
-            node_find(folder, "LICENSE"));
+            (node_listed_file(folder, "LICENSE") && !holds_program(folder, false)));
 }
 
 static bool has_folder(const CmakePart *part, Node *folder) {
@@ -248,6 +250,7 @@ static bool is_computed_folder(const CmakePart *part, const Script *script,
 }
 
 static bool enter_one_subdirectory(CmakePart *part) {
+    list_wanted(part);
     EACH_KEPT(part, script, command)
     if (is_computed_folder(part, script, command)
             ? enter_any(part, script)
@@ -280,17 +283,11 @@ static Node *find_day(const CmakePart *part, const Script *script, const char *w
     return node ? node : cmake_part_find(part, script, source);
 }
 
-static bool is_own_function(const CmakePart *part, const char *name) {
-    EACH_KEPT(part, script, command)
-    if (is(command, "function macro") && !g_ascii_strcasecmp(cmake_word(command, 0), name))
-        return true;
-    return false;
-}
-
 static bool makes_other_day(const CmakePart *part, const Script *script,
                             const CmakeCommand *command) {
     bool built_in = is(command, "add_executable cuda_add_executable add_library cuda_add_library");
-    if (!is_literal(cmake_word(command, 0)) || !(built_in || is_own_function(part, command->name)))
+    if (!is_literal(cmake_word(command, 0)) ||
+        !(built_in || g_hash_table_contains(part->functions, command->name)))
         return false;
     bool other = false;
     for (guint i = built_in; i < command->count; i++) {
@@ -356,8 +353,12 @@ static bool drop_one_target(CmakePart *part) {
 
 CmakePart *cmake_part_read(const Plan *plan, Node *project) {
     CmakePart *part = g_new(CmakePart, 1);
-    *part = (CmakePart){plan, g_ptr_array_new_with_free_func(script_free), g_ptr_array_new(),
-                        g_ptr_array_new()};
+    *part = (CmakePart){plan,
+                        g_ptr_array_new_with_free_func(script_free),
+                        g_ptr_array_new(),
+                        g_ptr_array_new(),
+                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                        g_hash_table_new(g_str_hash, g_str_equal)};
     read_script(part, cmake_lists(project), project);
     while (drop_one_target(part) || enter_one_subdirectory(part))
         continue;
@@ -370,6 +371,8 @@ void cmake_part_free(CmakePart *part) {
     g_ptr_array_unref(part->scripts);
     g_ptr_array_unref(part->bases);
     g_ptr_array_unref(part->vendored);
+    g_hash_table_unref(part->functions);
+    g_hash_table_unref(part->wanted);
     g_free(part);
 }
 

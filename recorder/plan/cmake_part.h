@@ -19,9 +19,11 @@ typedef struct {
 
 typedef struct {
     const Plan *plan;
-    GPtrArray *scripts;  /* Script */
-    GPtrArray *bases;    /* Node: the folders that a variable may stand for */
-    GPtrArray *vendored; /* Node: folders of other people's code, which are not read */
+    GPtrArray *scripts;    /* Script */
+    GPtrArray *bases;      /* Node: the folders that a variable may stand for */
+    GPtrArray *vendored;   /* Node: folders of other people's code, which are not read */
+    GHashTable *functions; /* the names of the project's own commands */
+    GHashTable *wanted;    /* the words that a subdirectory might define */
 } CmakePart;
 
 CmakePart *cmake_part_read(const Plan *plan, Node *project);

@@ -1,5 +1,7 @@
 #include "plan/cmake_script.h"
 
+#include "base/each.h"
+
 #include <string.h>
 
 /* Past "[==[...]==]", or `at` itself where none opens there. */
@@ -94,6 +96,15 @@ const char *cmake_word(const CmakeCommand *command, guint index) {
     return index < command->count ? command->words[index] : "";
 }
 
+Node *node_listed_file(Node *folder, const char *name) {
+    if (!folder->children)
+        return node_find_file(folder, name);
+    EACH (Node, child, folder->children)
+        if (!child->folder && g_str_equal(child->name, name))
+            return child;
+    return NULL;
+}
+
 Node *cmake_lists(Node *folder) {
-    return node_find_file(folder, "CMakeLists.txt");
+    return node_listed_file(folder, "CMakeLists.txt");
 }

@@ -19,6 +19,10 @@ const GPtrArray *cmake_commands(Node *file);
 /* The argument at `index`, or "" past the last. */
 const char *cmake_word(const CmakeCommand *command, guint index);
 
+/* Like node_find_file for a bare name, but it doesn't go to the disk for a folder that is listed.
+ */
+Node *node_listed_file(Node *folder, const char *name);
+
 /* The folder's CMakeLists.txt, or NULL. */
 Node *cmake_lists(Node *folder);
 

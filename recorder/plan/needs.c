@@ -67,7 +67,8 @@ static bool needs_second_gpu(const char *code) {
 
 static const char *unmet_need(const Plan *plan) {
     const char *code = node_scan(plan->site.main)->code;
-    if (!(plan->run && plan->run[1]) && needs_arguments(code))
+    if (!(plan->run && plan->run[1]) && !plan->lesson->settings->arguments_from_ctest &&
+        needs_arguments(code))
         return "needs arguments: give them in a Run line, or as \"run\" in lesson.json";
     if (needs_second_gpu(code))
         return "needs a second GPU";
@@ -78,6 +79,8 @@ static const char *unmet_need(const Plan *plan) {
 }
 
 void plan_note_needs(Plan *plan) {
+    plan->lesson->settings->needs_ctest = plan->lesson->settings->arguments_from_ctest &&
+                                          needs_arguments(node_scan(plan->site.main)->code);
     if (!plan->lesson->settings->needs)
         plan->lesson->settings->needs = g_strdup(unmet_need(plan));
     plan->lesson->settings->input = plan_input_use(plan);

@@ -130,6 +130,8 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     on_gpu 0
     holds '.lessons[0].verdict == "same"'
     "$GPUREC" gate
+    night 0
+    holds '.lessons[0].reason | startswith("needs arguments, which CTest")'
     put a/lesson.json '{"run": ["./a"]}'
     on_gpu 4
     holds '.lessons[0].reason | contains("exit code 9")'
@@ -146,6 +148,17 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     shows a '    got 4'
     sed -i 's/got %s/has %s/' a/main.cpp
     on_gpu 4
+}
+
+@test "a test may run the program through a script that checks it" {
+    project a 'add_executable(a main.cpp)' 'enable_testing()' \
+        'add_test(NAME t COMMAND sh ${CMAKE_SOURCE_DIR}/check.sh $<TARGET_FILE:a>)'
+    put a/check.sh '[ "$("$1")" = 42 ]'
+    program a/main.cpp 'puts("41");'
+    on_gpu 4
+    sed -i s/41/42/ a/main.cpp
+    on_gpu 0
+    holds '.lessons[0].status == "passed"'
 }
 
 @test "a program finds its shared library and what CMake put beside it, in a later night too" {
@@ -211,7 +224,7 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     on_gpu 1
     holds '.lessons[0] | .name == "a" and [.causes[].what] == ["flags"]'
     run --separate-stderr "$GPUREC" why a --json
-    holds '.cause == "flags"'
+    holds '.blames == ["flags"]'
     "$GPUREC" export --out "$TMPDIR/night.jsonl"
     lines_match_schema "$TMPDIR/night.jsonl"
 }
@@ -225,15 +238,15 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     sed -i s/1/2/ lib/lib.cpp
     rm -r "$XDG_CACHE_HOME"
     run --separate-stderr "$GPUREC" why a --json
-    holds '.cause == "source"'
+    holds '.blames == ["source"]'
 }
 
 @test "with no cmake the lesson is skipped, and with no ninja it is built by make" {
     project a 'add_executable(a main.cpp)'
     program a/main.cpp 'puts("fine");'
     mkdir "$TMPDIR/few"
-    for tool in sh bash env make g++ gcc as ld ar ranlib ctest uname cat sed grep; do
-        ln -s "$(command -v "$tool")" "$TMPDIR/few"
+    for tool in sh bash env make g++ gcc as ld ar ranlib ctest uname echo printf; do
+        ln -s "$(type -P "$tool")" "$TMPDIR/few"
     done
     run -0 --separate-stderr env PATH="$TMPDIR/few" "$GPUREC" run --json --no-trace
     holds '.lessons[0] | .status == "skipped" and .reason == "needs cmake, which is not installed"'

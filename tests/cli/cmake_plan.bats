@@ -16,7 +16,7 @@ day() {
 
 has_files() {
     plan 0 --only "$1"
-    holds "[.lessons[0].recipe.files[].path] | join(\" \") == \"$2\""
+    holds ".lessons[0].recipe.files | join(\" \") == \"$2\""
 }
 
 @test "a day under its parent needs no cmake to be planned, and leaves the course alone" {

@@ -160,6 +160,12 @@ static char *stamp_path(const Attempt *attempt) {
     return g_build_filename(attempt->records, "configured", NULL);
 }
 
+/* Next time, that is, since what the project lacks may be installed by then. */
+static void configure_again(const Attempt *attempt) {
+    g_autofree char *stamp = stamp_path(attempt);
+    files_remove_tree(stamp);
+}
+
 /* It is done again only for another program or another set of files, and then on CMake's cache. */
 static bool configure(const Attempt *attempt, const char *main, bool *configured, GError **error) {
     g_autofree char *path = stamp_path(attempt), *stamp = NULL;
@@ -227,8 +233,7 @@ static bool compile(const Attempt *attempt, const CmakeTarget *target, GError **
     log_compilations(attempt, target);
     if (!outcome_succeeded(&steps->last)) {
         log_failure(attempt);
-        g_autofree char *stamp = stamp_path(attempt);
-        files_remove_tree(stamp); /* what it lacks may be installed by the next night */
+        configure_again(attempt);
     }
     return true;
 }
@@ -316,6 +321,8 @@ static bool try_project(Attempt *attempt, const char *tree, Outcome *refusal, bo
     }
     g_autoptr(CmakeTarget) target = configured ? file_api_target(attempt->build, main, name) : NULL;
     *built = target;
+    if (!target)
+        configure_again(attempt);
     if (target && refusal->output)
         g_string_printf(steps->log,
                         "gpurec: the project in %s can't be configured, so that in %s builds it\n",

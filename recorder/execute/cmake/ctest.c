@@ -23,8 +23,10 @@ static char *portable(const char *word, const char *directory, const CtestPlaces
         size_t length = strlen(places->tree) + strcspn(path + strlen(places->tree), ":");
         g_autofree char *absolute = g_strndup(path, length);
         g_autofree char *relative = files_relative_path(absolute, directory);
-        g_string_append_printf(result, "%.*s%s%s", (int)(path - word), word, relative,
-                               g_str_has_suffix(absolute, "/") ? "/" : "");
+        /* A bare name would be looked for in PATH. */
+        bool started = g_str_equal(absolute, places->program) && !strchr(relative, '/');
+        g_string_append_printf(result, "%.*s%s%s%s", (int)(path - word), word, started ? "./" : "",
+                               relative, g_str_has_suffix(absolute, "/") ? "/" : "");
         word = path + length;
     }
     return g_string_free(g_string_append(result, word), FALSE);
@@ -48,6 +50,14 @@ static void add_portable(GStrvBuilder *words, const char *word, const char *dire
     g_strv_builder_add(words, relative);
 }
 
+/* One of the system's is left for PATH to find. */
+static char *program_word(const char *path, const char *directory, const CtestPlaces *places) {
+    if (!g_str_has_prefix(path, places->tree))
+        return g_path_is_absolute(path) ? g_path_get_basename(path) : g_strdup(path);
+    g_autofree char *relative = files_relative_path(path, directory);
+    return g_strconcat(strchr(relative, '/') ? "" : "./", relative, NULL);
+}
+
 static GStrv command_of(const json_t *test, const char *directory, const CtestPlaces *places) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     const json_t *variables = property(test, "ENVIRONMENT"),
@@ -61,8 +71,8 @@ static GStrv command_of(const json_t *test, const char *directory, const CtestPl
     }
     for (size_t i = 0; i < json_array_size(variables); i++)
         add_portable(words, json_string_value(json_array_get(variables, i)), directory, places);
-    g_autofree char *path = files_relative_path(places->program, directory);
-    g_autofree char *program = g_strconcat(strchr(path, '/') ? "" : "./", path, NULL);
+    g_autofree char *program = program_word(
+        test ? json_string_value(json_array_get(command, 0)) : places->program, directory, places);
     g_strv_builder_add(words, program);
     for (size_t i = 1; i < json_array_size(command); i++) {
         const char *word = json_string_value(json_array_get(command, i));
@@ -101,10 +111,25 @@ static char *line_of(const json_t *test, char **command) {
                            negation, typed, passes, fail ? " && ! " : "", fail ? fails : "");
 }
 
+/* Itself, or through a script. Not under a profiler or a sanitizer, which would displace the
+ * tracer. */
 static bool runs_program(const json_t *test, const CtestPlaces *places) {
-    const char *first = json_string_value(json_array_get(json_object_get(test, "command"), 0));
-    g_autofree char *path = first ? g_canonicalize_filename(first, places->folder) : NULL;
-    return !g_strcmp0(path, places->program) && !json_is_true(property(test, "DISABLED"));
+    static GRegex *tools;
+    const json_t *command = json_object_get(test, "command");
+    if (json_is_true(property(test, "DISABLED")))
+        return false;
+    for (size_t i = 0; i < json_array_size(command); i++) {
+        const char *word = json_string_value(json_array_get(command, i));
+        g_autofree char *path = g_canonicalize_filename(word, places->folder);
+        if (g_str_has_suffix(path, places->program))
+            return true;
+        if (g_regex_match(
+                text_regex(&tools,
+                           "(^|/)(compute-sanitizer|cuda-memcheck|nsys|ncu|nvprof|valgrind)$"),
+                word, 0, NULL))
+            break;
+    }
+    return false;
 }
 
 static bool is_plain(char **command, const char *directory, const CtestPlaces *places) {

@@ -1,9 +1,11 @@
 #include "execute/cmake/workspace.h"
 
 #include "base/each.h"
+#include "base/embedded.h"
 #include "base/text.h"
 #include "execute/cache.h"
 #include "execute/scratch.h"
+#include "execute/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,8 +68,9 @@ char *cmake_workspace_key(const Builder *builder, const Recipe *recipe) {
     static GRegex *compiled;
     g_autofree char *surroundings = cmake_surroundings(builder);
     g_autofree char *commands = commands_text(recipe->build);
+    g_autofree char *support = embedded_digest((const char *[]){STEPS_SUPPORT, NULL});
     g_autoptr(GString) inputs = g_string_new(NULL);
-    g_string_printf(inputs, "cmake %s\n%s\n%s\n%s\n%s\n%d %d\n%s\n", GPUREC_VERSION, recipe->folder,
+    g_string_printf(inputs, "cmake %s\n%s\n%s\n%s\n%s\n%d %d\n%s\n", support, recipe->folder,
                     commands, builder->nvcc, builder->compilers, builder->targeting.target,
                     builder->inspected, surroundings);
     g_string_append(inputs, cmake_generator());
