@@ -133,16 +133,16 @@ static bool is_wanted(const Plan *plan, const MakeStep *link) {
     return g_str_equal(strrchr(link->outputs->pdata[0], '/') + 1, name);
 }
 
-/* With a NULL `main`, that of a program in the lesson's folder whose source is absent. */
+/* The chain that compiles `main`; for NULL, one whose source in the lesson's folder is absent. */
 static Chain *find_chain(const Plan *plan, Node *makefile, const MakeAnswer *answer,
-                         const Node *main) {
+                         const char *main) {
     Chain *best = NULL;
     EACH (const MakeStep, link, answer->steps) {
         g_autoptr(Chain) chain = link->kind == STEP_LINK ? chain_to(answer, link, NULL) : NULL;
         const char *absent = chain ? absent_unit(chain, makefile->tree) : NULL;
         g_autofree char *folder = absent ? g_path_get_dirname(absent) : NULL;
         if (!chain ||
-            !(main ? has_path(chain->units, main->path)
+            !(main ? has_path(chain->units, main)
                    : !g_strcmp0(folder, plan->site.main->parent->path)) ||
             !is_sound(plan, chain, makefile))
             continue;
@@ -217,13 +217,14 @@ static const MakeAnswer *ask_with_stand_in(const Plan *plan, Node *makefile, cha
 
 static Chain *find_chain_of_absent_source(const Plan *plan, Node *makefile, char **arguments) {
     const MakeAnswer *answer = ask_with_stand_in(plan, makefile, arguments);
-    g_autoptr(Chain) chain = find_chain(plan, makefile, answer, plan->site.main);
+    g_autoptr(Chain) chain = find_chain(plan, makefile, answer, plan->site.main->path);
     if (chain)
         return absent_unit(chain, makefile->tree) ? NULL : g_steal_pointer(&chain);
     chain = find_chain(plan, makefile, answer, NULL);
     EACH (Node, other, plan->site.mains) {
-        g_autoptr(Chain) own =
-            chain && other != plan->site.main ? find_chain(plan, makefile, answer, other) : NULL;
+        g_autoptr(Chain) own = chain && other != plan->site.main
+                                   ? find_chain(plan, makefile, answer, other->path)
+                                   : NULL;
         if (chain && other != plan->site.main && (!own || own->link == chain->link))
             return NULL; /* it could as well be that one's */
     }
@@ -245,14 +246,14 @@ static bool fits_by_chance(const Plan *plan, const MakeAnswer *first, const Chai
 
 static Chain *ask_for_chain(const Plan *plan, Node *makefile, char **arguments) {
     const MakeAnswer *answer = make_ask(makefile, arguments, NULL), *first = answer;
-    Chain *chain = find_chain(plan, makefile, first, plan->site.main);
+    Chain *chain = find_chain(plan, makefile, first, plan->site.main->path);
     g_autoptr(GPtrArray) goals =
         *arguments ? g_ptr_array_new() : other_goals(plan, makefile, first);
     EACH (char, goal, goals) {
         if (answer->unasked || (chain && (!plan->run || is_wanted(plan, chain->link))))
             break;
         answer = make_ask(makefile, (char *[]){goal, NULL}, NULL);
-        g_autoptr(Chain) other = find_chain(plan, makefile, answer, plan->site.main);
+        g_autoptr(Chain) other = find_chain(plan, makefile, answer, plan->site.main->path);
         if (other && (!chain || is_wanted(plan, other->link)) &&
             !fits_by_chance(plan, first, other)) {
             g_clear_pointer(&chain, chain_free);
