@@ -23,7 +23,7 @@ void product_clear(Product *product) {
     *product = (Product){0};
 }
 
-static bool uses_cmake(const Builder *builder, const Recipe *recipe) {
+bool builder_uses_cmake(const Builder *builder, const Recipe *recipe) {
     return recipe->cmake && builder->nvcc && !builder->host;
 }
 
@@ -47,7 +47,7 @@ static char *make_key(const Builder *builder, const Recipe *recipe, const Build 
         g_string_append_printf(inputs, "%s\n%s\n%d %d %d", commands, builder->compilers,
                                builder->targeting.target, builder->host, builder->inspected);
     }
-    if (uses_cmake(builder, recipe)) {
+    if (builder_uses_cmake(builder, recipe)) {
         g_autofree char *surroundings = cmake_surroundings(builder);
         g_string_append_printf(inputs, "\n%s", surroundings);
     }
@@ -142,7 +142,7 @@ static bool run_commands(const Builder *builder, const Recipe *recipe, const cha
 static bool run_steps(const Builder *builder, const Recipe *recipe, const char *staging,
                       const Build *build, Steps *steps, GError **error) {
     g_autofree char *tree = g_build_filename(staging, "tree", NULL);
-    if (uses_cmake(builder, recipe)) {
+    if (builder_uses_cmake(builder, recipe)) {
         if (!cmake_build(builder, recipe, tree, steps, error))
             return false;
         if (steps->commands->len)
@@ -199,7 +199,7 @@ static bool build_afresh(const Builder *builder, const Recipe *recipe, const cha
                          Product *product, GString *log, GError **error) {
     g_autofree char *builds = cache_entry(builder->cache, NULL);
     g_autofree char *cmake = g_find_program_in_path("cmake");
-    if (uses_cmake(builder, recipe) && !cmake) {
+    if (builder_uses_cmake(builder, recipe) && !cmake) {
         g_ptr_array_set_size(product->build->commands, 0);
         skip(product, g_strdup("needs cmake, which is not installed"));
         return true;
@@ -255,9 +255,8 @@ static void excuse_on_host(const Recipe *recipe, Product *product) {
                                   diagnosis->cause));
 }
 
-/* `twin`, unless it is NULL, was built from a recipe that differs only in how it is run. */
-static bool build(const Builder *builder, const Recipe *recipe, const Product *twin,
-                  Product *product, GError **error) {
+bool builder_build_like(const Builder *builder, const Recipe *recipe, const Product *twin,
+                        Product *product, GError **error) {
     *product = (Product){.status = STATUS_BUILT,
                          .build = recipe->build->len ? plan_build(builder, recipe) : NULL};
     product->key = make_key(builder, recipe, product->build);
@@ -281,7 +280,7 @@ static bool build(const Builder *builder, const Recipe *recipe, const Product *t
 }
 
 bool builder_build(const Builder *builder, const Recipe *recipe, Product *product, GError **error) {
-    return build(builder, recipe, NULL, product, error);
+    return builder_build_like(builder, recipe, NULL, product, error);
 }
 
 void product_settle_run(const Product *product, Recipe *recipe) {
@@ -301,83 +300,4 @@ bool builder_recall(const Builder *builder, const char *key, Product *product) {
                              .status = STATUS_BUILT,
                              .tree = g_build_filename(entry, "tree", NULL)};
     return true;
-}
-
-typedef struct Task {
-    const Builder *builder;
-    const Recipe *recipe;
-    Product *product;
-    const Product *twin;
-    struct Task *next; /* follows on the same thread, since it shares a build or a workspace */
-    GError *error;
-} Task;
-
-static void run_tasks(void *first, void *finished) {
-    for (Task *task = first, *next; task; task = next) {
-        bool built = build(task->builder, task->recipe, task->twin, task->product, &task->error);
-        next = built ? task->next : NULL;
-        g_async_queue_push(finished, task);
-    }
-}
-
-static bool are_twins(const Recipe *a, const Recipe *b) {
-    if (!g_str_equal(a->folder, b->folder) || !recipes_have_same_files(a, b))
-        return false;
-    g_autofree char *one = commands_text(a->build), *other = commands_text(b->build);
-    return g_str_equal(one, other) && !a->cmake == !b->cmake &&
-           (!a->cmake || cmake_recipes_equal(a->cmake, b->cmake));
-}
-
-/* Returns whether the task is the first of its queue. `lasts` has the last of each queue. */
-static bool enqueue(Task *task, Task *tasks, GHashTable *lasts) {
-    const Recipe *recipe = task->recipe;
-    Task *last = NULL;
-    for (Task *other = tasks; other < task && !task->twin; other++)
-        if (other->recipe && are_twins(other->recipe, recipe))
-            task->twin = (last = other)->product;
-    if (uses_cmake(task->builder, recipe)) {
-        char *key = cmake_workspace_key(task->builder, recipe);
-        g_autofree char *workspace = cache_entry(task->builder->cache, key);
-        cache_touch(workspace); /* a program may hold its path */
-        last = g_hash_table_lookup(lasts, key);
-        g_hash_table_insert(lasts, key, task);
-    }
-    while (last && last->next)
-        last = last->next;
-    if (last)
-        last->next = task;
-    return !last;
-}
-
-bool builder_build_all(const Builder *builder, Recipe *const *recipes, Product *products,
-                       guint count, void (*progress)(guint done, guint count), GError **error) {
-    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    g_autoptr(GHashTable) lasts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) firsts = g_ptr_array_new();
-    g_autofree Task *tasks = g_new0(Task, count);
-    guint started = 0;
-    for (guint i = 0; i < count; i++) {
-        tasks[i] = (Task){builder, recipes[i], .product = &products[i]};
-        if (recipes[i] && !recipes[i]->build->len && !recipes[i]->python)
-            run_tasks(&tasks[i], finished);
-        else if (recipes[i] && enqueue(&tasks[i], tasks, lasts))
-            g_ptr_array_add(firsts, &tasks[i]);
-        started += recipes[i] != NULL;
-    }
-    GThreadPool *pool =
-        g_thread_pool_new(run_tasks, finished, (int)g_get_num_processors(), FALSE, NULL);
-    EACH (Task, first, firsts)
-        g_thread_pool_push(pool, first, NULL);
-    const Task *failed = NULL;
-    for (guint done = 0; done < started && !failed; done++) {
-        progress(done, started);
-        const Task *task = g_async_queue_pop(finished);
-        failed = task->error ? task : NULL;
-    }
-    g_thread_pool_free(pool, TRUE, TRUE);
-    if (failed)
-        g_propagate_error(error, g_error_copy(failed->error));
-    for (guint i = 0; i < count; i++)
-        g_clear_error(&tasks[i].error);
-    return !failed;
 }

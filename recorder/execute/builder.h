@@ -40,6 +40,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Product, product_clear)
 /* A build that fails is a Product too. An error is the machine's. */
 bool builder_build(const Builder *builder, const Recipe *recipe, Product *product, GError **error);
 
+/* The same, but it copies the build of `twin`, whose recipe differs only in how it is run. */
+bool builder_build_like(const Builder *builder, const Recipe *recipe, const Product *twin,
+                        Product *product, GError **error);
+
+/* Whether CMake is asked. On the host back end it is not. */
+bool builder_uses_cmake(const Builder *builder, const Recipe *recipe);
+
 /* Where a CMake lesson states no run command, gives its recipe the one that the build found. */
 void product_settle_run(const Product *product, Recipe *recipe);
 

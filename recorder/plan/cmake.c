@@ -5,6 +5,7 @@
 #include "lesson/lesson.h"
 #include "lesson/suites.h"
 #include "plan/cmake_inputs.h"
+#include "plan/cmake_reading.h"
 #include "plan/paths.h"
 
 #include <string.h>
@@ -20,6 +21,13 @@ static Script *top_script(const CmakePart *part) {
     return part->scripts->pdata[0];
 }
 
+static void note_misspelt(Plan *plan, Node *folder) {
+    EACH (Node, file, node_children(folder))
+        if (!g_ascii_strcasecmp(file->name, "CMakeLists.txt"))
+            reasons_add(plan->lesson->reasons, "%s is not used: CMake reads only CMakeLists.txt",
+                        file->name);
+}
+
 /* The CmakeParts that may build the lesson, the outermost first. A file that CMake can't read is
  * one only where it is the lesson's own, so that CMake says what is wrong with it. */
 static GPtrArray *read_projects(Plan *plan, Node *folder) {
@@ -28,6 +36,8 @@ static GPtrArray *read_projects(Plan *plan, Node *folder) {
                            ? g_ptr_array_new_with_free_func((GDestroyNotify)cmake_part_free)
                            : read_projects(plan, folder->parent);
     const GPtrArray *commands = lists ? cmake_commands(lists) : NULL;
+    if (!lists)
+        note_misspelt(plan, folder);
     if (!lists || (parts->len && !(commands && calls(commands, "project"))))
         return parts;
     g_autoptr(CmakePart) part = cmake_part_read(plan, folder);

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/words.h"
 #include "lesson/suites.h"
+#include "plan/cmake_text.h"
 #include "plan/paths.h"
 
 #include <fnmatch.h>
@@ -46,8 +47,20 @@ static void take_glob(Named *named, const Script *script, const char *word, bool
     const char *end = memrchr(word, '/', (size_t)(wildcard - word));
     g_autofree char *start = g_strdup_printf("%.*s.", end ? (int)(end - word) + 1 : 0, word);
     Node *folder = cmake_part_find(named->part, script, start);
-    if (folder)
+    if (folder && folder->folder)
         take_matches(named, folder, slash ? slash + 1 : word, recursive || slash > wildcard);
+}
+
+/* "../lib/${name}.cu" may be any .cu file there. */
+static void take_computed(Named *named, const Script *script, const char *word) {
+    const char *slash = strrchr(word, '/'), *extension = strrchr(word, '.');
+    if (!slash || !extension || extension < slash || cmake_is_literal(slash))
+        return;
+    g_autofree char *start = g_strdup_printf("%.*s/.", (int)(slash - word), word);
+    g_autofree char *pattern = g_strconcat("*", extension, NULL);
+    Node *folder = cmake_part_find(named->part, script, start);
+    if (folder && folder->folder && !node_is_within(named->plan->site.main, folder))
+        take_matches(named, folder, pattern, false);
 }
 
 static bool copies_folders(const CmakeCommand *command) {
@@ -98,6 +111,8 @@ static void take_named(Named *named, const Script *script, const CmakeCommand *c
             take(named, node);
         else if (!node && globs)
             take_glob(named, script, *word, g_str_has_suffix(command->words[0], "RECURSE"));
+        else if (!node)
+            take_computed(named, script, *word);
     }
 }
 
@@ -138,6 +153,9 @@ void cmake_add_inputs(Plan *plan, const CmakePart *part) {
     EACH (Node, file, plan->site.files)
         if (has_folder && node_is_source(file) && !source_starts_program(file))
             take(&named, file);
+    /* A project above the course's root may find the lesson's folder by a glob. */
+    g_autofree char *way = node_path_from(plan->site.folder, part->bases->pdata[0]);
+    paths_note_mentions(plan, way);
     EACH (Node, folder, part->vendored)
         take_vendored(&named, folder);
     add_sources(&named);

@@ -1,6 +1,7 @@
 #include "plan/cmake_script.h"
 
 #include "base/each.h"
+#include "base/words.h"
 
 #include <string.h>
 
@@ -107,4 +108,20 @@ Node *node_listed_file(Node *folder, const char *name) {
 
 Node *cmake_lists(Node *folder) {
     return node_listed_file(folder, "CMakeLists.txt");
+}
+
+bool cmake_is(const CmakeCommand *command, const char *names) {
+    return word_listed(names, command->name);
+}
+
+bool cmake_is_literal(const char *word) {
+    return !strchr(word, '$');
+}
+
+bool cmake_mentions(const CmakeCommand *command, const char *name) {
+    g_autofree char *in_expression = g_strconcat(":", name, ">", NULL);
+    for (char **word = command->words; *word; word++)
+        if (g_str_equal(*word, name) || strstr(*word, in_expression))
+            return true;
+    return false;
 }

@@ -16,6 +16,15 @@ typedef struct {
  * its parent's, so they are kept, by the file's hash, until the process ends. */
 const GPtrArray *cmake_commands(Node *file);
 
+/* Whether it has one of these names, which are separated by spaces. */
+bool cmake_is(const CmakeCommand *command, const char *names);
+
+/* Whether an argument is `name`, or a generator expression about it. */
+bool cmake_mentions(const CmakeCommand *command, const char *name);
+
+/* Whether the word has no variable. */
+bool cmake_is_literal(const char *word);
+
 /* The argument at `index`, or "" past the last. */
 const char *cmake_word(const CmakeCommand *command, guint index);
 

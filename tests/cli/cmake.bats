@@ -13,7 +13,7 @@ setup() {
     # Logs each call of cmake, and each source that is compiled.
     export CALLS=$BATS_TEST_TMPDIR/calls
     put "$TMPDIR/bin/cmake" '#!/bin/sh' 'echo "cmake $1" >>"$CALLS"' "exec $(command -v cmake) \"\$@\""
-    put "$TMPDIR/bin/c++" '#!/bin/sh' 'for w; do case $w in *.cpp) echo "${w##*/}" >>"$CALLS"; esac; done' \
+    put "$TMPDIR/bin/c++" '#!/bin/sh' 'for w; do case $w in *CMakeCXX*) ;; *.cpp) echo "${w##*/}" >>"$CALLS"; esac; done' \
         'exec g++ "$@"'
     chmod +x "$TMPDIR"/bin/*
     PATH=$TMPDIR/bin:$PATH
@@ -215,6 +215,18 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     library 2
     on_gpu 1
     holds '[.lessons[].drift[0].summary | test("6 -> 7|1 -> 2")] == [true, true]'
+}
+
+@test "named runs share one build, with CMake or without" {
+    project a 'add_executable(demo main.cpp)'
+    for day in a b; do
+        program $day/main.cpp 'puts(argv[1]);'
+        put $day/lesson.json '{"runs": {"x": ["./main", "small"], "y": ["./main", "large"]}}'
+    done
+    on_gpu 0
+    holds '[.lessons[].status] == ["passed", "passed", "passed", "passed"]'
+    calls 'cmake --build cmake -S main.cpp'
+    [ "$(wc -l <"$FAKE_NVCC_LOG")" = 1 ]
 }
 
 @test "moving to CMake keeps the baseline, and a difference is put down to the flags" {

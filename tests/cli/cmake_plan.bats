@@ -101,6 +101,22 @@ common/inc/a.h common/src/a.cu data/in.png day1/CMakeLists.txt day1/main.cu"
     has_files day2 'CMakeLists.txt day1/CMakeLists.txt day1/scan.cu day2/CMakeLists.txt day2/main.cu'
 }
 
+@test "a parent's function may name a day's sources" {
+    put CMakeLists.txt "${PROJECT[@]}" 'function(lesson n)' \
+        'add_executable(${n} main.cu ${CMAKE_SOURCE_DIR}/lib/${n}.cu)' 'endfunction()' 'add_subdirectory(a)'
+    put a/CMakeLists.txt 'lesson(scan)'
+    put a/main.cu "$MAIN"
+    put lib/scan.cu 'int scan;'
+    has_files a 'CMakeLists.txt a/CMakeLists.txt a/main.cu lib/scan.cu'
+}
+
+@test "a CMake file in other letter case is pointed out" {
+    put a/cmakelists.txt "${PROJECT[@]}" 'add_executable(a main.cu)'
+    put a/main.cu "$MAIN"
+    plan 0
+    holds '.lessons[0].reasons | any(startswith("cmakelists.txt is not used"))'
+}
+
 @test "line endings and a BOM in CMake files change no identity" {
     put CMakeLists.txt "${PROJECT[@]}" 'add_subdirectory(day1)'
     day day1
