@@ -89,6 +89,9 @@ static bool is_for_this_lesson(const Named *named, const Script *script,
                                const CmakeCommand *command, Node *file) {
     if (!source_starts_program(file) || g_str_has_suffix(command->name, "add_library"))
         return true;
+    EACH (const CmakeCommand, other, script->kept)
+        if (cmake_is(other, "gtest_add_tests") && source_is_test(file))
+            return true; /* CMake reads it to find its cases */
     bool links = g_str_has_suffix(command->name, "add_executable");
     if (!links && !script->shared)
         return true;

@@ -187,6 +187,23 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     run -1 grep -r "$BATS_TEST_TMPDIR" a/evidence
 }
 
+@test "a program builds beside a test whose source CMake reads" {
+    need_gtest
+    project a 'add_executable(demo main.cpp)' 'find_package(GTest)' 'add_executable(t t.cpp)' \
+        'target_link_libraries(t GTest::gtest_main)' 'gtest_add_tests(TARGET t)'
+    program a/main.cpp 'puts("fine");'
+    put a/t.cpp "$CUDA" '#include <gtest/gtest.h>' 'TEST(Scan, Empty) {}'
+    on_gpu 0
+    holds '[.lessons[].status] == ["passed", "passed"]'
+}
+
+@test "a dialect that a library has dropped gives way to C++17" {
+    project a 'set(CMAKE_CXX_STANDARD 14)' 'add_executable(a main.cpp)'
+    program a/main.cpp 'puts("fine");' $'#if __cplusplus < 201703\n#error libcu++ requires at least C++ 17.\n#endif'
+    on_gpu 0
+    shows a 'built as C++17'
+}
+
 @test "a package that can't be fetched is named, and is taken from CMAKE_PREFIX_PATH" {
     project a 'include(FetchContent)' 'FetchContent_Declare(tiny URL file:///nowhere/tiny.zip)' \
         'FetchContent_MakeAvailable(tiny)' 'add_executable(a main.cpp)' 'target_link_libraries(a tiny::tiny)'

@@ -73,14 +73,14 @@ static void log_text(const Attempt *attempt, const char *text) {
     g_string_append(attempt->steps->log, publishable);
 }
 
-/* Without the lines that only tell of progress. */
+/* Without CMake's warnings, and the lines that only tell of progress. */
 static void log_failure(const Attempt *attempt) {
     static GRegex *progress;
     g_autofree char *complaints = g_regex_replace_literal(
-        text_regex(
-            &progress,
-            "(?m)^(-- .*|\\[[ \\d/%]+\\] .*|FAILED: .*\\n.*|ninja: (build stopped|Entering).*|"
-            "g?make(\\[\\d+\\])?: .*(Error \\d+|not remade.*)|See also .*|)\\n"),
+        text_regex(&progress,
+                   "(?m)^CMake \\w* ?Warning.*\\n(( .*|Call Stack.*|This warning.*|)\\n)*+|"
+                   "^(-- .*|\\[[ \\d/%]+\\] .*|FAILED: .*\\n.*|ninja: (build stopped|Entering).*|"
+                   "g?make(\\[\\d+\\])?: .*(Error \\d+|not remade.*)|See also .*|)\\n"),
         outcome_text(&attempt->steps->last), -1, 0, "", 0, NULL);
     log_text(attempt, complaints);
 }
@@ -136,8 +136,7 @@ static GStrv configure_command(const Attempt *attempt, const char *main) {
     g_autofree char *toolkit = g_canonicalize_filename("../..", nvcc ? nvcc : builder->nvcc);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add_many(argv, "cmake", "-S", attempt->source, "-B", attempt->build, "-G",
-                            cmake_generator(), "-Wno-dev", "-Wno-deprecated",
-                            "--no-warn-unused-cli", NULL);
+                            cmake_generator(), NULL);
     define(argv, "CMAKE_PROJECT_INCLUDE_BEFORE", before);
     define(argv, "CMAKE_PROJECT_INCLUDE", after);
     define(argv, "CMAKE_CUDA_ARCHITECTURES", architecture);

@@ -112,6 +112,13 @@ static CmakeTarget *describe(const Model *model, const json_t *chosen, const cha
     return result;
 }
 
+/* A test's target often has the program's source as one of several. */
+static size_t rank(const json_t *target, const char *preferred) {
+    return g_str_equal(text_at(target, "name"), preferred)
+               ? 0
+               : 1 + json_array_size(json_object_get(target, "sources"));
+}
+
 CmakeTarget *file_api_target(const char *build, const char *source, const char *preferred) {
     json_auto_t *codemodel = read_codemodel(build);
     json_auto_t *targets = json_object();
@@ -126,7 +133,7 @@ CmakeTarget *file_api_target(const char *build, const char *source, const char *
     json_t *target;
     json_object_foreach (targets, id, target)
         if (is_of_type(target, "EXECUTABLE") && has_source(&model, target, source) &&
-            (!chosen || g_str_equal(text_at(target, "name"), preferred)))
+            (!chosen || rank(target, preferred) < rank(chosen, preferred)))
             chosen = target;
     return chosen ? describe(&model, chosen, source) : NULL;
 }

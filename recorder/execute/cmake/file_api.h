@@ -16,7 +16,7 @@ typedef struct {
 
 bool file_api_query(const char *build, GError **error);
 
-/* The executable that has `source`; of several, the one named `preferred`, or else the first.
+/* The executable that has `source`; of several, the one named `preferred`, or else the smallest.
  * NULL where there is none. The caller frees it. */
 CmakeTarget *file_api_target(const char *build, const char *source, const char *preferred);
 void cmake_target_free(CmakeTarget *target);

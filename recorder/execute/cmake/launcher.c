@@ -121,7 +121,7 @@ static bool compile(char **command, const json_t *settings, char **printed) {
 static bool raise_dialect(char **command, const char *printed) {
     static GRegex *too_old, *dialect;
     bool raised = false;
-    if (!g_regex_match(text_regex(&too_old, "#error.*(requires at least C\\+\\+1[47]|"
+    if (!g_regex_match(text_regex(&too_old, "#error.*(requires at least C\\+\\+ ?1[47]|"
                                             "C\\+\\+ versions less than C\\+\\+1[47])"),
                        printed, 0, NULL))
         return false;
