@@ -132,7 +132,11 @@ bool inspect(const Runner *runner, const Program *program, SanitizerPass pass,
              GPtrArray *inspections, GError **error) {
     static const char *const gpu_tools[] = {"memcheck", "racecheck", "initcheck", NULL},
                              *const host_tools[] = {"address", NULL};
-    const char *const *tools = pass.sanitizer ? gpu_tools : host_tools;
+    /* The other two report what the packages' own kernels do on purpose. */
+    static const char *const python_tools[] = {"memcheck", NULL};
+    const char *const *tools = program->recipe->python ? python_tools
+                               : pass.sanitizer        ? gpu_tools
+                                                       : host_tools;
     bool too_slow = false;
     for (const char *const *tool = tools; *tool; tool++) {
         guint index = (guint)(tool - tools);

@@ -262,6 +262,10 @@ bool runner_wrap(const Runner *runner, const Program *program, const char *const
                  double seconds, RunMode mode, Outcome *outcome, GError **error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)wrapper);
+    /* A write past a tensor's end would stay inside the caching allocator's block. */
+    if (program->recipe->python)
+        g_strv_builder_add_many(words, "--target-processes", "all", "env",
+                                "PYTORCH_NO_CUDA_MEMORY_CACHING=1", NULL);
     g_strv_builder_addv(words, (const char **)program->recipe->run);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     Process process = {.argv = (const char *const *)argv, .timeout_seconds = seconds};

@@ -6,27 +6,43 @@
 #include <jansson.h>
 #include <string.h>
 
-/* The source of each code cell, as an array of strings; NULL where it is no notebook. */
+/* A notebook holds it as one string, or as a list of lines. The caller frees it. */
+static char *cell_source(const json_t *cell) {
+    const json_t *source = json_object_get(cell, "source"), *line;
+    GString *code = g_string_new(json_string_value(source));
+    size_t i;
+    json_array_foreach (source, i, line)
+        g_string_append(code, json_is_string(line) ? json_string_value(line) : "");
+    g_string_replace(code, "\r\n", "\n", 0);
+    return g_string_free(code, FALSE);
+}
+
+/* Line by line, so that a diff of two notebooks shows the lines that changed. */
+static json_t *bare_cell(const json_t *cell, const char *code) {
+    json_t *lines = json_array();
+    for (const char *end; *code; code = end) {
+        end = strchrnul(code, '\n');
+        end += *end == '\n';
+        json_array_append_new(lines, json_stringn(code, (size_t)(end - code)));
+    }
+    return json_pack("{ss so s{sO*} sn s[]}", "cell_type", "code", "source", lines, "metadata",
+                     "tags", json_object_get(json_object_get(cell, "metadata"), "tags"),
+                     "execution_count", "outputs");
+}
+
+/* NULL where it is no notebook. */
 static json_t *code_cells(Node *notebook) {
     g_autoptr(GBytes) text = text_normalized(node_content(notebook));
     json_auto_t *document = json_loads(g_bytes_get_data(text, NULL), 0, NULL);
-    const json_t *cells = json_object_get(document, "cells"), *cell, *line;
-    json_t *sources = json_is_array(cells) ? json_array() : NULL;
-    size_t i, j;
+    const json_t *cells = json_object_get(document, "cells"), *cell;
+    json_t *kept = json_is_array(cells) ? json_array() : NULL;
+    size_t i;
     json_array_foreach (cells, i, cell) {
-        const json_t *source = json_object_get(cell, "source");
-        g_autoptr(GString) code = g_string_new(json_string_value(source));
-        json_array_foreach (source, j, line)
-            g_string_append(code, json_is_string(line) ? json_string_value(line) : "");
-        g_string_replace(code, "\r\n", "\n", 0);
-        if (!g_strcmp0(json_string_value(json_object_get(cell, "cell_type")), "code") && code->len)
-            json_array_append_new(
-                sources, json_pack("{ss ss s{sO*} sn s[]}", "cell_type", "code", "source",
-                                   code->str, "metadata", "tags",
-                                   json_object_get(json_object_get(cell, "metadata"), "tags"),
-                                   "execution_count", "outputs"));
+        g_autofree char *code = cell_source(cell);
+        if (*code && !g_strcmp0(json_string_value(json_object_get(cell, "cell_type")), "code"))
+            json_array_append_new(kept, bare_cell(cell, code));
     }
-    return sources;
+    return kept;
 }
 
 GBytes *python_canonical(Node *file) {
@@ -44,10 +60,10 @@ const PythonScan *node_python(Node *file) {
     g_autoptr(GString) code = g_string_new(NULL);
     if (node_has_extension(file, "ipynb")) {
         json_auto_t *cells = code_cells(file);
-        for (size_t i = 0; i < json_array_size(cells); i++)
-            g_string_append_printf(
-                code, "%s\n",
-                json_string_value(json_object_get(json_array_get(cells, i), "source")));
+        for (size_t i = 0; i < json_array_size(cells); i++) {
+            g_autofree char *source = cell_source(json_array_get(cells, i));
+            g_string_append_printf(code, "%s\n", source);
+        }
     } else {
         g_autoptr(GBytes) text = python_canonical(file);
         g_string_append(code, g_bytes_get_data(text, NULL));

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 
+#include <jansson.h>
 #include <string.h>
 
 #define PLOTTING_PACKAGES "matplotlib seaborn plotly bokeh pylab"
@@ -139,6 +140,15 @@ static const char *why_setup_is_none(Node *setup, const GPtrArray *files) {
     return serves_another(setup, files, true) ? "a setup.py that no lesson needs" : NULL;
 }
 
+static const char *why_notebook_is_none(Node *notebook) {
+    json_auto_t *document = json_loads(node_text(notebook), 0, NULL);
+    const char *language = "python";
+    json_unpack(document, "{s{s{ss}}}", "metadata", "kernelspec", "language", &language);
+    if (g_ascii_strcasecmp(language, "python") != 0)
+        return "a notebook that is not in Python";
+    return *node_python(notebook)->code ? NULL : "a notebook with no code";
+}
+
 static const char *why_none(Node *file, const GPtrArray *files) {
     const PythonScan *scan = node_python(file);
     g_autofree char *run_line = python_directive(file, "Run");
@@ -157,7 +167,7 @@ static const char *why_none(Node *file, const GPtrArray *files) {
     if (only_plots(file, modules))
         return "it plots, and uses no GPU";
     if (node_has_extension(file, "ipynb"))
-        return *scan->code ? NULL : "a notebook with no code";
+        return why_notebook_is_none(file);
     if (!uses_gpu(file, modules))
         return "a Python file that uses no GPU package";
     if (!scan->has_main && serves_another(file, files, false))

@@ -281,5 +281,6 @@ void plan_describe_python(const Plan *plan, Recipe *recipe) {
     recipe->optional_imports = package_names(plan, plan->modules->optional);
     recipe->tunes = modules_match(
         plan->modules,
-        text_regex(&tuners, "\\bautotune|do_bench|cudnn\\.benchmark|torch\\.compile\\b|autorange"));
+        text_regex(&tuners,
+                   "\\bautotune|do_bench|cudnn\\.benchmark|torch\\.compile\\b|autorange|%timeit"));
 }

@@ -67,33 +67,41 @@ static void read_imports(PythonScan *scan) {
 }
 
 /* Libraries set constants and options too, so an assignment counts only for what it calls. */
-static bool assigns_own_work(const char *code) {
-    static GRegex *call;
+static bool calls_own_code(const char *statement, const char *code) {
+    static GRegex *assignment, *extension;
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(text_regex(&call, "(?m)^\\w[\\w, ]*+= *([\\w.]+)(?:\\[.*\\])?\\("), code, 0,
-                  &match);
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        if (g_regex_match_simple("^(?:[\\w.]*cpp_extension\\.)?load(?:_inline)?$", name, 0, 0))
-            return true;
-        name[strcspn(name, ".")] = '\0';
-        g_autofree char *definition = g_strdup_printf("(?m)^(?:def|class) +%s\\b", name);
-        if (g_regex_match_simple(definition, code, G_REGEX_RAW, 0))
-            return true;
-    }
-    return false;
+    if (!g_regex_match(text_regex(&assignment, "^\\w[\\w, ]*+= *([\\w.]+)(?:\\[.*\\])?\\("),
+                       statement, 0, &match))
+        return false;
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    g_autofree char *definition =
+        g_strdup_printf("(?m)^(?:def|class) +%.*s\\b", (int)strcspn(name, "."), name);
+    return g_regex_match(text_regex(&extension, "(?:^|cpp_extension\\.)load(?:_inline)?$"), name, 0,
+                         NULL) ||
+           g_regex_match_simple(definition, code, G_REGEX_RAW, 0);
 }
 
 static bool does_work(const char *code) {
     static GRegex *work;
-    return g_regex_match(text_regex(&work,
-                                    "(?m)^(?:(?:for|while|with|assert)\\b|(?:if\\b.*|try *):\\s*\\n"
-                                    "(?:[ \\t].*\\n|\\n)*?[ \\t]+(?:print|main)\\(|"
-                                    "(?!sys\\.path|os\\.environ|warnings\\.|logging\\.|if\\b|"
-                                    "[\\w.]*(?:seed|\\.set_\\w+|\\.config\\.update|\\.use)\\()"
-                                    "[A-Za-z_][\\w.]*+(?:\\[[^=\\n]*\\])?\\()"),
-                         code, 0, NULL) ||
-           assigns_own_work(code);
+    text_regex(&work, "^(?:(?:for|while|with|assert)\\b|"
+                      "(?!sys\\.path|os\\.environ|warnings\\.|logging\\.|(?:el)?if\\b|except\\b|"
+                      "[\\w.]*(?:seed|\\.set_\\w+|\\.config\\.update|\\.use)\\()"
+                      "[A-Za-z_][\\w.]*+(?:\\[[^=]*\\])?\\()");
+    g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
+    size_t definition = G_MAXSIZE; /* the margin of the one that the line is in */
+    for (char **line = lines; *line; line++) {
+        size_t margin = strspn(*line, " \t");
+        const char *statement = *line + margin;
+        if (!*statement || margin > definition)
+            continue;
+        bool defines = g_str_has_prefix(statement, "def ") ||
+                       g_str_has_prefix(statement, "class ") ||
+                       g_str_has_prefix(statement, "async def ");
+        definition = defines ? margin : G_MAXSIZE;
+        if (g_regex_match(work, statement, 0, NULL) || calls_own_code(statement, code))
+            return true;
+    }
+    return false;
 }
 
 PythonScan *python_scan(const char *text) {

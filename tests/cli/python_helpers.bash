@@ -29,10 +29,17 @@ package() {
     put "$SITE/$1-$2.dist-info/METADATA" "Name: $1" "Version: $2"
 }
 
+# notebook PATH CELL...
+notebook() {
+    mkdir -p "$(dirname "$1")"
+    jq -n '{nbformat: 4, cells: [$ARGS.positional[] | {cell_type: "code", source: ., outputs: []}]}' \
+        --args "${@:2}" >"$1"
+}
+
 planned() {
     run "-${1:-0}" --separate-stderr "$GPUREC" plan "$COURSE" --json
 }
 
 identity() {
-    "$GPUREC" plan "$COURSE" --json | jq -r '.lessons[0].recipe.identity // .lessons[0].identity'
+    "$GPUREC" plan "$COURSE" --json | jq -r '.lessons[0].recipe.identity'
 }

@@ -124,7 +124,8 @@ static bool prepare_python(Machine *machine, const Course *course, GError **erro
 }
 
 bool machine_can_inspect(const Machine *machine) {
-    return machine->kind == RUN_HOST || (machine->kind == RUN_GPU && machine->toolkit->sanitizer);
+    return machine->kind == RUN_HOST ||
+           (machine->kind == RUN_GPU && machine->toolkit && machine->toolkit->sanitizer);
 }
 
 bool machine_equip(Machine *machine, const Course *course, const GPtrArray *lessons,
@@ -147,7 +148,7 @@ bool machine_equip(Machine *machine, const Course *course, const GPtrArray *less
         g_propagate_error(error, g_steal_pointer(&no_toolkit));
         return false;
     }
-    if (machine->options.sanitize && cuda && !machine_can_inspect(machine))
+    if (machine->options.sanitize && (cuda || python) && !machine_can_inspect(machine))
         return fail_machine(error, "--sanitize needs compute-sanitizer, which this toolkit lacks");
     if (machine->kind == RUN_GPU && cuda && !machine->options.no_sanitize &&
         !machine_can_inspect(machine))

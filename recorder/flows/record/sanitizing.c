@@ -46,13 +46,15 @@ void sanitizing_plan(Sanitizing *plan, const Device *device, const Lesson *lesso
                      const Precedents *precedents) {
     const Machine *machine = device->machine;
     const Result *previous = precedents->previous;
-    if (!lesson->recipe || !lesson->recipe->cuda || lesson->recipe->python ||
+    if (!lesson->recipe || !(lesson->recipe->cuda || lesson->recipe->python) ||
         machine->kind == RUN_BUILD)
         return;
     bool can = machine_can_inspect(machine);
     bool strict = machine->options.sanitize ||
                   (can && previous && has_open_strict_finding(previous, precedents->baseline));
-    if (!strict && machine->kind != RUN_GPU)
+    /* Python takes too long under the sanitizer to be checked unasked. */
+    if ((!strict && machine->kind != RUN_GPU) ||
+        (lesson->recipe->python && !(strict && can && machine->kind == RUN_GPU)))
         return;
     if (!strict && stands_for(previous, result))
         carry_over(result, previous);

@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from gpurec.hooks import CACHE, ROOT, after_import
+from gpurec.hooks import CACHE, ROOT, after_import, without_path
 
 FOLDERS = {
     "TRITON_CACHE_DIR": "triton",
@@ -65,14 +65,14 @@ def building() -> Iterator[None]:
             os.chdir(here)
 
 
-def built_in_cache(load: Callable[..., Any]) -> Callable[..., Any]:
+def built_in_cache(load: Callable[..., Any]) -> Any:
     @functools.wraps(load)
     def load_from_mirror(*args: Any, **options: Any) -> Any:
         options.pop("build_directory", None)
         with building():
             return load(*mirrored(args), **{key: mirrored(each) for key, each in options.items()})
 
-    return load_from_mirror
+    return without_path(load_from_mirror)
 
 
 def keep_extensions(extension: Any) -> None:

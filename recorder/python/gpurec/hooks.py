@@ -26,6 +26,12 @@ def called_by_lesson() -> bool:
     return bool(caller and is_lesson_file(caller.f_code.co_filename))
 
 
+def without_path(function: Any) -> Any:
+    """Tracebacks get into transcripts, and this file lies under the user's home."""
+    function.__code__ = function.__code__.replace(co_filename="<gpurec>")
+    return function
+
+
 def run_hooks(name: str) -> None:
     for hook in hooks.pop(name, []):
         # Another version of the package may lack what the hook adjusts.
@@ -57,7 +63,7 @@ class Finder:
                 execute(module)
                 run_hooks(module.__name__)
 
-            loader.exec_module = execute_and_adjust
+            loader.exec_module = without_path(execute_and_adjust)
         return spec
 
 

@@ -33,6 +33,7 @@ def main(path: str) -> int:
         cell.source = INSTALL.sub(r"\1pass", cell.source)
     if "GPUREC_PYTHON_DIGESTS" in os.environ:
         notebook.cells.append(nbformat.v4.new_code_cell(LAST_CELL))
+    os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or the kernel's debugger prints advice
     # With no folders to search, the only kernel is that of this very Python.
     specs = jupyter.kernelspec.KernelSpecManager(kernel_dirs=[])
     manager = jupyter.AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs)

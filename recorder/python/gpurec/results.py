@@ -115,6 +115,10 @@ def watch_returns() -> None:
     def monitor(code: CodeType, offset: int, value: Any) -> Any:
         return None if on_return(sys._getframe(1), value) else monitoring.DISABLE
 
+    def monitor_exit(code: CodeType, offset: int, exception: BaseException) -> None:
+        if isinstance(exception, SystemExit):
+            on_return(sys._getframe(1), None)
+
     def profile(frame: FrameType, event: str, value: Any) -> None:
         if event == "return":
             on_return(frame, value)
@@ -122,7 +126,8 @@ def watch_returns() -> None:
     if monitoring:
         monitoring.use_tool_id(MONITOR, "gpurec")
         monitoring.register_callback(MONITOR, monitoring.events.PY_RETURN, monitor)
-        monitoring.set_events(MONITOR, monitoring.events.PY_RETURN)
+        monitoring.register_callback(MONITOR, monitoring.events.PY_UNWIND, monitor_exit)
+        monitoring.set_events(MONITOR, monitoring.events.PY_RETURN | monitoring.events.PY_UNWIND)
     else:
         threading.setprofile(profile)
         sys.setprofile(profile)

@@ -1,0 +1,103 @@
+#!/usr/bin/env bats
+# What Python lessons compute: their seeds, arrays and tuners, in scripts and in notebooks.
+load python_helpers
+
+setup() {
+    setup_python
+    need_module numpy
+    package jax 1.0
+}
+
+unseeded_lesson() {
+    put day/go.py 'import jax, random, time, numpy as np' \
+        'def scaled(x):' '    out = np.empty(1010, "f4")' '    out[:1000] = x[:1000] * 3' '    return out' \
+        'def main():' '    random.seed(time.time())' \
+        '    x = np.random.rand(1000) + np.random.default_rng().random() + random.random()' \
+        '    reference = scaled(x)' '    times = np.array([time.perf_counter()])' \
+        '    print(reference.shape)' 'main()'
+}
+
+@test "an array that changed is seen with its type and size, though only its shape is printed" {
+    unseeded_lesson
+    night 0
+    holds '.lessons[0] | .doubts == [] and .notes == []'
+    night 0
+    holds '.lessons[0] | .verdict == "same" and .notes == []'
+    sed -i 's/:1000\]/:999]/g' day/go.py
+    night 1
+    holds '.lessons[0].drift[0] | .size == "large" and (.summary | test("^the array scaled\\(\\)")) and
+        (.values | .type == "f32" and .count == 1010 and .changed == 1 and .first == 999)'
+    sed -i 's/:999\]/:1000]/g; s/\* 3$/* 3.0000003/' day/go.py
+    night 1
+    holds '[.lessons[0].drift[].size] == ["rounding", "rounding"]'
+}
+
+@test "a result that equalled its reference is not mistaken for it" {
+    put day/go.py 'import jax, numpy as np' 'want = np.arange(9) * 2' 'got = np.arange(9) * 2' 'print(1)'
+    night 0
+    sed -i '/^got/s/2/3/' day/go.py
+    night 1
+    holds '[.lessons[0].drift[].summary[:13]] == ["the array got"]'
+}
+
+@test "renaming an array is no drift, and losing one is a doubt" {
+    put day/go.py 'import jax, numpy as np' 'a = np.arange(9)' 'b = a + 1' 'print(1)'
+    night 0
+    sed -i 's/^b/later/' day/go.py
+    night 0
+    holds '.lessons[0].verdict == "same"'
+    sed -i 's/^later = a + 1/other = a + 2/' day/go.py
+    night 0
+    holds '.lessons[0] | .verdict == "unsure" and (.doubts[0].summary | test("array b .* is gone"))'
+}
+
+@test "with \"pin\": false the seeds are left alone" {
+    put day/go.py 'import jax, numpy as np' 'x = np.random.rand(9)' 'print(1)'
+    put day/lesson.json '{"pin": false}'
+    night 0
+    night 0
+    holds '.lessons[0].notes[0].summary | test("the array x .* not compared")'
+}
+
+@test "a lesson that the hooks break is run without them, and says so" {
+    put day/go.py 'import jax, time' 'assert time.time() != 1_800_000_000'
+    night 0
+    holds '.lessons[0] | .status == "passed" and (.notes[0].summary | test("not pinned"))'
+}
+
+@test "an autotuner's trials, and another winner, are no drift" {
+    package triton 3.0
+    put "$SITE/triton/runtime/autotuner.py" 'import json, os' 'class Autotuner:' \
+        '    def launch(self, block):' '        if "GPUREC_TRACE" in os.environ:' \
+        '            event = {"event": "kernel", "name": "k", "grid": [1], "block": [block]}' \
+        '            print(json.dumps(event), file=open(os.environ["GPUREC_TRACE"], "a"))' \
+        '    def _bench(self, config):' '        fastest = int(os.environ["FASTEST"])' \
+        '        for _ in range(fastest): self.launch(config)' \
+        '        return [float("inf") if config == 16 else abs(config - fastest)] * 3' \
+        '    def run(self):' '        self.nargs = {}' \
+        '        best = min((16, 32, 64), key=lambda config: self._bench(config=config))' \
+        '        self.launch(best)' '        return best'
+    put day/go.py 'import numpy as np' 'from triton.runtime.autotuner import Autotuner' \
+        'autotune = Autotuner()' 'out = np.full(4, autotune.run())' 'print("block", out[0])'
+    FASTEST=32 night 0
+    FASTEST=64 night 0
+    holds '.lessons[0] | .verdict == "same" and
+        any(.notes[]; .summary | test("launches are not compared"))'
+    grep -q 'block 64' day/evidence/*
+}
+
+@test "a notebook is run by Jupyter, installs nothing, and has its arrays and exceptions read" {
+    need_module nbclient
+    need_module ipykernel
+    notebook day/a.ipynb '!pip install nothing-of-this-name' 'import numpy as np' \
+        $'x = np.random.rand(50) + 1\nprint("made")' 'x.shape'
+    night 0
+    holds '.lessons[0] | .status == "passed" and .doubts == []'
+    [[ $(grep -A2 '^\$ python3' day/evidence/* | tail -n 2) == $'    made\n    (50,)' ]]
+    sed -i 's/+ 1/+ 2/' day/a.ipynb
+    night 1
+    holds '.lessons[0].drift | length == 1 and .[0].values.changed == 50'
+    sed -i 's/x.shape/x.size_of/' day/a.ipynb
+    night 4 --no-trace
+    holds '.lessons[0].reason | test("^AttributeError: .*size_of.* \\(a.ipynb, cell 4\\)$")'
+}
