@@ -97,10 +97,12 @@ static const char *program_path(const Plan *plan) {
                : plan->output;
 }
 
-static void write_commands(Plan *plan, const GPtrArray *parts) {
+static void adopt_projects(Plan *plan, const GPtrArray *parts) {
+    EACH (CmakePart, part, parts)
+        cmake_add_inputs(plan, part);
     CmakeRecipe *cmake = plan->cmake = cmake_recipe_new();
-    cmake->source = paths_to(plan, plan->site.main);
-    cmake->program = g_strdup(program_path(plan));
+    cmake->source = paths_to(plan, ((CmakePart *)parts->pdata[0])->main);
+    cmake->program = g_strdup(plan->site.main ? program_path(plan) : "kernels.o");
     cmake->default_run = !plan->run;
     cmake->projects = g_new0(char *, parts->len + 1);
     for (guint i = 0; i < parts->len; i++)
@@ -125,10 +127,18 @@ bool plan_cmake_build(Plan *plan) {
     guint reasons = plan->lesson->reasons->len;
     plan_inferred_build(plan);
     g_ptr_array_set_size(plan->lesson->reasons, (int)reasons);
-    EACH (CmakePart, part, parts)
-        cmake_add_inputs(plan, part);
-    write_commands(plan, parts);
+    adopt_projects(plan, parts);
     plan->lesson->settings->arguments_from_ctest =
         !plan->run && has_test_arguments(parts->pdata[0]);
+    return true;
+}
+
+bool plan_kernels_build(Plan *plan) {
+    if (!plan->site.kernels)
+        return false;
+    plan_compile_only(plan);
+    g_autoptr(GPtrArray) parts = read_projects(plan, plan->site.kernels->parent);
+    if (parts->len)
+        adopt_projects(plan, parts);
     return true;
 }

@@ -15,17 +15,21 @@ typedef struct {
     GPtrArray *sources, *folders; /* Node */
 } Named;
 
+static void take_as_it_is(Named *named, Node *file) {
+    if (!g_hash_table_contains(named->plan->build_files, file))
+        g_hash_table_insert(named->plan->build_files, file, g_bytes_ref(node_content(file)));
+}
+
 static void take(Named *named, Node *file) {
     if (node_is_source(file))
         g_ptr_array_add(named->sources, file);
-    else if (!node_has_extension(file, "dll exe lib") &&
-             !g_hash_table_contains(named->plan->build_files, file))
-        g_hash_table_insert(named->plan->build_files, file, g_bytes_ref(node_content(file)));
+    else if (!node_has_extension(file, "dll exe lib"))
+        take_as_it_is(named, file);
 }
 
 /* One program is often made of all the tests of a folder. */
 static bool is_fellow_test(const Named *named, Node *file) {
-    Node *main = named->plan->site.main;
+    Node *main = named->part->main;
     return file->parent == main->parent && source_is_test(file) && source_is_test(main);
 }
 
@@ -59,7 +63,7 @@ static void take_computed(Named *named, const Script *script, const char *word) 
     g_autofree char *start = g_strdup_printf("%.*s/.", (int)(slash - word), word);
     g_autofree char *pattern = g_strconcat("*", extension, NULL);
     Node *folder = cmake_part_find(named->part, script, start);
-    if (folder && folder->folder && !node_is_within(named->plan->site.main, folder))
+    if (folder && folder->folder && !node_is_within(named->part->main, folder))
         take_matches(named, folder, pattern, false);
 }
 
@@ -124,20 +128,27 @@ static void take_vendored(Named *named, Node *folder) {
         if (child->folder)
             take_vendored(named, child);
         else if (node_is_source(child) || node_has_extension(child, "txt cmake in"))
-            g_hash_table_insert(named->plan->build_files, child, g_bytes_ref(node_content(child)));
+            take_as_it_is(named, child);
     }
 }
 
 /* Headers are looked for in the folders that CMake names first, and then as for any lesson. */
-static void add_sources(Named *named) {
+static void add_sources(Named *named, bool with_folder) {
+    Plan *plan = named->plan;
     g_autoptr(Program) program = program_new(true);
     g_ptr_array_extend(program->include_path, named->folders, NULL, NULL);
-    program_add_source(program, named->plan->site.main);
+    program_add_source(program, named->part->main);
     EACH (Node, source, named->sources)
         program_add_source(program, source);
     EACH (Node, source, program->sources)
-        if (!program_has(named->plan->program, source))
-            g_ptr_array_add(named->plan->program->sources, source);
+        if (!program_has(plan->program, source))
+            g_ptr_array_add(plan->program->sources, source);
+    /* CMake may compute the names of a day's sources. These go along, but don't count as built. */
+    EACH (Node, file, plan->site.files)
+        if (with_folder && node_is_source(file) && !source_starts_program(file))
+            program_add_source(program, file);
+    EACH (Node, source, program->sources)
+        take_as_it_is(named, source);
 }
 
 void cmake_add_inputs(Plan *plan, const CmakePart *part) {
@@ -152,14 +163,10 @@ void cmake_add_inputs(Plan *plan, const CmakePart *part) {
             take_named(&named, script, command);
         has_folder |= !script->shared;
     }
-    /* CMake may compute the names of a day's sources. */
-    EACH (Node, file, plan->site.files)
-        if (has_folder && node_is_source(file) && !source_starts_program(file))
-            take(&named, file);
     /* A project above the course's root may find the lesson's folder by a glob. */
     g_autofree char *way = node_path_from(plan->site.folder, part->bases->pdata[0]);
     paths_note_mentions(plan, way);
     EACH (Node, folder, part->vendored)
         take_vendored(&named, folder);
-    add_sources(&named);
+    add_sources(&named, has_folder);
 }

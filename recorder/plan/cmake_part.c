@@ -43,7 +43,7 @@ bool cmake_holds_program(Node *folder, bool at_any_depth) {
 }
 
 bool cmake_is_other_days(const CmakePart *part, Node *node) {
-    const Node *main = part->plan->site.main;
+    const Node *main = part->main;
     Node *folder = node->folder ? node : node->parent;
     return (node != main && source_starts_program(node)) ||
            (!node_is_within(main, folder) && cmake_holds_program(folder, false));
@@ -51,7 +51,7 @@ bool cmake_is_other_days(const CmakePart *part, Node *node) {
 
 static bool may_match_main(const CmakePart *part, const Script *script, const char *word) {
     static GRegex *variable;
-    Node *main = part->plan->site.main;
+    Node *main = part->main;
     const char *name = strrchr(word, '/') ? strrchr(word, '/') : word;
     /* A function's relative paths start where it is called. */
     bool anywhere = g_hash_table_size(part->functions) > 0;
@@ -68,7 +68,7 @@ static bool may_match_main(const CmakePart *part, const Script *script, const ch
 
 bool cmake_command_names_main(const CmakePart *part, const Script *script,
                               const CmakeCommand *command) {
-    const Node *main = part->plan->site.main;
+    const Node *main = part->main;
     if (cmake_is(command, "aux_source_directory"))
         return !cmake_is_literal(cmake_word(command, 0)) ||
                cmake_part_find(part, script, cmake_word(command, 0)) == main->parent;

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const Plan *plan;
+    Node *main;            /* the source to build: a program's main one, or a file of kernels */
     GPtrArray *scripts;    /* Script */
     GPtrArray *bases;      /* Node: the folders that a variable may stand for */
     GPtrArray *vendored;   /* Node: folders of other people's code, which are not read */

@@ -100,7 +100,7 @@ static bool is_needed(const CmakePart *part, Node *folder) {
 
 static bool is_vendored(const CmakePart *part, Node *folder) {
     static const char names[] = "third_party third-party 3rdparty external extern vendor deps";
-    return !node_is_within(part->plan->site.main, folder) &&
+    return !node_is_within(part->main, folder) &&
            (word_listed(names, folder->name) || word_listed(names, folder->parent->name) ||
             (node_listed_file(folder, "LICENSE") && !cmake_holds_program(folder, false)));
 }
@@ -117,7 +117,7 @@ static bool enter_if_needed(CmakePart *part, Node *folder) {
 
 /* Where only CMake knows the folder, it may be any child, or any on the way to the lesson. */
 static bool enter_any(CmakePart *part, const Script *script) {
-    for (Node *folder = part->plan->site.main->parent;
+    for (Node *folder = part->main->parent;
          folder != script->folder && node_is_within(folder, script->folder);
          folder = folder->parent)
         if (enter_if_needed(part, folder))
@@ -157,6 +157,7 @@ static void drop_subdirectories(const CmakePart *part, Script *script) {
 CmakePart *cmake_part_read(const Plan *plan, Node *project) {
     CmakePart *part = g_new(CmakePart, 1);
     *part = (CmakePart){plan,
+                        plan->site.main ? plan->site.main : plan->site.kernels,
                         g_ptr_array_new_with_free_func(script_free),
                         g_ptr_array_new(),
                         g_ptr_array_new(),

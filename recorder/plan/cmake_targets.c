@@ -12,8 +12,7 @@ static bool makes_other_day(const CmakePart *part, const Script *script,
     bool other = false;
     for (guint i = built_in; i < command->count; i++) {
         Node *node = cmake_part_find_day(part, script, command->words[i]);
-        if (node &&
-            (node_is_within(part->plan->site.main, node) || cmake_part_has_folder(part, node)))
+        if (node && (node_is_within(part->main, node) || cmake_part_has_folder(part, node)))
             return false;
         other |= node && cmake_is_other_days(part, node);
     }

@@ -16,7 +16,7 @@ static bool is_other_item(const CmakePart *part, const Script *script, const Cma
         return false;
     for (char **item = list->words; *item; item++)
         if (cmake_part_find_day(part, script, *item) &&
-            node_is_within(part->plan->site.main, cmake_part_find_day(part, script, *item)))
+            node_is_within(part->main, cmake_part_find_day(part, script, *item)))
             return true;
     return false;
 }

@@ -16,6 +16,7 @@ typedef bool Planner(Plan *plan);
 Planner plan_python_build;   /* a Python script, a pytest file or a notebook */
 Planner plan_stated_build;   /* "build" in lesson.json, or a Build line */
 Planner plan_cmake_build;    /* a CMake project, in the folder or above it */
+Planner plan_kernels_build;  /* plan_compile_only, but with CMake where a project has the file */
 Planner plan_compile_only;   /* a file of kernels with no main */
 Planner plan_make_build;     /* the Makefile in its folder, or in one above */
 Planner plan_inferred_build; /* an nvcc command worked out from the sources */

@@ -10,8 +10,8 @@
 
 #include <string.h>
 
-static Planner *const planners[] = {plan_compile_only, plan_python_build, plan_stated_build,
-                                    plan_cmake_build,  plan_make_build,   plan_inferred_build};
+static Planner *const planners[] = {plan_kernels_build, plan_python_build, plan_stated_build,
+                                    plan_cmake_build,   plan_make_build,   plan_inferred_build};
 
 /* A shared -I is a path from the course's root. */
 static char *shared_flag(const Plan *plan, const char *flag, bool follows_i) {
@@ -91,12 +91,20 @@ static void note_used(const Plan *plan, GHashTable *used) {
             g_hash_table_add(used, input);
 }
 
+static void choose_for_kernels(Plan *plan) {
+    g_ptr_array_extend(plan->inputs, plan->program->sources, NULL, NULL);
+    g_autoptr(GList) build_files = g_hash_table_get_keys(plan->build_files);
+    for (const GList *file = build_files; file; file = file->next)
+        if (!program_has(plan->program, file->data))
+            g_ptr_array_add(plan->inputs, file->data);
+}
+
 void plan_lesson(const Course *course, Lesson *lesson, const Site *site, GHashTable *used) {
     g_autoptr(Plan) plan = plan_new(lesson, site);
     choose_commands(plan, course);
     if (!lesson->problem) {
         if (site->kernels)
-            g_ptr_array_extend(plan->inputs, plan->program->sources, NULL, NULL);
+            choose_for_kernels(plan);
         else
             plan_choose_inputs(plan);
         lesson->recipe = plan_recipe(plan);

@@ -234,6 +234,14 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     holds '[.lessons[].drift[0].summary | test("6 -> 7|1 -> 2")] == [true, true]'
 }
 
+@test "a library of kernels that no program uses is built with its definitions" {
+    project a 'add_library(k k.cu)' 'set_source_files_properties(k.cu PROPERTIES LANGUAGE CXX)' \
+        'target_compile_options(k PRIVATE -xc++ -D__global__= -DTILE=4)'
+    put a/k.cu '__global__ void k(int *p) { *p = TILE; }'
+    on_gpu 0
+    holds '.lessons[0].status == "built"'
+}
+
 @test "named runs share one build, with CMake or without" {
     project a 'add_executable(demo main.cpp)'
     for day in a b; do

@@ -117,6 +117,17 @@ common/inc/a.h common/src/a.cu data/in.png day1/CMakeLists.txt day1/main.cu"
     holds '.lessons[0].reasons | any(startswith("cmakelists.txt is not used"))'
 }
 
+@test "a file of kernels is compiled by CMake if a target has it, and else on its own" {
+    put a/CMakeLists.txt "${PROJECT[@]}" 'add_executable(a main.cu)'
+    put a/main.cu "$MAIN"
+    put a/spare.cu '__global__ void k() {}'
+    put b/CMakeLists.txt "${PROJECT[@]}" 'add_library(b k.cu)'
+    put b/k.cu '__global__ void k() {}'
+    plan 0
+    holds '[.lessons[] | .name + " " + .recipe.build[0][0]] == ["a cmake", "a/spare nvcc", "b cmake"]'
+    holds '.lessons[2].recipe.files == ["b/CMakeLists.txt", "b/k.cu"]'
+}
+
 @test "line endings and a BOM in CMake files change no identity" {
     put CMakeLists.txt "${PROJECT[@]}" 'add_subdirectory(day1)'
     day day1

@@ -307,7 +307,8 @@ static bool try_project(Attempt *attempt, const char *tree, Outcome *refusal, bo
     attempt->records = g_build_filename(attempt->build, "CMakeFiles", "gpurec", NULL);
     attempt->flags = absolute_flags(cmake, folder);
     g_autofree char *main = g_canonicalize_filename(cmake->source, folder);
-    g_autofree char *name = g_path_get_basename(cmake->program);
+    g_autofree char *name =
+        attempt->recipe->run && *attempt->recipe->run ? g_path_get_basename(cmake->program) : NULL;
     bool configured = false;
     if (!configure(attempt, main, &configured, error))
         return false;

@@ -114,7 +114,7 @@ static CmakeTarget *describe(const Model *model, const json_t *chosen, const cha
 
 /* A test's target often has the program's source as one of several. */
 static size_t rank(const json_t *target, const char *preferred) {
-    return g_str_equal(text_at(target, "name"), preferred)
+    return !g_strcmp0(text_at(target, "name"), preferred)
                ? 0
                : 1 + json_array_size(json_object_get(target, "sources"));
 }
@@ -132,7 +132,8 @@ CmakeTarget *file_api_target(const char *build, const char *source, const char *
     const char *id;
     json_t *target;
     json_object_foreach (targets, id, target)
-        if (is_of_type(target, "EXECUTABLE") && has_source(&model, target, source) &&
+        if ((!preferred || is_of_type(target, "EXECUTABLE")) &&
+            json_object_get(target, "artifacts") && has_source(&model, target, source) &&
             (!chosen || rank(target, preferred) < rank(chosen, preferred)))
             chosen = target;
     return chosen ? describe(&model, chosen, source) : NULL;

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* An executable target. Owns its fields, and paths are absolute. */
+/* A target. Owns its fields, and paths are absolute. */
 typedef struct {
     char *name;
     char *program;
@@ -17,7 +17,7 @@ typedef struct {
 bool file_api_query(const char *build, GError **error);
 
 /* The executable that has `source`; of several, the one named `preferred`, or else the smallest.
- * NULL where there is none. The caller frees it. */
+ * With a NULL `preferred`, a library will do. NULL where there is none. The caller frees it. */
 CmakeTarget *file_api_target(const char *build, const char *source, const char *preferred);
 void cmake_target_free(CmakeTarget *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CmakeTarget, cmake_target_free)
