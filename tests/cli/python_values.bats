@@ -40,6 +40,15 @@ unseeded_lesson() {
     holds '[.lessons[0].drift[].summary[:13]] == ["the array got"]'
 }
 
+@test "each call of a function that tries several kernels is compared" {
+    put day/go.py 'import jax, sys, numpy as np' 'def trial(step):' '    out = np.arange(9) * step' \
+        '    if step != 1: sys.exit(0)' 'for step in 1, 1, 1, 2: trial(step)'
+    night 0
+    sed -i 's/1, 2:/1, 3:/' day/go.py
+    night 1
+    holds '[.lessons[0].drift[].summary[:19]] == ["the array trial.out"]'
+}
+
 @test "renaming an array is no drift, and losing one is a doubt" {
     put day/go.py 'import jax, numpy as np' 'a = np.arange(9)' 'b = a + 1' 'print(1)'
     night 0

@@ -6,6 +6,7 @@ types in their names. So arrays are read where the lesson's code lets go of them
 
 import contextlib
 import ctypes
+import functools
 import json
 import os
 import re
@@ -19,7 +20,8 @@ from typing import Any
 from gpurec.arrays import Array, array_of, is_instance
 from gpurec.hooks import CACHE, ROOT, after_import, is_lesson_file
 
-MOST_CALLS, MOST_READINGS, MOST_ITEMS = 32, 2, 16
+MOST_CALLS, MOST_ITEMS = 32, 16
+READINGS_OF_SMALL, READINGS_OF_LARGE, LARGE_BYTES = 8, 2, 16 << 20
 MOST_ARRAYS, MOST_BYTES = 500, 2 << 30
 MONITOR = 4  # an id that sys.monitoring has not set aside
 TIMES = re.compile(
@@ -53,7 +55,8 @@ def digest(array: Array) -> str | None:
 
 def report(name: str, array: Array) -> None:
     readings[name, array.shape] += 1
-    if readings[name, array.shape] > MOST_READINGS or spent["arrays"] > MOST_ARRAYS:
+    most = READINGS_OF_LARGE if array.bytes > LARGE_BYTES else READINGS_OF_SMALL
+    if readings[name, array.shape] > most or spent["arrays"] > MOST_ARRAYS:
         return
     if not array.bytes or (not array.on_device and TIMES.search(name.rpartition(".")[2])):
         return
@@ -96,14 +99,16 @@ def on_return(frame: FrameType, value: Any) -> bool:
     calls[code] += 1
     if calls[code] > MOST_CALLS or os.getpid() != process:
         return False
+    function = getattr(code, "co_qualname", code.co_name).rpartition("<locals>.")[2]
     # Beside an array that is returned, the others are steps on the way to it.
-    if not report_all(code.co_name, {"()": value}):
-        report_all(f"{code.co_name}.", frame.f_locals)
+    if not report_all(function, {"()": value}):
+        report_all(f"{function}.", frame.f_locals)
     return True
 
 
+@functools.cache
 def report_globals() -> None:
-    """IPython keeps earlier values under names such as _3 and Out."""
+    """Only once. IPython keeps earlier values under names such as _3 and Out."""
     if os.getpid() == process:
         names = vars(sys.modules["__main__"])
         report_all("", {key: names[key] for key in names if key[0] != "_" and key != "Out"})
