@@ -92,14 +92,18 @@ static const struct {
 };
 
 static char *first_error(const char *log) {
-    static GRegex *complaint;
+    static GRegex *complaint, *command;
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match(
         text_regex(&complaint, "(?i)(?:\\b(?:error|fatal)[ #\\w-]{0,12}:|\\*\\*\\*) *(.+)"), log, 0,
         &match);
     if (g_match_info_matches(match))
         return g_match_info_fetch(match, 1);
-    log += strspn(log, " \t\n");
+    /* A CMake build's log has its commands too. */
+    g_autofree char *rest = g_regex_replace_literal(
+        text_regex(&command, "(?m)^(gpurec: |(nvcc|cc|[cg]\\+\\+|gcc) .*-o ).*"), log, -1, 0, "", 0,
+        NULL);
+    log = rest + strspn(rest, " \t\n");
     return *log ? g_strndup(log, strcspn(log, "\n")) : g_strdup("the build failed in silence");
 }
 

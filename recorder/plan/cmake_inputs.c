@@ -20,10 +20,19 @@ static void take_as_it_is(Named *named, Node *file) {
         g_hash_table_insert(named->plan->build_files, file, g_bytes_ref(node_content(file)));
 }
 
+/* One that was built by hand may have a target's name. */
+static bool is_program(Node *file) {
+    return node_has_extension(file, "dll exe lib") ||
+           (!node_has_extension(file, "o cubin") && !strstr(file->name, ".so") &&
+            g_str_has_prefix(node_text(file), "\177ELF"));
+}
+
 static void take(Named *named, Node *file) {
     if (node_is_source(file))
         g_ptr_array_add(named->sources, file);
-    else if (!node_has_extension(file, "dll exe lib"))
+    else if (node_has_extension(file, "md markdown")) /* it may have to exist, and is no input */
+        g_hash_table_insert(named->plan->build_files, file, g_bytes_new_static("", 0));
+    else if (!is_program(file))
         take_as_it_is(named, file);
 }
 

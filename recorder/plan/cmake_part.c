@@ -74,7 +74,8 @@ bool cmake_command_names_main(const CmakePart *part, const Script *script,
                cmake_part_find(part, script, cmake_word(command, 0)) == main->parent;
     for (char **word = command->words; *word; word++) {
         const Node *named = cmake_part_find(part, script, *word);
-        if (named ? named == main : may_match_main(part, script, *word))
+        bool sure = named && (cmake_is_literal(*word) || strstr(*word, "${CMAKE_"));
+        if (named == main || (!sure && may_match_main(part, script, *word)))
             return true;
     }
     return false;
@@ -125,5 +126,6 @@ void cmake_part_free(CmakePart *part) {
     g_ptr_array_unref(part->vendored);
     g_hash_table_unref(part->functions);
     g_hash_table_unref(part->wanted);
+    g_hash_table_unref(part->left_out);
     g_free(part);
 }

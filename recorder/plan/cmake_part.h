@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *vendored;   /* Node: folders of other people's code, which are not read */
     GHashTable *functions; /* the names of the project's own commands */
     GHashTable *wanted;    /* the words that a subdirectory might define */
+    GHashTable *left_out;  /* of those, the programs of other days */
 } CmakePart;
 
 #define EACH_KEPT(part, script, command)                                                           \

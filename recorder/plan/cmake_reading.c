@@ -19,6 +19,11 @@ static Node *find_module(const CmakePart *part, const Script *script, const Cmak
     return module && !module->folder ? module : NULL;
 }
 
+/* Nothing is installed, but CMake checks that export sets are whole. */
+static bool only_installs(const CmakeCommand *command) {
+    return cmake_is(command, "install") && !cmake_mentions(command, "EXPORT");
+}
+
 static void read_script(CmakePart *part, Node *file, Node *folder) {
     if (!file || cmake_part_has_file(part, file))
         return;
@@ -29,8 +34,10 @@ static void read_script(CmakePart *part, Node *file, Node *folder) {
                            (!site->alone && folder == tree_root(folder->tree))};
     g_ptr_array_add(part->scripts, script);
     g_ptr_array_add(part->bases, folder);
-    if (cmake_commands(file))
-        g_ptr_array_extend(script->kept, (GPtrArray *)cmake_commands(file), NULL, NULL);
+    const GPtrArray *commands = cmake_commands(file);
+    for (guint i = 0; commands && i < commands->len; i++)
+        if (!script->shared || !only_installs(commands->pdata[i]))
+            g_ptr_array_add(script->kept, commands->pdata[i]);
     EACH (const CmakeCommand, command, script->kept) {
         if (cmake_is(command, "function macro"))
             g_hash_table_add(part->functions, g_ascii_strdown(cmake_word(command, 0), -1));
@@ -55,7 +62,9 @@ static void list_wanted(CmakePart *part) {
             g_hash_table_add(part->wanted, command->words[i]);
     }
     EACH_KEPT(part, script, command)
-    if (cmake_is(command, "add_library cuda_add_library add_executable function macro set"))
+    if (cmake_is(
+            command,
+            "add_library cuda_add_library add_executable cuda_add_executable function macro set"))
         g_hash_table_remove(part->wanted, cmake_word(command, 0));
 }
 
@@ -66,6 +75,33 @@ typedef struct {
     bool unknown; /* something that only CMake can name */
 } Offer;
 
+/* Whether its one mention is in a list of days, from which cmake_text.c takes it out. */
+static bool is_only_listed(const CmakePart *part, const char *name) {
+    guint lists = 0;
+    EACH_KEPT(part, script, command)
+    if (cmake_mentions(command, name))
+        lists +=
+            cmake_is(command, "set list foreach") && cmake_part_find(part, script, name) ? 1 : 2;
+    return lists == 1;
+}
+
+/* The parent may name a day's program. */
+static bool needs_program(const CmakePart *part, const char *name) {
+    if (!g_hash_table_contains(part->wanted, name) || is_only_listed(part, name))
+        return false;
+    g_hash_table_add(part->left_out, (char *)name);
+    return !cmake_can_do_without(part, name);
+}
+
+/* A day may count on an earlier one to have fetched GoogleTest. */
+static bool needs_fetched(const CmakePart *part, const char *name) {
+    GHashTable *wanted = part->wanted;
+    return g_str_equal(name, "googletest") && !g_hash_table_contains(wanted, name) &&
+           !g_hash_table_contains(wanted, "GTest") &&
+           (g_hash_table_contains(wanted, "gtest_main") ||
+            g_hash_table_contains(wanted, "GTest::gtest_main"));
+}
+
 static void read_offer(const CmakePart *part, Node *folder, Offer *offer) {
     const GPtrArray *commands = cmake_lists(folder) ? cmake_commands(cmake_lists(folder)) : NULL;
     if (!commands)
@@ -75,6 +111,11 @@ static void read_offer(const CmakePart *part, Node *folder, Offer *offer) {
         const char *name = cmake_word(command, 0);
         project = cmake_is(command, "project") ? name : project;
         offer->unknown |= g_strv_contains((const char *const *)command->words, "PARENT_SCOPE");
+        if (g_str_has_suffix(command->name, "add_executable"))
+            offer->wanted |=
+                needs_program(part, g_str_equal(name, "${PROJECT_NAME}") ? project : name);
+        else if (g_str_equal(command->name, "fetchcontent_makeavailable"))
+            offer->wanted |= needs_fetched(part, name);
         if (!cmake_is(command, "add_library cuda_add_library function macro"))
             continue;
         g_autoptr(GString) defined = g_string_new(name);
@@ -162,11 +203,16 @@ CmakePart *cmake_part_read(const Plan *plan, Node *project) {
                         g_ptr_array_new(),
                         g_ptr_array_new(),
                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                        g_hash_table_new(g_str_hash, g_str_equal),
                         g_hash_table_new(g_str_hash, g_str_equal)};
     read_script(part, cmake_lists(project), project);
     while (cmake_drop_other_target(part) || enter_one_subdirectory(part))
         continue;
     EACH (Script, script, part->scripts)
         drop_subdirectories(part, script);
+    g_autoptr(GList) programs = g_hash_table_get_keys(part->left_out);
+    for (const GList *name = programs; name; name = name->next)
+        if (g_hash_table_contains(part->wanted, name->data))
+            cmake_drop_uses(part, name->data);
     return part;
 }

@@ -36,7 +36,8 @@ static const char *subject_of(const CmakeCommand *command) {
 /* Adds to `doomed` the commands that are about `name`. Fails where another one needs it. */
 static bool collect_uses(const CmakePart *part, const char *name, GPtrArray *doomed) {
     EACH_KEPT(part, script, command) {
-        if (!cmake_mentions(command, name) || g_ptr_array_find(doomed, command, NULL))
+        if (!cmake_mentions(command, name) || cmake_is(command, "add_subdirectory") ||
+            g_ptr_array_find(doomed, command, NULL))
             continue;
         if (!g_str_equal(subject_of(command), name))
             return false;
@@ -48,6 +49,23 @@ static bool collect_uses(const CmakePart *part, const char *name, GPtrArray *doo
     return true;
 }
 
+static void drop(CmakePart *part, const GPtrArray *doomed) {
+    EACH (Script, script, part->scripts)
+        EACH (CmakeCommand, command, doomed)
+            g_ptr_array_remove(script->kept, command);
+}
+
+bool cmake_can_do_without(const CmakePart *part, const char *target) {
+    g_autoptr(GPtrArray) doomed = g_ptr_array_new();
+    return collect_uses(part, target, doomed);
+}
+
+void cmake_drop_uses(CmakePart *part, const char *target) {
+    g_autoptr(GPtrArray) doomed = g_ptr_array_new();
+    if (collect_uses(part, target, doomed))
+        drop(part, doomed);
+}
+
 bool cmake_drop_other_target(CmakePart *part) {
     EACH_KEPT(part, script, command) {
         if (!script->shared || !makes_other_day(part, script, command))
@@ -56,9 +74,7 @@ bool cmake_drop_other_target(CmakePart *part) {
         g_ptr_array_add(doomed, (void *)command);
         if (!collect_uses(part, cmake_word(command, 0), doomed))
             continue;
-        EACH (Script, holder, part->scripts)
-            EACH (CmakeCommand, use, doomed)
-                g_ptr_array_remove(holder->kept, use);
+        drop(part, doomed);
         return true;
     }
     return false;

@@ -8,4 +8,9 @@
  * Returns whether there was one. */
 bool cmake_drop_other_target(CmakePart *part);
 
+/* For a target of a subdirectory that is left out: whether each command that names it is about it
+ * alone, and dropping those commands if so. */
+bool cmake_can_do_without(const CmakePart *part, const char *target);
+void cmake_drop_uses(CmakePart *part, const char *target);
+
 #endif

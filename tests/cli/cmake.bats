@@ -91,7 +91,8 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     project . 'find_package(Absent REQUIRED core)' 'add_compile_definitions(N=7)' \
         'add_subdirectory("day 1")' 'add_subdirectory(day2)' 'add_subdirectory(day3)' \
         'foreach(n 4 5)' 'add_executable(d${n} day${n}/main.cpp)' 'endforeach()' \
-        'target_link_libraries(d5 Absent::core)'
+        'target_link_libraries(d5 Absent::core)' 'set_target_properties(two PROPERTIES FOLDER x)' \
+        'set_target_properties(one three PROPERTIES FOLDER y)' 'install(TARGETS one three)'
     put 'day 1/CMakeLists.txt' 'add_executable(one main.cpp)'
     put day2/CMakeLists.txt 'find_package(Missing REQUIRED)' 'add_executable(two main.cpp)'
     put day3/CMakeLists.txt 'add_executable(three main.cpp gone.cpp)'
@@ -107,6 +108,14 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     program a/main.cpp 'puts("fine");'
     on_gpu 0
     shows a "the project in .. can't be configured"
+}
+
+@test "a step that fails after linking is the reason" {
+    project a 'add_executable(a main.cpp)' \
+        'add_custom_command(TARGET a POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy gone.txt here.txt)'
+    program a/main.cpp 'return 0;'
+    on_gpu 4
+    holds '.lessons[0].reason | contains("gone.txt")'
 }
 
 @test "a source that no target has gets an inferred build, and the transcript says so" {

@@ -128,6 +128,28 @@ common/inc/a.h common/src/a.cu data/in.png day1/CMakeLists.txt day1/main.cu"
     holds '.lessons[2].recipe.files == ["b/CMakeLists.txt", "b/k.cu"]'
 }
 
+@test "what a parent says of another day's program goes with that day" {
+    put CMakeLists.txt "${PROJECT[@]}" 'add_subdirectory(day1)' 'add_custom_target(docs SOURCES README.md)'
+    put README.md 'One day'
+    day day1
+    first=$(identity)
+    day day2
+    printf '%s\n' 'add_subdirectory(day2)' 'add_test(NAME two COMMAND day2)' \
+        'install(TARGETS day1 day2)' >>CMakeLists.txt
+    put README.md 'Two days'
+    cp /bin/true day1/day1
+    [ "$(identity)" = "$first" ]
+    echo 'add_dependencies(docs day1 day2)' >>CMakeLists.txt
+    has_files day1 'CMakeLists.txt README.md day1/CMakeLists.txt day1/main.cu day2/CMakeLists.txt'
+}
+
+@test "a day that counts on an earlier one's GoogleTest takes that day's file along" {
+    put CMakeLists.txt "${PROJECT[@]}" 'add_subdirectory(day1)' 'add_subdirectory(day2)'
+    day day1 'FetchContent_MakeAvailable(googletest)'
+    day day2 'target_link_libraries(day2 gtest_main)'
+    has_files day2 'CMakeLists.txt day1/CMakeLists.txt day2/CMakeLists.txt day2/main.cu'
+}
+
 @test "line endings and a BOM in CMake files change no identity" {
     put CMakeLists.txt "${PROJECT[@]}" 'add_subdirectory(day1)'
     day day1
