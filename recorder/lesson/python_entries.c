@@ -15,7 +15,7 @@ char *python_directive(Node *file, const char *name) {
     /* The opening comment may follow a docstring. */
     g_autoptr(GBytes) text = python_canonical(file);
     g_autofree char *pattern = g_strdup_printf(
-        "\\A(?:[ \\t]*(?:#.*)?\\n|r?(\"\"\"|''')(?s:.*?)\\1)*?#[ \\t]*%s[ \\t]*:[ \\t]*"
+        "\\A(?>[ \\t]*(?:#.*)?\\n|r?(\"\"\"|''')(?s:.*?)\\1)*?#[ \\t]*%s[ \\t]*:[ \\t]*"
         "((?=\\S*/|\\w+=|(?:python[\\d.]*|pytest|torchrun|nvcc|make|sh|bash|cd|env|mpirun)\\s)"
         ".*(?:(?<=\\\\|&&)\\n#.*)*)",
         name);
@@ -121,9 +121,10 @@ static bool only_plots(Node *file, const Modules *modules) {
 
 /* Whether another file of `files` imports it, or for a setup.py, what it builds. */
 static bool serves_another(Node *file, const GPtrArray *files, bool is_setup) {
+    g_autofree char *stem = node_stem(file);
     EACH (Node, other, files) {
         if (other == file || !node_has_extension(other, "py ipynb") ||
-            (is_setup && other->parent != file->parent))
+            (is_setup ? other->parent != file->parent : !strstr(node_python(other)->code, stem)))
             continue;
         g_autoptr(Modules) modules = modules_new();
         modules_add_file(modules, other);

@@ -101,6 +101,7 @@ static void add_started_modules(Plan *plan, GStrv command) {
 }
 
 static void find_modules(Plan *plan, Node *entry) {
+    static GRegex *prompt;
     const json_t *variables = json_object_get(plan->lesson->settings->document, "env");
     const char *path = json_string_value(json_object_get(variables, "PYTHONPATH"));
     plan->modules = modules_new();
@@ -108,6 +109,8 @@ static void find_modules(Plan *plan, Node *entry) {
     add_started_modules(plan, plan->run);
     if (entry)
         modules_add_file(plan->modules, entry);
+    if (modules_match(plan->modules, text_regex(&prompt, "(?<![\\w.])input\\(|sys\\.stdin")))
+        plan->lesson->settings->input = INPUT_POSSIBLE;
     if (!starts_one_of("pytest", plan->run))
         return;
     bool names_no_file = !plan->modules->files->len;

@@ -74,6 +74,15 @@ setup() {
     holds 'all(.lessons[]; .known and .runs == 2)'
 }
 
+@test "a script that asks for input says so, and takes it from lesson.json" {
+    put day/go.py 'import torch' 'print(int(input("rows? ")) * 2)'
+    night 4
+    holds '.lessons[0].reason | test("^EOFError.*waiting for input")'
+    put day/lesson.json '{"stdin": "21\n"}'
+    night 0
+    grep -q 'rows? 42' day/evidence/*
+}
+
 @test "with no GPU a lesson that needs one is skipped, and on a GPU it has failed" {
     package torch 2.0 'def randn(): raise RuntimeError("Found no NVIDIA driver on your system.")'
     put day/go.py 'import torch' 'torch.randn()'

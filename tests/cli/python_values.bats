@@ -49,6 +49,18 @@ unseeded_lesson() {
     holds '[.lessons[0].drift[].summary[:19]] == ["the array trial.out"]'
 }
 
+@test "an attribute is compared, and so is what an extension returns" {
+    package torch 2.0 'class compiler:' '    is_compiling = bool'
+    put "$SITE/torch/utils/cpp_extension.py" 'import numpy, types' 'load_inline = None' \
+        'def load(): return types.SimpleNamespace(ramp=numpy.arange)'
+    put day/go.py 'from torch.utils.cpp_extension import load' 'import numpy' 'class Box: pass' \
+        'box = Box()' 'box.out = numpy.arange(1, 9)' 'print(load().ramp(1, 9).shape)'
+    night 0
+    sed -i 's/1, 9/2, 10/' day/go.py
+    night 1
+    holds '[.lessons[0].drift[].summary | split(" ")[2]] == ["arange()", "box.out"]'
+}
+
 @test "renaming an array is no drift, and losing one is a doubt" {
     put day/go.py 'import jax, numpy as np' 'a = np.arange(9)' 'b = a + 1' 'print(1)'
     night 0

@@ -14,7 +14,7 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from types import CodeType, FrameType
+from types import BuiltinFunctionType, CodeType, FrameType
 from typing import Any
 
 from gpurec.arrays import Array, array_of, is_instance
@@ -28,7 +28,7 @@ TIMES = re.compile(
     r"(?i)times?(?![a-z])|timing|elapsed|latenc|duration|speedup|flops|(_|\b)[mun]s\b"
 )
 
-calls: Counter[CodeType] = Counter()
+calls: Counter[object] = Counter()
 readings: Counter[tuple[str, tuple[int, ...]]] = Counter()
 spent: Counter[str] = Counter()
 library = ctypes.CDLL(os.environ["GPUREC_PYTHON_DIGESTS"])
@@ -68,6 +68,13 @@ def report(name: str, array: Array) -> None:
     emit(event="memory", name=name, bytes=array.bytes, xxh3=xxh3, type=array.type, parameter=-1)
 
 
+def is_lesson_object(value: Any) -> bool:
+    home = type(value).__module__
+    return home == "__main__" or is_lesson_file(
+        getattr(sys.modules.get(home), "__file__", None) or ""
+    )
+
+
 def parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     yield name, value
     if issubclass(type(value), list | tuple):
@@ -76,6 +83,8 @@ def parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield from ((f"{name}[{key!r}]", value[key]) for key in value if type(key) in (str, int))
     elif is_instance(value, "torch", "Tensor") and value.is_leaf:
         yield f"{name}.grad", value.grad
+    elif is_lesson_object(value):
+        yield from ((f"{name}.{key}", item) for key, item in vars(value).items())
 
 
 def report_all(prefix: str, values: Mapping[str, Any]) -> bool:
@@ -91,13 +100,18 @@ def report_all(prefix: str, values: Mapping[str, Any]) -> bool:
     return found
 
 
+def is_due(function: object) -> bool:
+    """Counts a call. A forked worker's are left out."""
+    calls[function] += 1
+    return calls[function] <= MOST_CALLS and os.getpid() == process
+
+
 def on_return(frame: FrameType, value: Any) -> bool:
     """Returns whether later calls of this function are still of interest."""
     code = frame.f_code
     if not is_lesson_file(code.co_filename) or code.co_name.startswith(("<", "torch_dynamo_")):
         return False
-    calls[code] += 1
-    if calls[code] > MOST_CALLS or os.getpid() != process:
+    if not is_due(code):
         return False
     function = getattr(code, "co_qualname", code.co_name).rpartition("<locals>.")[2]
     # Beside an array that is returned, the others are steps on the way to it.
@@ -138,6 +152,34 @@ def watch_returns() -> None:
         sys.setprofile(profile)
 
 
+def watch_extensions(extension: Any) -> None:
+    """What a compiled function returns may never be held by a variable."""
+
+    def watched(function: Any) -> Any:
+        def call(*args: Any, **options: Any) -> Any:
+            value = function(*args, **options)
+            if not sys.modules["torch"].compiler.is_compiling() and is_due(function):
+                report_all(function.__name__, {"()": value})
+            return value
+
+        return functools.wraps(function)(call)
+
+    def watching(load: Any) -> Any:
+        def load_and_watch(*args: Any, **options: Any) -> Any:
+            module = load(*args, **options)
+            for name, member in list(getattr(module, "__dict__", {}).items()):
+                if isinstance(member, BuiltinFunctionType):
+                    setattr(module, name, watched(member))
+            return module
+
+        return functools.wraps(load)(load_and_watch)
+
+    extension.load, extension.load_inline = (
+        watching(extension.load),
+        watching(extension.load_inline),
+    )
+
+
 def take_over(package: Any) -> None:
     """From now on the tracer passes over the copies and failed calls of installed packages."""
     os.environ["GPUREC_OWN_CODE"] = f"{ROOT}\n{os.path.join(CACHE, 'extensions')}"
@@ -147,6 +189,7 @@ def start() -> None:
     emit(event="watch")
     for package in ("torch", "cupy", "jax", "numba.cuda"):
         after_import(package, take_over)
+    after_import("torch.utils.cpp_extension", watch_extensions)
     watch_returns()
     # Unlike atexit's, these run before any package has shut its GPU down.
     threading._register_atexit(report_globals)  # type: ignore[attr-defined]
