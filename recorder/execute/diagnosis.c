@@ -10,7 +10,7 @@ enum { CAUSE_WIDTH = 160 };
 static const struct {
     const char *pattern, *cause, *fix;
 } known[] = {
-    {"(?:Build|CMake) step for (\\S+) failed",
+    {"(?|(?:Build|CMake) step for (\\S+) failed|CMakeFiles/fc-tmp/([^/]+)/)",
      "FetchContent could not get \\1, and the system has no such package",
      "connect to the network, or install the package where CMake finds it"},
     {"(?s)CMake Error.*?(?|Could NOT find (\\w+)|provided\\s+by\\s+\"(\\w+)\")",

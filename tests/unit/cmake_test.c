@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "execute/cmake/ctest.h"
+#include "execute/diagnosis.h"
 #include "execute/target.h"
 
 #define PROGRAM "\"/t/cmake-build/day/scan\""
@@ -43,6 +44,18 @@ static void test_other_tests_are_passed_over(void) {
         false, NULL);
 }
 
+/* CMake 3.30 fetches without a project of its own, and says so in other words. */
+static void test_a_failed_download_is_named(void) {
+    static const char *const logs[] = {
+        "CMake Error at .../FetchContent.cmake:1616 (message):\n  Build step for tiny failed: 1\n",
+        "CMake Error at cmake-build/CMakeFiles/fc-tmp/tiny/tiny-gitclone.cmake:55 (message):\n  Failed to clone repository:\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
+        g_autoptr(Diagnosis) diagnosis = diagnose_build(logs[i]);
+        g_assert_cmpstr(diagnosis->cause, ==,
+                        "FetchContent could not get tiny, and the system has no such package");
+    }
+}
+
 static void test_relative_paths(void) {
     static const char *const cases[][3] = {{"/a/b", "/a/b", "."},
                                            {"/a/b/c", "/a", "b/c"},
@@ -81,6 +94,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/cmake/discovered-cases-are-one-run", test_discovered_cases_are_one_run);
     g_test_add_func("/cmake/own-arguments-stay", test_own_arguments_stay);
     g_test_add_func("/cmake/other-tests-are-passed-over", test_other_tests_are_passed_over);
+    g_test_add_func("/cmake/a-failed-download-is-named", test_a_failed_download_is_named);
     g_test_add_func("/cmake/relative-paths", test_relative_paths);
     g_test_add_func("/cmake/only-the-cards-target-is-built", test_only_the_cards_target_is_built);
     return g_test_run();

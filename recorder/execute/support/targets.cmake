@@ -79,6 +79,20 @@ function(gpurec_set_aside target)
                         INTERFACE_LINK_LIBRARIES "" INCLUDE_DIRECTORIES "")
 endfunction()
 
+function(gpurec_choose_architecture target)
+  get_property(chosen TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
+  get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
+  get_property(folder TARGET ${target} PROPERTY SOURCE_DIR)
+  get_directory_property(flags DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_FLAGS)
+  if("${flags};${options}" MATCHES "sm_${GPUREC_ARCHITECTURE}a")
+    # Code for sm_90a may not compile for sm_90 as well.
+    set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES OFF)
+  elseif("${chosen}" MATCHES "^(native|all|all-major|)$")
+    # CMake would ask the driver, and a build needs no card.
+    set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES ${GPUREC_ARCHITECTURE})
+  endif()
+endfunction()
+
 function(gpurec_adjust_targets)
   gpurec_list_targets("${CMAKE_SOURCE_DIR}" targets)
   set(compiled "")
@@ -102,10 +116,6 @@ function(gpurec_adjust_targets)
                           C_COMPILER_LAUNCHER "${GPUREC_SUPPORT}/launch"
                           CXX_COMPILER_LAUNCHER "${GPUREC_SUPPORT}/launch")
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${GPUREC_LINK_FLAGS})
-    # CMake would ask the driver for these, and a build needs no card.
-    get_property(architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
-    if(architectures MATCHES "^(native|all|all-major)$" OR architectures STREQUAL "")
-      set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES ${GPUREC_ARCHITECTURE})
-    endif()
+    gpurec_choose_architecture(${target})
   endforeach()
 endfunction()
