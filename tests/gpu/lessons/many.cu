@@ -34,6 +34,7 @@ int main() {
     cudaMalloc(&gathered, most * sizeof(float));
     cudaMalloc(&bins, 1024 * sizeof(unsigned));
     cudaMemset(values, 0, most * sizeof(float));
+    cudaMemset(bins, 0, 1024 * sizeof(unsigned));
     for (int size = 0; size < sizes; size++) {
         const int blocks = 4 << size;
         // Half of the series rest on a single launch, as most lessons' do.
