@@ -13,6 +13,7 @@ typedef struct {
     char *place;   /* the innermost in the lesson's own files, or NULL */
     char *message; /* of the latest exception, with its place */
     bool in_frames;
+    const char *output; /* all of it */
 } Traceback;
 
 static void read_frame(Traceback *traceback, const GMatchInfo *frame) {
@@ -40,10 +41,25 @@ static const char *cause_after_quote(char **lines, size_t margin) {
     return NULL;
 }
 
+/* PyTorch's message is the whole log of the build, or none of it. */
+static char *with_compiler_error(const char *message, const char *output) {
+    static GRegex *build, *fault;
+    g_autoptr(GMatchInfo) start = NULL, error = NULL;
+    if (!g_regex_match(text_regex(&build, "^.*?Error building extension '[^']*'"), message, 0,
+                       &start) ||
+        !g_regex_match(
+            text_regex(&fault, "(?<![^/\\s])[^/\\s:(]++[:(][\\d:)]+ (?:fatal )?error\\b.*"), output,
+            0, &error))
+        return g_strdup(message);
+    g_autofree char *opening = g_match_info_fetch(start, 0), *line = g_match_info_fetch(error, 0);
+    return g_strconcat(opening, ": ", line, NULL);
+}
+
 static void read_exception(Traceback *traceback, char **lines, size_t margin) {
     const char *cause = g_str_has_suffix(*lines, ":") ? cause_after_quote(lines, margin) : NULL;
     g_autofree char *whole = g_strjoin(" ", *lines + margin, cause, NULL);
-    g_autofree char *excerpt = text_excerpt(whole, MESSAGE_WIDTH);
+    g_autofree char *told = with_compiler_error(whole, traceback->output);
+    g_autofree char *excerpt = text_excerpt(told, MESSAGE_WIDTH);
     g_free(traceback->message);
     traceback->message =
         g_strconcat(excerpt, traceback->place ? " (" : NULL, traceback->place, ")", NULL);
@@ -60,7 +76,7 @@ GPtrArray *exceptions_read(const char *output) {
     text_regex(&plain, "^" EXCEPTION);
     text_regex(&of_pytest, "^E +" EXCEPTION);
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
-    Traceback traceback = {0};
+    Traceback traceback = {.output = output};
     bool test_is_due = false;
     for (char **line = lines; *line; line++) {
         g_autoptr(GMatchInfo) match = NULL;

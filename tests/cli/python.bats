@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Recording Python lessons.
+# shellcheck disable=SC2016
 load python_helpers
 load fake_driver
 
@@ -72,6 +73,21 @@ setup() {
     "$GPUREC" accept --all --reason known
     night 0
     holds 'all(.lessons[]; .known and .runs == 2)'
+}
+
+@test "an extension that doesn't compile has the compiler's error as its reason" {
+    package torch 2.0 'def load(): raise RuntimeError("Error building extension \x27k\x27: [1/2] nvcc\n"' \
+        '    "FAILED: k.o\n/far/away/k.cu(7): error: expected a \x27;\x27")'
+    put day/go.py 'import torch' 'torch.load()'
+    night 4
+    holds '.lessons[0].reason | test("extension .k.: k.cu\\(7\\): error: expected a")'
+}
+
+@test "the time in pytest's tally is not followed" {
+    script_lesson day 'echo "2 passed in ${SECONDS_TAKEN}s"'
+    SECONDS_TAKEN=1.00 night 0
+    SECONDS_TAKEN=9.00 night 0
+    holds '.lessons[0] | .verdict == "same" and .notes == []'
 }
 
 @test "a script that asks for input says so, and takes it from lesson.json" {

@@ -107,6 +107,14 @@ static bool add_printed(SeriesSet *set, const MeasuredLine *measured, guint inde
     return true;
 }
 
+/* "3 passed in 4.10s" is mostly the time of the imports. */
+static bool is_pytest_tally(const Line *line) {
+    static GRegex *tally;
+    g_autofree char *text = line_text_slice(&line->text, 0, line->text.length);
+    return g_regex_match(text_regex(&tally, "^[= ]*\\d+ (?:passed|failed)\\b.* in [\\d.]+s\\b"),
+                         text, 0, NULL);
+}
+
 static void gather_printed(SeriesSet *set, const Sample *sample, LineCache *cache) {
     GBytes *bytes = sample->outcome.output;
     g_autoptr(GBytes) start =
@@ -119,7 +127,8 @@ static void gather_printed(SeriesSet *set, const Sample *sample, LineCache *cach
         const TableHeader *header = output_table_header(output, at);
         g_autofree Reading *readings = measures_read(line, header);
         for (guint i = 0; i < line->count && room; i++)
-            if (readings[i].measure == MEASURE_TIME || readings[i].measure == MEASURE_RATE)
+            if ((readings[i].measure == MEASURE_TIME && !is_pytest_tally(line)) ||
+                readings[i].measure == MEASURE_RATE)
                 room -= add_printed(set, &(MeasuredLine){sample, line, header, readings}, i,
                                     (guint)hashes_increase(seen, line->format, 1));
     }
