@@ -240,3 +240,13 @@ GRegex *text_regex(GRegex **slot, const char *pattern) {
     }
     return *slot;
 }
+
+bool text_matches(GRegex **slot, const char *pattern, const char *text) {
+    return g_regex_match(text_regex(slot, pattern), text, 0, NULL);
+}
+
+char *text_capture(GRegex **slot, const char *pattern, const char *text) {
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(text_regex(slot, pattern), text, 0, &match) ? g_match_info_fetch(match, 1)
+                                                                     : NULL;
+}

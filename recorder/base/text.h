@@ -48,4 +48,8 @@ void say_aside(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Compiles one of gpurec's own patterns on first use and keeps it in `*slot`. */
 GRegex *text_regex(GRegex **slot, const char *pattern);
 
+/* With such a pattern: whether it is found, and what its first group matches, or else NULL. */
+bool text_matches(GRegex **slot, const char *pattern, const char *text);
+char *text_capture(GRegex **slot, const char *pattern, const char *text);
+
 #endif

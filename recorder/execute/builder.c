@@ -5,8 +5,10 @@
 #include "base/text.h"
 #include "execute/cache.h"
 #include "execute/cmake/build.h"
+#include "execute/cmake/launcher.h"
 #include "execute/cmake/workspace.h"
 #include "execute/diagnosis.h"
+#include "execute/make.h"
 #include "execute/messages.h"
 #include "execute/python_build.h"
 #include "execute/scratch.h"
@@ -47,6 +49,11 @@ static char *make_key(const Builder *builder, const Recipe *recipe, const Build 
         g_string_append_printf(inputs, "%s\n%s\n%d %d %d", commands, builder->compilers,
                                builder->targeting.target, builder->host, builder->inspected);
     }
+    /* These decide how make's commands are retargeted, which its own command doesn't show. */
+    EACH (char *, command, recipe->build)
+        if (g_str_equal(*command, "make"))
+            g_string_append_printf(inputs, " %d%d%d", builder->targeting.has_card,
+                                   builder->targeting.forced, builder->targeting.compiles_ptx);
     if (builder_uses_cmake(builder, recipe)) {
         g_autofree char *surroundings = cmake_surroundings(builder);
         g_string_append_printf(inputs, "\n%s", surroundings);
@@ -121,8 +128,11 @@ static bool run_commands(const Builder *builder, const Recipe *recipe, const cha
         g_auto(GStrv) command = recipe->python ? python_command(written) : g_strdupv(written);
         g_autofree const char **argv =
             g_memdup2(command, (g_strv_length(command) + 1) * sizeof *command);
-        if (nvcc && is_nvcc(argv[0]))
-            argv[0] = nvcc;
+        g_autofree char *make = nvcc && g_str_equal(argv[0], "make")
+                                    ? make_prepare(steps, builder, recipe, command, tree, nvcc)
+                                    : NULL;
+        if (nvcc && (make || is_nvcc(argv[0])))
+            argv[0] = make ? make : nvcc;
         if (!steps_run(steps, argv, folder, error))
             return false;
         g_autofree char *printed = text_of_bytes(steps->last.output);
@@ -271,6 +281,8 @@ bool builder_build_like(const Builder *builder, const Recipe *recipe, const Prod
     if (!read_entry(entry, product, log) &&
         !build_afresh(builder, recipe, entry, product, log, error))
         return false;
+    if (!product->build->retargeted)
+        product->build->retargeted = launcher_take_reason(log);
     messages_read_build(product->build, log->str, recipe, builder->targeting.target);
     if (product->status == STATUS_BUILT)
         product->tree = g_build_filename(entry, "tree", NULL);

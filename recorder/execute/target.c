@@ -65,7 +65,9 @@ static Request read_request(char **command, const Targeting *targeting) {
         has_code |= g_str_has_prefix(*word, "-code") || g_str_has_prefix(*word, "--gpu-code");
     for (char **word = command; *word; word++) {
         const char *value = target_option(word, &words, &is_arch);
-        request.native |= !g_strcmp0(value, "native");
+        /* A Makefile that asks a GPU for its number gets none where there is no GPU. */
+        request.native |=
+            value && (g_str_equal(value, "native") || !*value || g_str_has_suffix(value, "_"));
         for (const char *at = value; at && *at; at++) {
             if (!g_str_has_prefix(at, "sm_") && !g_str_has_prefix(at, "compute_"))
                 continue;

@@ -54,13 +54,13 @@ static const Option options[] = {
      " -Wno-deprecated-declarations -allow-unsupported-compiler --allow-unsupported-compiler"
      " -forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -restrict --restrict"
      " -extra-device-vectorization --extra-device-vectorization -keep --keep -v --verbose -dlto"
-     " -src-in-ptx --source-in-ptx ",
+     " -src-in-ptx --source-in-ptx -MD -MMD -MP ",
      IGNORE, NULL},
     {" -arch --gpu-architecture -code --gpu-code -gencode --generate-code -Xptxas --ptxas-options"
      " -Xnvlink --nvlink-options -Xcudafe -Xfatbin -rdc --relocatable-device-code -maxrregcount"
      " --maxrregcount -fmad --fmad -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -ccbin"
      " --compiler-bindir -cudart --cudart -default-stream --default-stream -Werror --Werror -t"
-     " --threads -diag-suppress --diag-suppress -dopt --dopt -m --machine ",
+     " --threads -diag-suppress --diag-suppress -dopt --dopt -m --machine -MF -MT ",
      IGNORE_VALUE, NULL},
 };
 

@@ -12,14 +12,11 @@ static void hash_fields(GChecksum *hash, const char *label, char *const *fields)
         g_checksum_update(hash, (const guchar *)*fields, (gssize)strlen(*fields) + 1);
 }
 
-char *identity_of(const Recipe *recipe, char *const *written) {
+char *identity_of(const Recipe *recipe) {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
     hash_fields(hash, "folder", (char *[]){recipe->folder, NULL});
-    if (written)
-        hash_fields(hash, "build", written);
-    else
-        EACH (char *, command, recipe->build)
-            hash_fields(hash, "build", command);
+    EACH (char *, command, recipe->build)
+        hash_fields(hash, "build", command);
     hash_fields(hash, "run", recipe->run);
     g_auto(GStrv) cmake = recipe->cmake ? cmake_recipe_words(recipe->cmake) : NULL;
     if (cmake)

@@ -5,9 +5,7 @@
 
 #include "model/recipe.h"
 
-/* SHA-256 of the folder, the commands and the files, which must be sorted.
- * Unless it is NULL, `written` stands for the build commands: the call of the tool that gave them,
- * whose answer may differ between machines. The caller frees the hash. */
-char *identity_of(const Recipe *recipe, char *const *written);
+/* SHA-256 of the folder, the commands and the files, which must be sorted. The caller frees it. */
+char *identity_of(const Recipe *recipe);
 
 #endif

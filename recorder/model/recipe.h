@@ -63,6 +63,9 @@ typedef struct {
     bool lacks_input;      /* its sources read stdin, and nothing is given there */
 } Rules;
 
+/* On make's command line, this holds flags for every compilation, quoted as for a shell. */
+#define MAKE_FLAGS_VARIABLE "GPUREC_BUILD_FLAGS"
+
 #define HOW_TO_GIVE_INPUT "give it as \"stdin\" in lesson.json"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 300 };

@@ -135,7 +135,7 @@ static bool makes_folders(const Plan *plan) {
     bool makes = g_regex_match(call, build, 0, NULL) || g_regex_match(call, run, 0, NULL);
     EACH (Node, file, plan->inputs)
         if (node_is_source(file) || node_has_extension(file, "py") ||
-            (node_is_script(file) && !plan->written))
+            (node_is_script(file) && !plan->by_make))
             makes = makes || g_regex_match(call, node_text(file), 0, NULL);
     return makes;
 }

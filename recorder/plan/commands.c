@@ -1,6 +1,7 @@
 #include "plan/commands.h"
 
 #include "base/each.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "model/recipe.h"
 
@@ -83,13 +84,16 @@ GStrv command_joined(char *const *first, char *const *second) {
     return g_strv_builder_end(words);
 }
 
-bool commands_add_to_nvcc(GPtrArray *commands, char *const *flags) {
+bool commands_add_flags(GPtrArray *commands, char *const *flags, bool to_make) {
+    g_autofree char *typed = text_command((const char *const *)flags);
+    g_autofree char *variable = g_strconcat(MAKE_FLAGS_VARIABLE "=", typed, NULL);
     bool found = false;
     for (guint i = 0; i < commands->len; i++) {
-        if (!is_nvcc(*(char **)commands->pdata[i]))
+        const char *program = *(char **)commands->pdata[i];
+        if (to_make ? !g_str_equal(program, "make") : !is_nvcc(program))
             continue;
         g_auto(GStrv) command = commands->pdata[i];
-        commands->pdata[i] = command_joined(command, flags);
+        commands->pdata[i] = command_joined(command, to_make ? (char *[]){variable, NULL} : flags);
         found = true;
     }
     return found;

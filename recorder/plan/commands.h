@@ -15,8 +15,8 @@ GStrv command_for_shell(const char *line);
 /* The words (char *) of every command, with the line of a `sh -c` split up too. */
 GPtrArray *commands_words(const GPtrArray *commands);
 
-/* Appends the flags to each nvcc command, and returns whether there was one. */
-bool commands_add_to_nvcc(GPtrArray *commands, char *const *flags);
+/* Gives the flags to each nvcc command, or each call of make, and returns whether there was one. */
+bool commands_add_flags(GPtrArray *commands, char *const *flags, bool to_make);
 
 /* Whether the word names a source that is compiled on its own, by its extension. */
 bool command_word_is_unit(const char *word);

@@ -62,6 +62,10 @@ static void build_program(Plan *plan) {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     flags_add(words, "nvcc");
     flags_for_compiling(program, words);
+    EACH (char, flag, plan->borrowed) {
+        flags_add(words, flag);
+        reasons_add(plan->lesson->reasons, "%s: its Makefile has it", flag);
+    }
     add_include_flags(plan, words);
     flags_add(words, "-o");
     g_ptr_array_add(words, g_strdup(plan->output));

@@ -170,7 +170,7 @@ static bool is_prebuilt_input(const Plan *plan, const Node *file) {
 
 static bool is_data(const Plan *plan, const Node *file) {
     if (node_has_extension(file, never_inputs) ||
-        (plan->written && node_has_extension(file, "d")) ||
+        (plan->by_make && node_has_extension(file, "d")) ||
         (is_rarely_an_input(plan, file) && !is_named(plan, file)))
         return false;
     return is_compiled(file) ? is_prebuilt_input(plan, file) : !is_only_written(plan, file);

@@ -2,174 +2,119 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "base/words.h"
+#include "plan/commands.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
-/* One make of a recursion. Its paths are the copy's. */
-typedef struct {
-    char *folder, *goal;
-} Level;
+#define COMPILER "(?:nvcc|g?cc|(?:g|c|clang)\\+\\+|mpi(?:cc|CC|cxx|c\\+\\+))(?:-[\\d.]+)?"
+#define NO_PROGRAM                                                                                 \
+    "c|d[cw]|dlink|compile|device-\\w+(?<!debug)|lib|shared|ptx|cubin|fatbin|[ESM]|MM"
 
 typedef struct {
     MakeAnswer *answer;
-    const MakePlace *place;
-    GArray *levels; /* Level */
+    Node *start;
+    const char *top;
+    char **line; /* the next to be read */
 } Reader;
 
-static void rule_free(void *data) {
-    MakeRule *rule = data;
-    g_free(rule->target);
-    g_free(rule->prerequisites);
-    g_string_free(rule->recipe, TRUE);
-    g_free(rule);
+static char *path_of(const Reader *reader, const char *folder, const char *word) {
+    g_autoptr(GString) real = g_string_new(word);
+    g_string_replace(real, reader->top, tree_repository(reader->start->tree)->path, 1);
+    g_autofree char *path = g_canonicalize_filename(real->str, folder);
+    return g_string_chunk_insert_const(reader->answer->texts, path);
 }
 
-static MakeAnswer *answer_new(void) {
-    MakeAnswer *answer = g_new0(MakeAnswer, 1);
-    answer->steps = g_ptr_array_new_with_free_func((GDestroyNotify)make_step_free);
-    answer->prerequisites =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    answer->rules = g_ptr_array_new_with_free_func(rule_free);
-    answer->makefiles = g_ptr_array_new_with_free_func(g_free);
-    answer->unseen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return answer;
+static MakeStep *add_step(const Reader *reader, MakeStep step, const char *name) {
+    step.name = g_string_chunk_insert(reader->answer->texts, name);
+    step.path = path_of(reader, step.folder, name);
+    step.inputs = g_ptr_array_new();
+    g_ptr_array_add(reader->answer->made, step.path);
+    g_ptr_array_add(reader->answer->steps, g_memdup2(&step, sizeof step));
+    return reader->answer->steps->pdata[reader->answer->steps->len - 1];
 }
 
-MakeAnswer *make_answer_unasked(const char *why) {
-    MakeAnswer *answer = answer_new();
-    answer->complaint = g_strdup(why);
-    answer->unasked = true;
+static void read_compiler(const Reader *reader, MakeStep place, const char *command) {
+    static GRegex *no_program;
+    g_auto(GStrv) argv = NULL;
+    if (!g_shell_parse_argv(command, NULL, &argv, NULL))
+        return;
+    const GPtrArray words = {(void **)argv, g_strv_length(argv)};
+    g_autoptr(GPtrArray) outputs = option_values(&words, "-o", "--output-file");
+    g_autoptr(GPtrArray) folders = option_values(&words, "-I", "--include-path");
+    EACH (char, folder, folders)
+        g_ptr_array_add(reader->answer->folders, path_of(reader, place.folder, folder));
+    place.command = g_string_chunk_insert(reader->answer->texts, command);
+    place.program = !text_matches(&no_program, " --?(?:" NO_PROGRAM ")(?!\\S)", command);
+    MakeStep *step = add_step(reader, place, outputs->len ? outputs->pdata[0] : "a.out");
+    EACH (char, word, &words)
+        g_ptr_array_add(step->inputs, path_of(reader, place.folder, word));
+}
+
+static void read_line(const Reader *reader, MakeStep place, const char *line) {
+    static GRegex *separator, *cd, *compiler;
+    text_regex(&separator, "(?:'[^']*'|\"[^\"]*\"|`[^`]*`)(*SKIP)(*FAIL)|&&|[;|]");
+    g_auto(GStrv) commands = g_regex_split(separator, line, 0);
+    for (char **command = commands; *command; command++) {
+        g_autofree char *folder = text_capture(&cd, "^[\\s(]*cd [\"']?(.*[^\\s\"'])", *command);
+        g_autofree char *call = text_capture(
+            &compiler, "^\\s*(?:\\w+=\\S* +|time |s?ccache )*(\\S*?\\b" COMPILER "\"?\\s.*)",
+            *command);
+        place.folder = folder ? path_of(reader, place.folder, folder) : place.folder;
+        if (call && place.goal)
+            read_compiler(reader, place, call);
+        g_auto(GStrv) words = g_strsplit_set(*command, " \t'\"<>=", -1);
+        for (char **word = words; *word; word++)
+            g_ptr_array_add(reader->answer->paths, path_of(reader, place.folder, *word));
+    }
+}
+
+/* Reads what one make of a recursion printed. */
+static void read_make(Reader *reader, char *folder, char *goal) {
+    static GRegex *entering, *target;
+    for (const char *line;
+         (line = *reader->line) && reader->line++ && !strstr(line, ": Leaving directory '");) {
+        g_autofree char *inner =
+            text_capture(&entering, "^make\\S*: Entering directory '(.*)'", line);
+        g_autofree char *name = text_capture(&target, "^\\S+: (?:update )?target '(.*?)' d", line);
+        MakeStep *step =
+            name ? add_step(reader, (MakeStep){.folder = folder, .goal = goal}, name) : NULL;
+        if (step && g_str_equal(folder, reader->start->path))
+            goal = step->goal = step->name;
+        if (inner)
+            read_make(reader, path_of(reader, "/", inner), goal);
+        read_line(reader, (MakeStep){.folder = folder, .goal = goal}, line);
+    }
+}
+
+MakeAnswer *make_answer_read(const char *printed, Node *folder, const char *top) {
+    static GRegex *error;
+    GString *text = g_string_new(printed);
+    g_string_replace(text, "\\\n", "", 0);
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    g_string_replace(text, top, "...", 0);
+    MakeAnswer *answer = g_new(MakeAnswer, 1);
+    *answer = (MakeAnswer){.printed = g_string_free(text, FALSE),
+                           .steps = g_ptr_array_new_with_free_func(g_free),
+                           .made = g_ptr_array_new(),
+                           .paths = g_ptr_array_new(),
+                           .folders = g_ptr_array_new(),
+                           .texts = g_string_chunk_new(BUFSIZ)};
+    answer->complaint = text_capture(&error, "(?m)^\\S+: \\*\\*\\* (.*)", answer->printed);
+    if (!strstr(printed, "Failed to remake makefile")) /* it went on without an include */
+        read_make(&(Reader){answer, folder, top, lines}, folder->path, NULL);
     return answer;
 }
 
 void make_answer_free(MakeAnswer *answer) {
+    EACH (MakeStep, step, answer->steps)
+        g_ptr_array_unref(step->inputs);
+    g_free(answer->printed);
     g_ptr_array_unref(answer->steps);
-    g_hash_table_unref(answer->prerequisites);
-    g_ptr_array_unref(answer->rules);
-    g_ptr_array_unref(answer->makefiles);
-    g_hash_table_unref(answer->unseen);
-    g_free(answer->missing);
+    g_ptr_array_unref(answer->made);
+    g_ptr_array_unref(answer->paths);
+    g_ptr_array_unref(answer->folders);
     g_free(answer->complaint);
+    g_string_chunk_free(answer->texts);
     g_free(answer);
-}
-
-static Level *level_of(const Reader *reader) {
-    return &g_array_index(reader->levels, Level, reader->levels->len - 1);
-}
-
-static GPtrArray *real_paths(const Reader *reader, const char *names) {
-    g_autoptr(GPtrArray) words = split_words(names);
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    EACH (const char, word, words)
-        if (!g_str_equal(word, "|"))
-            g_ptr_array_add(paths, make_real_path(reader->place, level_of(reader)->folder, word));
-    return paths;
-}
-
-/* Reads up to the end of one make's data base, and returns its last line. */
-static char **read_data_base(Reader *reader, char **line) {
-    MakeAnswer *answer = reader->answer;
-    bool in_rules = false;
-    const char *head = NULL;
-    MakeRule *rule = NULL;
-    for (; line[1] && !g_str_has_prefix(*line, "# Finished Make data base"); line++) {
-        const char *colon = strchr(*line, ':');
-        in_rules |= g_str_equal(*line, "# Implicit Rules");
-        if (!**line) {
-            head = NULL;
-            rule = NULL;
-        } else if (g_str_has_prefix(*line, "MAKEFILE_LIST :=")) {
-            g_ptr_array_extend_and_steal(answer->makefiles, real_paths(reader, colon + 2));
-        } else if (rule) {
-            g_string_append(rule->recipe, *line);
-        } else if (in_rules && colon && !strchr("#\t", **line) && !strstr(*line, "= ")) {
-            head = *line;
-            g_autofree char *target = g_strndup(head, (gsize)(colon - head));
-            if (colon[strspn(colon, ": ")])
-                g_hash_table_insert(answer->prerequisites,
-                                    make_real_path(reader->place, level_of(reader)->folder, target),
-                                    real_paths(reader, colon + strspn(colon, ": ")));
-        } else if (head && reader->levels->len <= 2 &&
-                   g_str_has_prefix(*line, "#  recipe to execute (from")) {
-            colon = strchr(head, ':');
-            rule = g_new(MakeRule, 1);
-            *rule = (MakeRule){g_strndup(head, (gsize)(colon - head)),
-                               g_strdup(colon + strspn(colon, ": ")), g_string_new(NULL),
-                               (int)strtol(strrchr(*line, ' '), NULL, 10)};
-            g_ptr_array_add(answer->rules, rule);
-        }
-    }
-    return line;
-}
-
-static void read_message(Reader *reader, const char *message) {
-    static GRegex *known;
-    MakeAnswer *answer = reader->answer;
-    Level *level = level_of(reader);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(
-        text_regex(
-            &known,
-            "^(Entering|Leaving|update target|target|\\*\\*\\* No rule)[a-z ]* '(.*?)'(?:$|[,.]| d)"),
-        message, 0, &match);
-    g_autofree char *what =
-        g_match_info_matches(match) ? g_match_info_fetch(match, 1) : g_strdup("?");
-    g_autofree char *name = *what != '?' ? g_match_info_fetch(match, 2) : NULL;
-    if (*what == 'E') {
-        g_array_append_vals(reader->levels, &(Level){g_steal_pointer(&name), NULL}, 1);
-    } else if (*what == 'L' && reader->levels->len > 1) {
-        g_array_set_size(reader->levels, reader->levels->len - 1);
-    } else if (g_ascii_islower(*what)) {
-        g_free(level->goal);
-        level->goal = g_steal_pointer(&name);
-    } else if (*what == '*' && !answer->missing) {
-        answer->missing = make_real_path(reader->place, level->folder, name);
-    }
-    if (g_str_has_prefix(message, "*** ") && !answer->complaint)
-        answer->complaint =
-            make_without_copy(reader->place, level->folder, message + strlen("*** "));
-}
-
-static void level_clear(void *data) {
-    g_free(((Level *)data)->folder);
-    g_free(((Level *)data)->goal);
-}
-
-static int compare_rules(gconstpointer left, gconstpointer right) {
-    const MakeRule *a = *(MakeRule *const *)left, *b = *(MakeRule *const *)right;
-    return a->line != b->line ? a->line - b->line : strcmp(a->target, b->target);
-}
-
-MakeAnswer *make_answer_read(const char *printed, const Node *folder, const MakePlace *place) {
-    static GRegex *message;
-    g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(Level));
-    g_array_set_clear_func(levels, level_clear);
-    Reader reader = {answer_new(), place, levels};
-    g_autofree char *start =
-        g_strconcat(place->top, folder->path + strlen(place->repository), NULL);
-    g_array_append_vals(levels, &(Level){g_strdup(start), NULL}, 1);
-    g_autofree char *valid = g_utf8_make_valid(printed, -1);
-    g_autoptr(GString) joined = g_string_new(valid);
-    g_string_replace(joined, "\\\n", "", 0);
-    g_auto(GStrv) lines = g_strsplit(joined->str, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        int end = 0;
-        if (g_str_has_prefix(*line, "# Make data base"))
-            line = read_data_base(&reader, line);
-        else if (g_regex_match(
-                     text_regex(&message,
-                                "^(?:(?:# )?make(?:\\[\\d+])?|<builtin>|[^\\s:]+:\\d+): "),
-                     *line, 0, &match) &&
-                 g_match_info_fetch_pos(match, 0, NULL, &end))
-            read_message(&reader, *line + end);
-        else if (level_of(&reader)->goal && **line != '#')
-            make_steps_read(
-                &(MakeLine){place, level_of(&reader)->folder, level_of(&reader)->goal, printed},
-                g_strstrip(*line), reader.answer->steps);
-    }
-    g_ptr_array_sort(reader.answer->rules, compare_rules);
-    return reader.answer;
 }

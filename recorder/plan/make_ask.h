@@ -8,8 +8,7 @@
 
 #include "plan/make_answer.h"
 
-/* `arguments` are goals and assignments. Unless it is NULL, `stand_in` is the absolute path of a
- * file to pretend is there; make then takes any other missing file as made too. */
-const MakeAnswer *make_ask(Node *makefile, char *const *arguments, const char *stand_in);
+/* `arguments` are goals, assignments and options. */
+const MakeAnswer *make_ask(Node *makefile, char *const *arguments);
 
 #endif

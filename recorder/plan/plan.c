@@ -13,6 +13,7 @@ Plan *plan_new(Lesson *lesson, const Site *site) {
                    .site = *site,
                    .program = program_new(false),
                    .build = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+                   .borrowed = g_ptr_array_new_with_free_func(g_free),
                    .named = g_ptr_array_new(),
                    .made = g_ptr_array_new_with_free_func(g_free),
                    .mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -27,7 +28,7 @@ void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->build);
     g_strfreev(plan->run);
     g_free(plan->output);
-    g_strfreev(plan->written);
+    g_ptr_array_unref(plan->borrowed);
     g_ptr_array_unref(plan->named);
     g_ptr_array_unref(plan->made);
     g_hash_table_unref(plan->mentioned);

@@ -13,14 +13,14 @@ typedef struct {
     Lesson *lesson;
     Site site;
     Program *program;
-    GPtrArray *build; /* GStrv: the commands */
-    GStrv run;        /* NULL until it is known */
-    char *output;     /* the program that the build writes; NULL for a stated build */
-    bool opaque;      /* make or a shell builds it, so that any source may be an input */
-    /* The call of make that `build` came from, or NULL. It stands for `build` in the identity. */
-    GStrv written;
-    GPtrArray *named;      /* Node: further files that the build reads */
-    GPtrArray *made;       /* char *: the absolute paths that it writes, where they are known */
+    GPtrArray *build;    /* GStrv: the commands */
+    GStrv run;           /* NULL until it is known */
+    char *output;        /* the program that the build writes; NULL for a stated build */
+    bool opaque;         /* make or a shell builds it, so that any source may be an input */
+    bool by_make;        /* and make has said what it reads and writes */
+    GPtrArray *borrowed; /* char *: flags for an inferred build, from a Makefile that is not used */
+    GPtrArray *named;    /* Node: further files that the build reads */
+    GPtrArray *made;     /* char *: the absolute paths that it writes, where they are known */
     GHashTable *mentioned; /* the names that its includes, literals and stated commands hold */
     GPtrArray *inputs;     /* Node: all that go into its recipe */
     /* For a CMake build, in which case `build` has the commands in reserve; else NULL. */

@@ -38,11 +38,8 @@ static void follow_shared_includes(Plan *plan, char **flags) {
 static void add_shared_flags(Plan *plan, char **flags) {
     if (plan->cmake && *flags)
         plan->cmake->flags = g_strdupv(flags);
-    if (!*flags || !commands_add_to_nvcc(plan->build, flags))
-        return;
-    reasons_add(plan->lesson->reasons, "gpurec.json adds its build_flags");
-    g_auto(GStrv) written = plan->written;
-    plan->written = written ? command_joined(written, flags) : NULL;
+    if (*flags && commands_add_flags(plan->build, flags, plan->by_make))
+        reasons_add(plan->lesson->reasons, "gpurec.json adds its build_flags");
 }
 
 static void run_what_was_built(Plan *plan) {

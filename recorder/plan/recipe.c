@@ -77,7 +77,7 @@ static bool needs_nvcc(const Plan *plan) {
     EACH (Node, input, plan->inputs)
         if (plan->opaque && node_has_extension(input, "cu"))
             return true;
-    return false;
+    return plan->by_make;
 }
 
 Recipe *plan_recipe(Plan *plan) {
@@ -103,7 +103,7 @@ Recipe *plan_recipe(Plan *plan) {
     settings_apply_run(plan->lesson->settings->document, recipe);
     recipe->cuda = needs_nvcc(plan);
     plan_describe_python(plan, recipe);
-    recipe->identity = identity_of(recipe, plan->written);
+    recipe->identity = identity_of(recipe);
     checkout_furnish(plan, top, recipe);
     return g_steal_pointer(&recipe);
 }

@@ -6,15 +6,14 @@
 
 #include <string.h>
 
-static bool is_made(const Plan *plan, const GPtrArray *words, const char *word) {
-    g_autofree char *path = g_canonicalize_filename(word, plan->site.folder->path);
+static bool is_made(const GPtrArray *words, const char *word) {
     const char *before = "";
     EACH (const char, each, words) {
         if (g_str_equal(each, word) && (g_str_equal(before, "-o") || *before == '>'))
             return true;
         before = each;
     }
-    return g_ptr_array_find_with_equal_func(plan->made, path, g_str_equal, NULL);
+    return false;
 }
 
 static char *find_absent_source(const Plan *plan) {
@@ -27,7 +26,7 @@ static char *find_absent_source(const Plan *plan) {
             (command_word_is_unit(word) &&
              (strpbrk(word, "*?$") || (file && node_scan(file)->has_main))))
             return NULL;
-        if (file || !command_word_is_unit(word) || is_made(plan, words, word))
+        if (file || !command_word_is_unit(word) || is_made(words, word))
             continue;
         if (absent && !g_str_equal(absent, word))
             return NULL;
@@ -59,7 +58,7 @@ static char *object_of(const char *source) {
     return g_strdup_printf("%.*s.o", (int)(strrchr(name, '.') - name), name);
 }
 
-void plan_replace_absent_source(Plan *plan, const char *origin) {
+void plan_replace_absent_source(Plan *plan) {
     g_autofree char *absent = find_absent_source(plan);
     if (!absent)
         return;
@@ -68,6 +67,6 @@ void plan_replace_absent_source(Plan *plan, const char *origin) {
     replace_word(plan->build, absent, source);
     replace_word(plan->build, old_object, new_object);
     reasons_add(plan->lesson->reasons,
-                "%s names %s, which is not there, so %s is built in its place", origin, absent,
+                "the Build line names %s, which is not there, so %s is built in its place", absent,
                 source);
 }

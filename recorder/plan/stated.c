@@ -80,7 +80,7 @@ bool plan_stated_build(Plan *plan) {
     if (!setting(plan, "build")) {
         if (plan_stated_make(plan))
             return true;
-        plan_replace_absent_source(plan, "the Build line");
+        plan_replace_absent_source(plan);
     }
     EACH (char *, command, plan->build)
         plan->opaque |= !is_nvcc(command[0]);

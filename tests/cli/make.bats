@@ -16,11 +16,15 @@ makefile() {
     sed -i 's/^>/\t/' "$1"
 }
 
-# all_pass: every lesson builds and passes on a fake card.
-all_pass() {
+# record EXIT_CODE: a night on a fake card.
+record() {
     use_fake_driver
     use_fake_nvcc
-    run -0 --separate-stderr "$GPUREC" run --json --no-sanitize
+    run "-$1" --separate-stderr "$GPUREC" run --json --no-sanitize
+}
+
+all_pass() {
+    record 0
     holds 'all(.lessons[]; .status == "passed")'
 }
 
@@ -28,44 +32,76 @@ all_pass() {
     makefile mk/flags.mk 'ifeq ($(SMALL),1)' 'N = 2' 'else' 'N = 4096' 'endif'
     makefile common.mk 'ROOT := $(shell git rev-parse --show-toplevel)' 'include $(ROOT)/mk/flags.mk' \
         '%.o: %.cu' $'>nvcc -DN=$(N) -MMD -c $<\r'
-    makefile a/Makefile 'include ../common.mk' 'demo: a.o' '>@echo linking' '>nvcc -o $@ $^' '>./demo'
-    put a/a.cu "$MAIN"
-    SMALL=1 builds_with 'nvcc -DN=4096 -c a.cu && nvcc -o demo a.o'
+    makefile a/Makefile 'include ../common.mk' 'demo: a.o' '>@echo linking' '>nvcc -o $@ $^'
+    put a/a.cu 'static_assert(N == 4096);' "$MAIN"
+    builds_with 'make demo'
     holds '.lessons[0].recipe | .run == ["./demo"] and .files == ["a/Makefile", "a/a.cu", "common.mk", "mk/flags.mk"]'
+    all_pass
     before=$(identity)
     sed -i s/4096/8/ mk/flags.mk
     [ "$(identity)" != "$before" ]
 }
 
-@test "one target makes several programs, and each gets only its own commands" {
-    makefile p/Makefile 'all:' '>nvcc -c util.cu && nvcc a.cu util.o -o a.out' '>./a.out > a.txt' \
-        '>nvcc -DB b.cu -o b.out 2>&1 | tee log' 'extra: c.cu' '>nvcc -DC $< -o third'
-    for name in a b c; do put p/$name.cu "$MAIN"; done
+@test "one target makes several programs, and a broken one fails only its own lesson" {
+    makefile p/Makefile 'all: a.cu b.cu' '>g++ -c tool.cc' '>g++ tool.o -o tool' '>nvcc -c b.cu && nvcc b.o -o b.out' '>./b.out' \
+        '>nvcc -c util.cu && nvcc a.cu util.o -o a.out 2>&1 | tee log' 'extra: c.cu' '>nvcc -DC $< -o third'
+    put p/a.cu "$MAIN"
+    put p/b.cu '#error b is broken' "$MAIN"
+    put p/c.cu "$MAIN"
     put p/util.cu 'int util;'
-    builds_with 'nvcc -c util.cu && nvcc a.cu util.o -o a.out' 'nvcc -DB b.cu -o b.out' 'nvcc -DC c.cu -o third'
+    put p/tool.cc '#error so is this'
+    builds_with 'make all' 'make all' 'make extra'
+    record 4
+    holds '[.lessons[].status] == ["passed", "build-failed", "passed"]'
+    [ "$(grep -c ' b\.cu' "$FAKE_NVCC_LOG")" = 1 ]
 }
 
-@test "a shell's loop makes a program of each source" {
-    makefile 'a b/Makefile' 'all:' '>for f in *.cu; do \' '>  n=$$(basename $$f .cu); echo $$n; \' \
-        '>  nvcc -I$(CURDIR) -DL $$f -o $$n.x || exit 1; \' '>done'
+@test "a recipe that goes on to run, copy or remove the program does none of its work" {
+    makefile a/Makefile 'all:' '>nvcc a.cu -o a && ./a' '>mkdir bin; cp a bin/a' '>./a | grep done'
+    makefile b/Makefile '.ONESHELL:' 'all:' '>nvcc gone.cu -o b; ./b' '>nvcc b.cu -o b; ./b; rm b'
+    body='int main() { puts("done"); return getenv("MAKELEVEL") && fopen("'$BATS_TEST_TMPDIR'/ran", "w"); }'
+    put a/a.cu '// Run: bin/a' '#include <cstdio>' '#include <cstdlib>' "$body"
+    tail -n +2 a/a.cu >b/b.cu
+    all_pass
+    grep -qx ' *done' a/evidence/*
+    [ ! -e "$BATS_TEST_TMPDIR/ran" ]
+}
+
+@test "a step that fails before the link, or a module that fails after it, fails the build" {
+    makefile a/Makefile 'all:' '>false' '>nvcc a.cu -o a'
+    makefile b/Makefile 'all:' '>nvcc a.cu -o a' '>nvcc -ptx k.cu'
+    makefile c/Makefile 'all:' '>nvcc -c gone.cu' '>nvcc a.cu gone.o -o a'
+    makefile d/Makefile 'all:' '>nvcc a.cu -o a'
+    for day in a b c; do put $day/a.cu "$MAIN"; done
+    put b/k.cu '#error broken'
+    put d/a.cu '// Run: sh run.sh' '#error broken' "$MAIN"
+    put d/run.sh ./a
+    record 4
+    holds '[.lessons[].status] == ["build-failed", "build-failed", "build-failed", "build-failed"]'
+}
+
+@test "a program that only a shell's loop names is inferred, with the Makefile's flags" {
+    makefile 'a b/Makefile' 'all:' '>for f in *.cu; do \' '>  nvcc -DL --use_fast_math $$f -o $$f.x || exit 1; \' '>done'
     put 'a b/x.cu' "$MAIN"
     put 'a b/y.cu' "$MAIN"
-    builds_with 'nvcc -I. -DL x.cu -o x.x' 'nvcc -I. -DL y.cu -o y.x'
+    builds_with 'nvcc -DL --use_fast_math -o x x.cu' 'nvcc -DL --use_fast_math -o y y.cu'
+    holds 'all(.lessons[]; any(.reasons[]; contains("Makefile is not used")))'
 }
 
 @test "of several programs from one source, the run command chooses" {
     makefile a/Makefile 'fast: a.cu' '>nvcc -O2 $< -o $@' 'bin/debug: a.cu' '>nvcc -G $< -o $@'
     put a/a.cu '// Run: bin/debug 3' "$MAIN"
-    builds_with 'nvcc -G a.cu -o bin/debug'
+    builds_with 'make bin/debug'
     put a/a.cu '// Run: ./other' "$MAIN"
-    builds_with 'nvcc -O2 a.cu -o fast && cp fast other'
+    builds_with 'make fast && cp fast other'
+    all_pass
 }
 
 @test "a pattern rule builds a program that no target names" {
     makefile a/makefile 'bin/%.x: %.cu' '>mkdir -p bin' '>nvcc -DP $< -o $@'
     put a/x.cu "$MAIN"
     put a/y.cu "$MAIN"
-    builds_with 'nvcc -DP x.cu -o bin/x.x' 'nvcc -DP y.cu -o bin/y.x'
+    builds_with 'make bin/x.x' 'make bin/y.x'
     all_pass
 }
 
@@ -76,37 +112,73 @@ all_pass() {
     makefile two/Makefile 'two: main.cu' '>$(CUDACC) $(FLAGS) -o $@ $<'
     put lib/u.h 'int u();'
     put lib/u.cu 'int u() { return 0; }'
-    put one/main.cu '#include "u.h"' 'int main() { return u(); }'
-    put two/main.cu "$MAIN"
+    put one/main.cu '#include "u.h"' 'int main() { return u() * TOP; }'
+    put two/main.cu 'static_assert(TOP);' "$MAIN"
     put three/main.cu '#include "own.h"' 'int main() { return own(); }'
     put three/own.h 'int own();'
     put three/own.cu 'int own() { return 0; }'
-    builds_with 'nvcc -c ../lib/u.cu && ar rcs ../lib/libu.a u.o && nvcc -DTOP -I../lib -o ../build/one main.cu -L../lib ../lib/libu.a' \
-        'nvcc -o main main.cu own.cu' 'nvcc -DTOP -o two main.cu'
+    builds_with 'make -C .. build/one' 'nvcc -o main main.cu own.cu' 'make -C .. all'
     all_pass
 }
 
-@test "a stale target is retargeted, and the other flags stay" {
-    makefile a/Makefile 'a: a.cu' '>/usr/local/cuda-8.0/bin/nvcc -gencode arch=compute_52,code=sm_52 \' \
-        '>  -ccbin g++-5 -I/usr/local/cuda-8.0/include -DN=4 -O1 -o $@ $<'
+@test "a stale target and toolkit are replaced, and the transcript has the command that was run" {
+    export XDG_CACHE_HOME="$BATS_TEST_TMPDIR/a cache"
+    makefile a/Makefile 'SHELL := /bin/bash' 'a: a.cu' '>@[[ -e $< ]] && /usr/local/cuda-8.0/bin/nvcc \' \
+        '>  -gencode arch=compute_52,code=sm_52 -DN=4 -O1 -o $@ $<'
     put a/a.cu 'static_assert(N == 4);' "$MAIN"
     all_pass
-    grep -qF '$ nvcc -arch=sm_90 -DN=4 -O1 -o a a.cu' a/evidence/*
+    grep -qFx '$ make a' a/evidence/*
+    grep -qF '+ nvcc -arch=sm_90 -DN=4 -O1 -o a a.cu' a/evidence/*
+    grep -q "^Retargeted.*can't build for sm_52" a/evidence/*
 }
 
-@test "nvcc stands in for a host compiler that needs the toolkit, and does the device link" {
-    makefile a/Makefile 'a: main.cpp k.cu' '>nvcc -arch=sm_80 -dc k.cu' '>nvcc -arch=sm_80 -dlink k.o -o link.o' \
-        '>g++ -Wall -I$(CUDA_HOME)/include -c main.cpp' '>g++ main.o k.o link.o -L$(CUDA_ROOT)/lib64 -Wl,-z,now -lcudart -o a'
-    put a/main.cpp '#include <cuda_runtime.h>' "$MAIN"
-    put a/k.cu 'int k;'
-    builds_with 'nvcc -arch=sm_80 -dc k.cu && nvcc -Xcompiler=-Wall -c main.cpp && nvcc main.o k.o -Xlinker=-z,now -lcudart -o a -arch=sm_80'
+@test "build_flags reach every compilation, and the identity" {
+    makefile Makefile 'a/a: a/a.cu' '>nvcc -arch=sm_$(NO_GPU) -ccbin g++-1 -c $< -o a.o' '>g++-1 a.o -o $@'
+    put a/a.cu '#include <s.h>' 'static_assert(N == 4);' "$MAIN"
+    put shared/s.h ''
+    before=$(identity)
+    put gpurec.json '{"build_flags": ["-DN=2 + 2", "-Ishared"]}'
+    [ "$(identity)" != "$before" ]
+    all_pass
+    grep -qF '+ nvcc -arch=sm_90 -ccbin g++ -c' a/evidence/*
 }
 
-@test "a shell's patterns are expanded, and Thrust gets the dialect that it needs" {
+# A program whose main is compiled and linked by g++.
+with_host_compiler() {
+    makefile a/Makefile 'a: main.cpp k.cu' '>$(CUDA_HOME)/bin/nvcc -MMD -c k.cu' \
+        '>g++ -Wall -I/usr/local/cuda-8.0/include -c main.cpp' '>g++ main.o k.o -L$(CUDA_ROOT)/lib64 -Wl,-z,now -lcudart -o a'
+    put a/main.cpp '#include <cuda_runtime.h>' 'void go();' 'int main() { go(); return cudaDeviceSynchronize(); }'
+    put a/k.cu '__global__ void k() {}' 'void go() { k<<<1, 1>>>(); }'
+}
+
+@test "a host compiler finds the toolkit" {
+    need_nvcc
+    with_host_compiler
+    run -0 --separate-stderr "$GPUREC" run --json --build-only --arch sm_90
+    holds '.lessons[0].status == "built"'
+}
+
+@test "the host back end stands in for nvcc and the toolkit" {
+    with_host_compiler
+    makefile b/Makefile 'b: b.cu' '>nvcc -ptx $<' '>nvcc $< -o $@'
+    put b/b.cu "$MAIN"
+    run --separate-stderr "$GPUREC" run --json --device host
+    holds '[.lessons[].status] == ["passed", "skipped"]'
+}
+
+@test "a shell's patterns are expanded, and a library gets the dialect that it needs" {
     makefile a/Makefile 'all:' '>nvcc -std=c++11 *.cu `echo -DX` -o a'
-    put a/a.cu '#include <thrust/sort.h>' "$MAIN"
+    put a/a.cu '#if __cplusplus < 201703' '#error Thrust requires at least C++17' '#endif' 'extern int b;' 'int main() { return b; }'
     put a/b.cu 'int b;'
-    builds_with 'nvcc -std=c++17 a.cu b.cu -DX -o a'
+    all_pass
+    grep -qF '+ nvcc -std=c++17 a.cu b.cu -DX -o a' a/evidence/*
+}
+
+@test "headers that the Makefile seeks in vain are found by an inferred build" {
+    makefile a/Makefile 'a: a.cu' '>nvcc -DA -I../../common/inc $< -o $@'
+    put a/a.cu '#include <helper.h>' "$MAIN"
+    put Common/helper.h ''
+    builds_with 'nvcc -DA -I../Common -o a a.cu'
 }
 
 @test "generated headers are made, and building by hand changes no identity" {
@@ -127,7 +199,7 @@ all_pass() {
         'a: a.cu' '>+touch plus' '>nvcc $(F) -o $@ $<' 'conf.mk:' '>echo F=-DMADE > $@'
     put a/a.cu "$MAIN"
     cp -a . "$BATS_TEST_TMPDIR/before"
-    builds_with 'nvcc -DMADE -o a a.cu'
+    builds_with 'make a'
     diff -r . "$BATS_TEST_TMPDIR/before"
     [ -z "$(ls -A "$TMPDIR")" ]
 }
@@ -137,8 +209,7 @@ all_pass() {
         'SM := $(shell nvidia-smi --query-gpu=compute_cap | tr -d .)' \
         'a: a.cu' '>$(shell which nvcc) $(OPT) -arch=sm_$(SM) -DPID=$(shell echo $$$$) -o $@ $<'
     put a/a.cu "$MAIN"
-    plan 0
-    holds '.lessons[0].recipe.build[0][:3] == ["nvcc", "-O2", "-arch=native"]'
+    builds_with 'make a'
     before=$(identity)
     other="$TMPDIR/a b"
     put "$other/nvidia-smi" '#!/bin/sh' 'echo 8.6'
@@ -160,25 +231,33 @@ all_pass() {
     for source in a/new b/new c/x c/y; do put $source.cu "$MAIN"; done
     put d/add.cu '// Build: nvcc -DD -o add 03-add.cu' "$MAIN"
     put e/e.cu '// Build: nvcc -o e e.cu gone.cu' "$MAIN"
-    builds_with 'nvcc -DA new.cu -o old' 'nvcc -DB -c new.cu && nvcc new.o -o b' 'nvcc -DC x.cu -o x' \
-        'nvcc -DOLD y.cu -o old' 'nvcc -DD -o add add.cu' 'nvcc -o e e.cu gone.cu'
+    builds_with 'nvcc -DA -o new new.cu' 'nvcc -DB -o new new.cu' 'make all' \
+        'nvcc -DOLD -o y y.cu' 'nvcc -DD -o add add.cu' 'nvcc -o e e.cu gone.cu'
     holds '[.lessons[] | any(.reasons[]; contains("which is not there"))] == [true, true, false, true, true, false]'
 }
 
 @test "a Build line that calls make gets its goal and variables" {
     makefile a/Makefile 'N = 1' 'slow fast: a.cu' '>nvcc -arch=sm_35 -DN=$(N) -o $@ $<'
-    put a/a.cu '// Build: make fast N=2' "$MAIN"
-    builds_with 'nvcc -arch=sm_35 -DN=2 -o fast a.cu'
+    put a/a.cu '// Build: make fast N=2' 'static_assert(N == 2);' "$MAIN"
+    builds_with 'make fast N=2'
+    all_pass
 }
 
-@test "a Makefile that make refuses, or that links two programs as one, is passed over with the reason" {
-    put a/Makefile 'a: a.cu' '    nvcc -o a a.cu'
-    put a/a.cu "$MAIN"
+@test "a wildcard takes in no other lesson's main" {
     makefile b/Makefile 'prog: $(wildcard *.cu)' '>nvcc $^ -o $@'
     put b/first.cu "$MAIN"
     put b/second.cu "$MAIN"
-    builds_with 'nvcc -o a a.cu' 'nvcc -o first first.cu' 'nvcc -o second second.cu'
+    builds_with 'make prog' 'make prog'
+    all_pass
+}
+
+@test "a Makefile that make refuses is passed over with the reason" {
+    put a/Makefile 'a: a.cu' '    nvcc -o a a.cu'
+    makefile b/Makefile 'include ../gone.mk' 'a: a.cu' '>nvcc -o a a.cu'
+    for day in a b; do put $day/a.cu "$MAIN"; done
+    builds_with 'nvcc -o a a.cu' 'nvcc -o a a.cu'
     holds 'any(.lessons[0].reasons[]; contains("Makefile is not used: missing separator"))'
+    holds 'any(.lessons[1].reasons[]; test("Makefile is not used: .*gone.mk"))'
 }
 
 @test "with no make, a lesson that has a Makefile says so" {

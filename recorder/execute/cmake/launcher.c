@@ -12,6 +12,8 @@
 #include <unistd.h>
 
 #define SETTINGS_VARIABLE "GPUREC_LAUNCHER"
+#define REASON_LABEL "gpurec: retargeted: "
+#define DIALECT_RAISED "a library refuses its dialect; built as C++17"
 
 enum { EXIT_NOT_STARTED = 127 };
 
@@ -103,8 +105,8 @@ static GStrv as_executed(char **command, const json_t *settings) {
     return g_strv_builder_end(words);
 }
 
-/* Returns whether it succeeded. */
-static bool compile(char **command, const json_t *settings, char **printed) {
+/* Returns its exit code. */
+static int compile(char **command, const json_t *settings, char **printed) {
     g_auto(GStrv) argv = as_executed(command, settings);
     g_autoptr(GError) error = NULL;
     int status = 0;
@@ -112,9 +114,9 @@ static bool compile(char **command, const json_t *settings, char **printed) {
     /* Not process_run, whose children would outlive an interrupted build. */
     if (g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, printed, &status,
                      &error))
-        return WIFEXITED(status) && !WEXITSTATUS(status);
+        return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
     *printed = g_strconcat(error->message, "\n", NULL);
-    return false;
+    return EXIT_NOT_STARTED;
 }
 
 /* Thrust, CUB and GoogleTest have dropped dialects that projects still pin. */
@@ -149,10 +151,10 @@ static void keep_headers(char **command, const char *records) {
 
 static int compile_and_record(char **command, const json_t *settings, const char *retargeted) {
     g_autofree char *records = text_in(settings, "records"), *printed = NULL;
-    bool built = compile(command, settings, &printed);
+    bool built = !compile(command, settings, &printed);
     bool raised = !built && raise_dialect(command, printed);
     if (raised)
-        built = compile(command, settings, &printed);
+        built = !compile(command, settings, &printed);
     keep_headers(command, records);
     if (g_strv_contains((const char *const *)command, "-M") && built)
         return 0;
@@ -161,7 +163,7 @@ static int compile_and_record(char **command, const json_t *settings, const char
     g_autofree char *path = g_strdup_printf("%s/%s.json", records, name);
     g_autofree char *why =
         g_strconcat(retargeted ? retargeted : "", retargeted && raised ? "; " : "",
-                    raised ? "a library refuses its dialect; built as C++17" : "", NULL);
+                    raised ? DIALECT_RAISED : "", NULL);
     json_auto_t *record = json_pack("{so so so sb so}", "output", escaped(output), "command",
                                     escaped_command(command), "printed", escaped(printed), "failed",
                                     !built, "retargeted", escaped(why));
@@ -173,16 +175,43 @@ static int compile_and_record(char **command, const json_t *settings, const char
     return 1;
 }
 
+static int compile_aloud(char **command, const json_t *settings, const char *retargeted) {
+    g_autofree char *printed = NULL;
+    int code = compile(command, settings, &printed);
+    bool raised = code && raise_dialect(command, printed);
+    if (raised)
+        code = compile(command, settings, &printed);
+    if (retargeted || raised)
+        fprintf(stderr, REASON_LABEL "%s\n", retargeted ? retargeted : DIALECT_RAISED);
+    g_autofree char *typed = text_command((const char *const *)command);
+    fprintf(stderr, "+ %s\n%s", typed, printed);
+    return code;
+}
+
+char *launcher_take_reason(GString *log) {
+    char *first = NULL;
+    for (char *line; (line = strstr(log->str, REASON_LABEL));) {
+        const char *reason = line + strlen(REASON_LABEL), *end = strchrnul(reason, '\n');
+        first = first ? first : g_strndup(reason, (gsize)(end - reason));
+        g_string_erase(log, line - log->str, end + (*end != '\0') - line);
+    }
+    return first;
+}
+
 int launcher_main(char **argv) {
+    bool aloud = !g_strcmp0(*argv, "--aloud");
+    argv += aloud;
     const char *text = g_getenv(SETTINGS_VARIABLE);
     json_auto_t *settings = text && *argv ? json_loads(text, 0, NULL) : NULL;
     if (!settings) {
-        say_aside("gpurec: --launch-compiler is for gpurec's own CMake builds\n");
+        say_aside("gpurec: --launch-compiler is for gpurec's own builds\n");
         return EXIT_INPUT;
     }
     g_autofree char *records = text_in(settings, "records"), *retargeted = NULL;
     g_auto(GStrv) flagged = with_flags(argv, settings);
     g_auto(GStrv) command = fit_to_card(flagged, settings, &retargeted);
+    if (aloud)
+        return compile_aloud(command, settings, retargeted);
     if (*records && value_of(command, "-o"))
         return compile_and_record(command, settings, retargeted);
     g_auto(GStrv) executed = as_executed(command, settings);

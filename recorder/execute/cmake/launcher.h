@@ -1,4 +1,5 @@
-/* Stands between CMake and the compilers, as `gpurec --launch-compiler COMPILER ARGUMENT...`.
+/* Stands between CMake or make and the compilers, as `gpurec --launch-compiler COMPILER
+ * ARGUMENT...`.
  *
  * However a project names its GPU targets, they reach nvcc's command line, so that is where they
  * are retargeted. And what each compilation printed is kept, so that an incremental build has the
@@ -17,8 +18,12 @@
 GStrv launcher_settings(GStrv environment, const Builder *builder, char **flags, char **cuts,
                         const char *records);
 
-/* The exit code of the compiler that `argv` names. */
+/* The exit code of the compiler that `argv` names. After "--aloud", as for make, it prints the
+ * command that it runs, and why that is not the one that it was given. */
 int launcher_main(char **argv);
+
+/* Takes those reasons out of a log, and returns the first, or NULL. The caller frees it. */
+char *launcher_take_reason(GString *log);
 
 /* Owns its fields. */
 typedef struct {
