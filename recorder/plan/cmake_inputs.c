@@ -1,181 +1,186 @@
 #include "plan/cmake_inputs.h"
 
 #include "base/each.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "lesson/suites.h"
-#include "plan/cmake_text.h"
 #include "plan/paths.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
 typedef struct {
-    Plan *plan;
-    const CmakePart *part;
-    GPtrArray *sources, *folders; /* Node */
-} Named;
+    const CmakeProject *project;
+    Program *program; /* the sources that CMake may compile */
+    GPtrArray *spare; /* Node: sources that go along, but don't count as built */
+    bool with_tests;  /* the other tests of its folder are linked with it, or CMake reads them */
+} Inputs;
 
-static void take_as_it_is(Named *named, Node *file) {
-    if (!g_hash_table_contains(named->plan->build_files, file))
-        g_hash_table_insert(named->plan->build_files, file, g_bytes_ref(node_content(file)));
+static void take_as(Plan *plan, Node *file, GBytes *content) {
+    if (g_hash_table_contains(plan->build_files, file))
+        g_bytes_unref(content);
+    else
+        g_hash_table_insert(plan->build_files, file, content);
 }
 
-/* One that was built by hand may have a target's name. */
-static bool is_program(Node *file) {
-    return node_has_extension(file, "dll exe lib") ||
-           (!node_has_extension(file, "o cubin") && !strstr(file->name, ".so") &&
-            g_str_has_prefix(node_text(file), "\177ELF"));
+/* Less what would tie a day to the others. A package that a parent requires may be for one of them,
+ * and a day that needs it fails later. */
+static GBytes *script_text(const CmakeProject *project, const Script *script) {
+    static GRegex *required;
+    if (!script->shared || !script->commands->len)
+        return text_normalized(node_content(script->file));
+    GString *text = g_string_new(NULL);
+    EACH (const CmakeCommand, command, script->commands) {
+        Node *folder = cmake_project_find(project, script, *command->words);
+        bool computed = strchr(*command->words, '$') || g_path_is_absolute(*command->words);
+        if (cmake_is(command, "install export") ||
+            (cmake_is(command, "add_subdirectory") &&
+             (folder ? !cmake_project_enters(project, folder) : !computed)))
+            continue;
+        g_autofree char *optional = g_regex_replace(
+            text_regex(&required,
+                       "(?s)^((?i)find_package\\b.*\\s)REQUIRED(?=\\s+(?![A-Z_]+\\b)\\w)"),
+            command->text, -1, 0, "\\1QUIET COMPONENTS", 0, NULL);
+        g_autoptr(GString) line = g_string_new(optional);
+        if (g_str_has_prefix(command->name, "find_") || cmake_is(command, "pkg_check_modules"))
+            g_string_replace(line, " REQUIRED", strchr(command->name, 'k') ? " QUIET" : "", 0);
+        g_string_append_printf(text, "%s\n", line->str);
+    }
+    return g_string_free_to_bytes(text);
 }
 
-static void take(Named *named, Node *file) {
+/* A program that was built by hand may have a target's name. A page may have to exist. */
+static void take(const Inputs *inputs, Node *file) {
+    bool built = node_has_extension(file, "dll exe lib") ||
+                 (!node_has_extension(file, "o cubin") && !strstr(file->name, ".so") &&
+                  g_str_has_prefix(node_text(file), "\177ELF"));
     if (node_is_source(file))
-        g_ptr_array_add(named->sources, file);
-    else if (node_has_extension(file, "md markdown")) /* it may have to exist, and is no input */
-        g_hash_table_insert(named->plan->build_files, file, g_bytes_new_static("", 0));
-    else if (!is_program(file))
-        take_as_it_is(named, file);
+        program_add_source(inputs->program, file);
+    else if (!built)
+        take_as(inputs->project->plan, file,
+                node_has_extension(file, "md markdown") ? g_bytes_new_static("", 0)
+                                                        : g_bytes_ref(node_content(file)));
 }
 
-/* One program is often made of all the tests of a folder. */
-static bool is_fellow_test(const Named *named, Node *file) {
-    Node *main = named->part->main;
-    return file->parent == main->parent && source_is_test(file) && source_is_test(main);
+static bool is_other_day(const Inputs *inputs, Node *folder) {
+    return !node_is_within(inputs->project->main, folder) &&
+           !node_is_within(folder, inputs->project->plan->site.folder) &&
+           !cmake_project_enters(inputs->project, folder) && folder_holds_program(folder);
 }
 
-static void take_matches(Named *named, Node *folder, const char *pattern, bool recursive) {
+static bool is_other_program(const Inputs *inputs, Node *file) {
+    return source_starts_program(file) &&
+           !(inputs->with_tests && source_is_test(file) &&
+             node_is_within(file, inputs->project->plan->site.folder));
+}
+
+static void take_matches(const Inputs *inputs, Node *folder, const char *pattern, bool deep) {
     EACH (Node, child, node_children(folder)) {
-        if (child->folder && recursive && !cmake_is_other_days(named->part, child))
-            take_matches(named, child, pattern, true);
-        else if (!child->folder && *child->name != '.' && fnmatch(pattern, child->name, 0) == 0 &&
-                 !node_has_extension(child, "md") &&
-                 (!source_starts_program(child) || is_fellow_test(named, child)))
-            take(named, child);
+        if (child->folder && deep && !is_other_day(inputs, child))
+            take_matches(inputs, child, pattern, true);
+        else if (!child->folder && fnmatch(pattern, child->name, FNM_PERIOD) == 0 &&
+                 !node_has_extension(child, "md") && !is_other_program(inputs, child))
+            take(inputs, child);
     }
 }
 
-static void take_glob(Named *named, const Script *script, const char *word, bool recursive) {
-    const char *wildcard = strpbrk(word, "*?["), *slash = strrchr(word, '/');
-    if (!wildcard || !strchr(slash ? slash : word, '.'))
-        return; /* it lists the days */
-    const char *end = memrchr(word, '/', (size_t)(wildcard - word));
-    g_autofree char *start = g_strdup_printf("%.*s.", end ? (int)(end - word) + 1 : 0, word);
-    Node *folder = cmake_part_find(named->part, script, start);
-    if (folder && folder->folder)
-        take_matches(named, folder, slash ? slash + 1 : word, recursive || slash > wildcard);
+/* "../lib/" and then "*.cu" or "${name}.cu" may be any .cu file there. */
+static void take_pattern(const Inputs *inputs, const Script *script, const CmakeCommand *command,
+                         const char *word) {
+    static GRegex *parts;
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(
+            text_regex(&parts, "^((?:\\$\\{\\w+\\}/)?+(?:[^$*?/]*/)*).*[*?}].*(\\.[\\w*]+)$"), word,
+            0, &match))
+        return;
+    g_autofree char *start = g_match_info_expand_references(match, "\\1.", NULL);
+    g_autofree char *pattern = g_match_info_expand_references(match, "*\\2", NULL);
+    Node *folder = cmake_project_find(inputs->project, script, start);
+    bool globs = g_str_has_prefix(*command->words, "GLOB");
+    if (folder && (globs || !node_is_within(inputs->project->main, folder)))
+        take_matches(inputs, folder, pattern,
+                     g_str_has_suffix(*command->words, "RECURSE") || strstr(word, "*/"));
 }
 
-/* "../lib/${name}.cu" may be any .cu file there. */
-static void take_computed(Named *named, const Script *script, const char *word) {
-    const char *slash = strrchr(word, '/'), *extension = strrchr(word, '.');
-    if (!slash || !extension || extension < slash || cmake_is_literal(slash))
+static void take_from_folder(const Inputs *inputs, const CmakeCommand *command, Node *folder) {
+    const Plan *plan = inputs->project->plan;
+    bool copies = strstr(command->text, "COPY ") || strstr(command->text, "copy_directory") ||
+                  strstr(command->text, "create_symlink");
+    if (node_is_within(plan->site.folder, folder))
         return;
-    g_autofree char *start = g_strdup_printf("%.*s/.", (int)(slash - word), word);
-    g_autofree char *pattern = g_strconcat("*", extension, NULL);
-    Node *folder = cmake_part_find(named->part, script, start);
-    if (folder && folder->folder && !node_is_within(named->part->main, folder))
-        take_matches(named, folder, pattern, false);
-}
-
-static bool copies_folders(const CmakeCommand *command) {
-    for (char **word = command->words; *word; word++)
-        if (word_listed("COPY copy_directory copy_directory_if_different create_symlink", *word))
-            return true;
-    return false;
-}
-
-static void take_folder(Named *named, const CmakeCommand *command, Node *folder) {
-    g_ptr_array_add(named->folders, folder);
-    if (node_is_within(named->plan->site.folder, folder))
-        return;
-    if (copies_folders(command) || g_str_equal(command->name, "aux_source_directory")) {
-        take_matches(named, folder, "*", copies_folders(command));
-        return;
-    }
+    if (copies || cmake_is(command, "aux_source_directory"))
+        take_matches(inputs, folder, "*", copies);
     EACH (Node, file, node_children(folder))
-        if (!file->folder && !node_is_source(file) && !g_str_equal(file->name, "CMakeLists.txt") &&
-            g_hash_table_contains(named->plan->mentioned, file->name))
-            take(named, file);
+        if (!file->folder && !node_is_source(file) &&
+            g_hash_table_contains(plan->mentioned, file->name))
+            take(inputs, file);
 }
 
-/* A source with a main is its own lesson's, unless this command compiles it into something else. */
-static bool is_for_this_lesson(const Named *named, const Script *script,
-                               const CmakeCommand *command, Node *file) {
-    if (!source_starts_program(file) || g_str_has_suffix(command->name, "add_library"))
-        return true;
-    EACH (const CmakeCommand, other, script->kept)
-        if (cmake_is(other, "gtest_add_tests") && source_is_test(file))
-            return true; /* CMake reads it to find its cases */
-    bool links = g_str_has_suffix(command->name, "add_executable");
-    if (!links && !script->shared)
-        return true;
-    return (links || is_fellow_test(named, file)) &&
-           cmake_command_names_main(named->part, script, command);
-}
-
-static void take_named(Named *named, const Script *script, const CmakeCommand *command) {
-    bool globs =
-        g_str_equal(command->name, "file") && g_str_has_prefix(cmake_word(command, 0), "GLOB");
-    if (word_listed("message project", command->name))
-        return;
+static void take_named(const Inputs *inputs, const Script *script, const CmakeCommand *command) {
+    bool library = cmake_is(command, "add_library cuda_add_library");
+    /* A source with a main is another lesson's, unless it is compiled into this one. */
+    bool with_mains = cmake_is(command, "add_executable cuda_add_executable")
+                          ? cmake_command_names_main(inputs->project, script, command)
+                          : !script->shared || library;
     for (char **word = command->words; *word; word++) {
-        Node *node = cmake_part_find(named->part, script, *word);
+        Node *node = cmake_project_find(inputs->project, script, *word);
         if (node)
-            paths_note_mentions(named->plan, *word);
-        if (node && node->folder)
-            take_folder(named, command, node);
-        else if (node && is_for_this_lesson(named, script, command, node))
-            take(named, node);
-        else if (!node && globs)
-            take_glob(named, script, *word, g_str_has_suffix(command->words[0], "RECURSE"));
-        else if (!node)
-            take_computed(named, script, *word);
+            paths_note_mentions(inputs->project->plan, *word);
+        if (!node)
+            take_pattern(inputs, script, command, *word);
+        else if (node->folder)
+            take_from_folder(inputs, command, node);
+        else if (library && node_is_source(node) && is_other_day(inputs, node->parent))
+            g_ptr_array_add(inputs->spare, node);
+        else if (with_mains ||
+                 (!is_other_program(inputs, node) && !is_other_day(inputs, node->parent)))
+            take(inputs, node);
     }
 }
 
-static void take_vendored(Named *named, Node *folder) {
+static void take_vendored(Plan *plan, Node *folder) {
     EACH (Node, child, node_children(folder)) {
         if (child->folder)
-            take_vendored(named, child);
+            take_vendored(plan, child);
         else if (node_is_source(child) || node_has_extension(child, "txt cmake in"))
-            take_as_it_is(named, child);
+            take_as(plan, child, g_bytes_ref(node_content(child)));
     }
 }
 
-/* Headers are looked for in the folders that CMake names first, and then as for any lesson. */
-static void add_sources(Named *named, bool with_folder) {
-    Plan *plan = named->plan;
+void cmake_add_inputs(const CmakeProject *project) {
+    Plan *plan = project->plan;
     g_autoptr(Program) program = program_new(true);
-    g_ptr_array_extend(program->include_path, named->folders, NULL, NULL);
-    program_add_source(program, named->part->main);
-    EACH (Node, source, named->sources)
-        program_add_source(program, source);
+    g_ptr_array_extend(program->include_path, project->folders, NULL, NULL);
+    program_add_source(program, project->main);
+    g_autoptr(GPtrArray) spare = g_ptr_array_new();
+    Inputs inputs = {project, program, spare,
+                     g_hash_table_contains(project->used, "gtest_add_tests")};
+    bool has_folder = plan->site.alone;
+    EACH (const Script, script, project->scripts) {
+        take_as(plan, script->file, script_text(project, script));
+        has_folder |= !script->shared;
+        EACH (const CmakeCommand, command, script->commands)
+            inputs.with_tests |= source_is_test(project->main) &&
+                                 cmake_is(command, "file set list") &&
+                                 cmake_command_names_main(project, script, command);
+    }
+    EACH (const Script, script, project->scripts)
+        EACH (const CmakeCommand, command, script->commands)
+            if (!cmake_is(command, "add_subdirectory install message project"))
+                take_named(&inputs, script, command);
+    EACH (Node, folder, project->vendored)
+        take_vendored(plan, folder);
+    /* A project above the course's root may find the lesson's folder by a glob. */
+    g_autofree char *way = node_path_from(plan->site.folder, project->folders->pdata[0]);
+    paths_note_mentions(plan, way);
     EACH (Node, source, program->sources)
         if (!program_has(plan->program, source))
             g_ptr_array_add(plan->program->sources, source);
-    /* CMake may compute the names of a day's sources. These go along, but don't count as built. */
+    /* CMake may compute the names of a day's sources. */
     EACH (Node, file, plan->site.files)
-        if (with_folder && node_is_source(file) && !source_starts_program(file))
-            program_add_source(program, file);
+        if (has_folder && node_is_source(file) && !source_starts_program(file))
+            g_ptr_array_add(spare, file);
+    EACH (Node, source, spare)
+        program_add_source(program, source);
     EACH (Node, source, program->sources)
-        take_as_it_is(named, source);
-}
-
-void cmake_add_inputs(Plan *plan, const CmakePart *part) {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new(), folders = g_ptr_array_new();
-    Named named = {plan, part, sources, folders};
-    bool has_folder = plan->site.alone;
-    EACH (Script, script, part->scripts)
-        if (!g_hash_table_contains(plan->build_files, script->file))
-            g_hash_table_insert(plan->build_files, script->file, cmake_script_text(part, script));
-    EACH (Script, script, part->scripts) {
-        EACH (const CmakeCommand, command, script->kept)
-            take_named(&named, script, command);
-        has_folder |= !script->shared;
-    }
-    /* A project above the course's root may find the lesson's folder by a glob. */
-    g_autofree char *way = node_path_from(plan->site.folder, part->bases->pdata[0]);
-    paths_note_mentions(plan, way);
-    EACH (Node, folder, part->vendored)
-        take_vendored(&named, folder);
-    add_sources(&named, has_folder);
+        take_as(plan, source, g_bytes_ref(node_content(source)));
 }

@@ -1,36 +1,26 @@
-/* The commands of a CMake file, as they are written. Nothing is evaluated: planning only needs to
- * see which files they name, and CMake itself says the rest when the lesson is built. */
+/* The words of a CMake file. Nothing is evaluated: planning needs no cmake, and only looks for the
+ * files that a lesson must take along. CMake says the rest when the lesson is built. */
 #ifndef GPUREC_PLAN_CMAKE_SCRIPT_H
 #define GPUREC_PLAN_CMAKE_SCRIPT_H
 
 #include "lesson/tree.h"
 
 typedef struct {
-    char *name;    /* in lower case */
-    GStrv written; /* the arguments, with their quotes and inner parentheses */
-    GStrv words;   /* the same, without the quotes around them */
-    guint count;
+    char *text;  /* as it is written */
+    char *name;  /* in lower case */
+    GStrv words; /* its arguments, without quotes; at least one, which may be "" */
 } CmakeCommand;
 
-/* The file's CmakeCommands, or NULL where its parentheses or quotes don't close. Every lesson reads
- * its parent's, so they are kept, by the file's hash, until the process ends. */
+/* The file's CmakeCommands, which its tree owns; none where its parentheses don't close. */
 const GPtrArray *cmake_commands(Node *file);
+
+/* Whether its first word is the plain name of a new target, function or project; */
+bool cmake_defines(const CmakeCommand *command);
+/* and all such commands in the CMakeLists.txt of a folder and of those below it. */
+const GPtrArray *cmake_definitions(Node *folder);
 
 /* Whether it has one of these names, which are separated by spaces. */
 bool cmake_is(const CmakeCommand *command, const char *names);
-
-/* Whether an argument is `name`, or a generator expression about it. */
-bool cmake_mentions(const CmakeCommand *command, const char *name);
-
-/* Whether the word has no variable. */
-bool cmake_is_literal(const char *word);
-
-/* The argument at `index`, or "" past the last. */
-const char *cmake_word(const CmakeCommand *command, guint index);
-
-/* Like node_find_file for a bare name, but it doesn't go to the disk for a folder that is listed.
- */
-Node *node_listed_file(Node *folder, const char *name);
 
 /* The folder's CMakeLists.txt, or NULL. */
 Node *cmake_lists(Node *folder);

@@ -196,6 +196,31 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     run -1 grep -r "$BATS_TEST_TMPDIR" a/evidence
 }
 
+@test "a day may count on an earlier one to have fetched GoogleTest" {
+    need_gtest
+    project . 'add_subdirectory(a)' 'add_subdirectory(b)'
+    put a/CMakeLists.txt 'FetchContent_MakeAvailable(googletest)' 'add_executable(a main.cpp)'
+    program a/main.cpp 'return 0;'
+    put b/CMakeLists.txt 'add_executable(t t.cpp)' 'target_link_libraries(t GTest::gtest_main)'
+    put b/t.cpp "$CUDA" '#include <gtest/gtest.h>' 'TEST(Scan, Empty) {}'
+    on_gpu 0 --only b
+    shows b '$ cmake --build ../cmake-build --target t'
+}
+
+@test "days that are a list, a glob or calls of a function are built without each other" {
+    for day in day1 day2; do
+        put $day/CMakeLists.txt "add_executable($day main.cpp)"
+        program $day/main.cpp 'return N != 7;'
+    done
+    for form in 'foreach(d day1 day2)\nadd_subdirectory(${d})\nendforeach()' \
+        'file(GLOB all day*)\nforeach(d ${all})\nadd_subdirectory(${d})\nendforeach()' \
+        'function(lesson n)\nadd_executable(${n} ${n}/main.cpp)\nendfunction()\nlesson(day1)\nlesson(day2)'; do
+        project . 'add_compile_definitions(N=7)' "$(printf %b "$form")"
+        on_gpu 0
+        holds '[.lessons[].status] == ["passed", "passed"]'
+    done
+}
+
 @test "a program builds beside a test whose source CMake reads" {
     need_gtest
     project a 'add_executable(demo main.cpp)' 'find_package(GTest)' 'add_executable(t t.cpp)' \

@@ -42,36 +42,31 @@ has_files() {
     [ "$(identity)" != "$first" ]
 }
 
-@test "so it is where one file has every day's target" {
+@test "where one file has every day's target, a day takes no other day's program" {
     put CMakeLists.txt "${PROJECT[@]}" 'add_library(util util/util.cu)' \
         'add_executable(one day1/one.cu)' 'target_link_libraries(one util)'
     put util/util.cu 'int util() { return 1; }'
     put day1/one.cu "$MAIN"
-    first=$(identity)
     put day2/two.cu "$MAIN"
     put day2/k.cu 'int k() { return 2; }'
     printf '%s\n' 'add_library(k day2/k.cu)' 'add_executable(two day2/two.cu)' \
         'target_link_libraries(two k util)' 'add_test(NAME t COMMAND two 4)' \
         'set_tests_properties(t PROPERTIES TIMEOUT 5)' 'install(TARGETS two DESTINATION bin)' >>CMakeLists.txt
-    [ "$(identity)" = "$first" ]
-    has_files day1 'CMakeLists.txt day1/one.cu util/util.cu'
+    has_files day1 'CMakeLists.txt day1/one.cu day2/k.cu util/util.cu'
     has_files day2 'CMakeLists.txt day2/k.cu day2/two.cu util/util.cu'
 }
 
-@test "so it is where the days are a list, a glob or calls of a function" {
+@test "nor where the days are a list, a glob or calls of a function" {
     for form in 'foreach(d DAYS)\nadd_subdirectory(${d})\nendforeach()' \
         'file(GLOB all day*)\nforeach(d ${all})\nadd_subdirectory(${d})\nendforeach()' \
         'function(lesson n)\nadd_executable(${n} ${n}/main.cu)\nendfunction()\nCALLS'; do
-        rm -rf day2
         day day1
-        text=${form/DAYS/day1}
-        printf 'project(c CUDA)\n%b\n' "${text/CALLS/lesson(day1)}" >CMakeLists.txt
-        has_files day1 'CMakeLists.txt day1/CMakeLists.txt day1/main.cu'
-        first=$(identity)
         day day2
         text=${form/DAYS/day1 day2}
         printf 'project(c CUDA)\n%b\n' "${text/CALLS/lesson(day1) lesson(day2)}" >CMakeLists.txt
-        [ "$(identity)" = "$first" ]
+        plan 0 --only day1
+        holds '[.lessons[0].recipe.files[] | select(endswith(".cu"))] == ["day1/main.cu"]'
+        holds '.lessons[0].recipe.build[0][:3] == ["cmake", "-S", ".."]'
     done
 }
 
@@ -128,26 +123,18 @@ common/inc/a.h common/src/a.cu data/in.png day1/CMakeLists.txt day1/main.cu"
     holds '.lessons[2].recipe.files == ["b/CMakeLists.txt", "b/k.cu"]'
 }
 
-@test "what a parent says of another day's program goes with that day" {
+@test "another day's CMake file goes along only if the parent needs its target" {
     put CMakeLists.txt "${PROJECT[@]}" 'add_subdirectory(day1)' 'add_custom_target(docs SOURCES README.md)'
     put README.md 'One day'
     day day1
     first=$(identity)
     day day2
-    printf '%s\n' 'add_subdirectory(day2)' 'add_test(NAME two COMMAND day2)' \
-        'install(TARGETS day1 day2)' >>CMakeLists.txt
+    printf '%s\n' 'add_subdirectory(day2)' 'install(TARGETS day1 day2)' >>CMakeLists.txt
     put README.md 'Two days'
     cp /bin/true day1/day1
     [ "$(identity)" = "$first" ]
     echo 'add_dependencies(docs day1 day2)' >>CMakeLists.txt
     has_files day1 'CMakeLists.txt README.md day1/CMakeLists.txt day1/main.cu day2/CMakeLists.txt'
-}
-
-@test "a day that counts on an earlier one's GoogleTest takes that day's file along" {
-    put CMakeLists.txt "${PROJECT[@]}" 'add_subdirectory(day1)' 'add_subdirectory(day2)'
-    day day1 'FetchContent_MakeAvailable(googletest)'
-    day day2 'target_link_libraries(day2 gtest_main)'
-    has_files day2 'CMakeLists.txt day1/CMakeLists.txt day2/CMakeLists.txt day2/main.cu'
 }
 
 @test "line endings and a BOM in CMake files change no identity" {

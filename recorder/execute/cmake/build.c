@@ -104,6 +104,9 @@ static char *list_fetched(const Recipe *recipe) {
         g_autofree char *item = g_match_info_expand_references(match, "\\1:\\2", NULL);
         g_string_append_printf(list, "%s%s", list->len ? ";" : "", item);
     }
+    /* A day may count on an earlier one to have fetched it. */
+    if (!list->len && strstr(text, "gtest_main"))
+        g_string_append(list, "googletest:");
     return g_string_free(list, FALSE);
 }
 

@@ -15,5 +15,13 @@ function(gpurec_keep_compiler variable access)
 endfunction()
 variable_watch(CMAKE_CUDA_COMPILER gpurec_keep_compiler)
 
+# Other days are not in a lesson's copy of the course.
+macro(add_subdirectory gpurec_folder)
+  get_filename_component(gpurec_path "${gpurec_folder}" ABSOLUTE)
+  if(EXISTS "${gpurec_path}/CMakeLists.txt")
+    _add_subdirectory(${ARGV})
+  endif()
+endmacro()
+
 include("${GPUREC_SUPPORT}/targets.cmake")
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL gpurec_adjust_targets)

@@ -1,0 +1,189 @@
+#include "plan/cmake_project.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "base/words.h"
+#include "lesson/suites.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* After a variable, a path may start at any folder that the project has named. */
+Node *cmake_project_find(const CmakeProject *project, const Script *script, const char *word) {
+    static GRegex *literal_end;
+    g_autoptr(GMatchInfo) match = NULL;
+    text_regex(&literal_end,
+               "(?:^|:|(?:(?<![\\w}/])|-[IL])(\\$\\{\\w+\\}/))([^$\\\\\">:]+)[\\\\\">]*$");
+    if (!g_regex_match(literal_end, word, 0, &match))
+        return NULL;
+    g_autofree char *variable = g_match_info_fetch(match, 1), *path = g_match_info_fetch(match, 2);
+    Node *start = strstr(word, "{CMAKE_SOURCE_DIR}/")  ? project->folders->pdata[0]
+                  : strstr(word, "CURRENT_LIST_DIR}/") ? script->file->parent
+                                                       : script->folder;
+    Node *found = node_find(start, path);
+    for (guint i = 0; !found && *variable && !strstr(word, "{CMAKE_") && i < project->folders->len;
+         i++)
+        found = node_find(project->folders->pdata[i], path);
+    return found && node_is_within(found, tree_repository(found->tree)) ? found : NULL;
+}
+
+bool folder_holds_program(Node *folder) {
+    EACH (Node, child, node_children(folder))
+        if (child->folder ? folder_holds_program(child) : source_starts_program(child))
+            return true;
+    return false;
+}
+
+static bool has_script(const CmakeProject *project, const Node *file) {
+    EACH (const Script, script, project->scripts)
+        if (script->file == file)
+            return true;
+    return false;
+}
+
+bool cmake_project_enters(const CmakeProject *project, Node *folder) {
+    return g_ptr_array_find(project->vendored, folder, NULL) ||
+           has_script(project, cmake_lists(folder));
+}
+
+static Node *find_module(const CmakeProject *project, const Script *script,
+                         const CmakeCommand *command) {
+    bool included = cmake_is(command, "include");
+    Node *module = included ? cmake_project_find(project, script, *command->words) : NULL;
+    g_autofree char *name = g_strconcat(included ? "" : "Find", *command->words, ".cmake", NULL);
+    for (guint i = 0; (!module || module->folder) && i < project->folders->len; i++)
+        module = node_find(project->folders->pdata[i], name);
+    return module && !module->folder ? module : NULL;
+}
+
+static void note_words(CmakeProject *project, const Script *script, const CmakeCommand *command) {
+    g_hash_table_add(project->used, command->name);
+    if (cmake_defines(command))
+        g_hash_table_add(project->defined, *command->words);
+    for (char **word = command->words; *word; word++) {
+        Node *node = cmake_project_find(project, script, *word);
+        bool lists_a_day = node && node->folder && cmake_is(command, "set list foreach") &&
+                           !node_is_within(project->main, node) && folder_holds_program(node);
+        if (node && node->folder && !lists_a_day)
+            g_ptr_array_add(project->folders, node);
+        if (!lists_a_day)
+            g_hash_table_add(project->used, *word);
+    }
+}
+
+static void add_script(CmakeProject *project, Node *file, Node *folder) {
+    if (!file || has_script(project, file))
+        return;
+    const Site *site = &project->plan->site;
+    Script script = {file, folder,
+                     !node_is_within(folder, site->folder) ||
+                         (!site->alone && folder == tree_root(folder->tree)),
+                     cmake_commands(file)};
+    g_ptr_array_add(project->scripts, g_memdup2(&script, sizeof script));
+    g_ptr_array_add(project->folders, folder);
+    EACH (const CmakeCommand, command, script.commands) {
+        if (cmake_is(command, "include find_package"))
+            add_script(project, find_module(project, &script, command), folder);
+        if (!cmake_is(command, "add_subdirectory install message"))
+            note_words(project, &script, command);
+    }
+}
+
+static bool is_needed(const CmakeProject *project, Node *folder) {
+    EACH (Node, source, project->plan->program->sources)
+        if (node_is_within(source, folder))
+            return true;
+    bool library = false;
+    EACH (const CmakeCommand, command, cmake_definitions(folder)) {
+        if (g_hash_table_contains(project->used, *command->words) &&
+            !g_hash_table_contains(project->defined, *command->words))
+            return true;
+        library |= g_str_has_suffix(command->name, "add_library");
+    }
+    /* It may compute its library's name, or set variables for its parent. */
+    return !library && !folder_holds_program(folder);
+}
+
+static bool is_vendored(const CmakeProject *project, Node *folder) {
+    static const char names[] = "third_party third-party 3rdparty external extern vendor deps";
+    return !node_is_within(project->main, folder) &&
+           (word_listed(names, folder->name) || word_listed(names, folder->parent->name) ||
+            node_find_file(folder, "LICENSE"));
+}
+
+static void enter_if_needed(CmakeProject *project, Node *folder) {
+    if (!folder || !folder->folder || !cmake_lists(folder) || cmake_project_enters(project, folder))
+        return;
+    if (is_vendored(project, folder))
+        g_ptr_array_add(project->vendored, folder);
+    else if (is_needed(project, folder))
+        add_script(project, cmake_lists(folder), folder);
+}
+
+static void enter_subdirectory(CmakeProject *project, const Script *script, const char *word) {
+    Node *named = cmake_project_find(project, script, word);
+    enter_if_needed(project, named);
+    if (named || !strchr(word, '$'))
+        return;
+    /* Only CMake knows the folder: it may be any on the way to the lesson, or any child. */
+    for (Node *on_way = project->main->parent; on_way && node_is_within(on_way, script->folder);
+         on_way = on_way->parent)
+        enter_if_needed(project, on_way);
+    EACH (Node, child, node_children(script->folder))
+        enter_if_needed(project, child);
+}
+
+CmakeProject *cmake_project_read(Plan *plan, Node *top) {
+    CmakeProject *project = g_new(CmakeProject, 1);
+    *project = (CmakeProject){plan,
+                              plan->site.main ? plan->site.main : plan->site.kernels,
+                              g_ptr_array_new_with_free_func(g_free),
+                              g_ptr_array_new(),
+                              g_ptr_array_new(),
+                              g_hash_table_new(g_str_hash, g_str_equal),
+                              g_hash_table_new(g_str_hash, g_str_equal)};
+    add_script(project, cmake_lists(top), top);
+    /* A day may use what an earlier subdirectory defines, so go round until none is added. */
+    for (guint known = 0; known < project->scripts->len;) {
+        known = project->scripts->len;
+        for (guint i = known; i-- > 0;) {
+            const Script *script = project->scripts->pdata[i];
+            EACH (const CmakeCommand, command, script->commands)
+                if (cmake_is(command, "add_subdirectory"))
+                    enter_subdirectory(project, script, *command->words);
+        }
+    }
+    return project;
+}
+
+void cmake_project_free(CmakeProject *project) {
+    g_ptr_array_unref(project->scripts);
+    g_ptr_array_unref(project->folders);
+    g_ptr_array_unref(project->vendored);
+    g_hash_table_unref(project->used);
+    g_hash_table_unref(project->defined);
+    g_free(project);
+}
+
+bool cmake_command_names_main(const CmakeProject *project, const Script *script,
+                              const CmakeCommand *command) {
+    static GRegex *unknown;
+    for (char **word = command->words; *word; word++) {
+        const Node *named = cmake_project_find(project, script, *word);
+        g_autofree char *pattern = g_regex_replace_literal(
+            text_regex(&unknown, "^(\\.\\.?/)*|\\$\\{[^}]*\\}/?"), *word, -1, 0, "*", 0, NULL);
+        bool sure =
+            !strchr(*word, '.') || (named && (!strchr(*word, '$') || strstr(*word, "{CMAKE_")));
+        if (named == project->main || (!sure && fnmatch(pattern, project->main->path, 0) == 0))
+            return true;
+    }
+    return cmake_is(command, "aux_source_directory");
+}
+
+bool cmake_project_names_main(const CmakeProject *project) {
+    EACH (const Script, script, project->scripts)
+        EACH (const CmakeCommand, command, script->commands)
+            if (cmake_command_names_main(project, script, command))
+                return true;
+    return false;
+}
