@@ -22,28 +22,32 @@ static void take_as(Plan *plan, Node *file, GBytes *content) {
         g_hash_table_insert(plan->build_files, file, content);
 }
 
-/* Less what would tie a day to the others. A package that a parent requires may be for one of them,
- * and a day that needs it fails later. */
+/* What a parent requires may be for another day, and one that needs it fails later. Names after
+ * find_package's REQUIRED are components. */
+static char *made_optional(const CmakeCommand *command) {
+    static GRegex *required, *components;
+    if (!g_str_has_prefix(command->name, "find_") && !cmake_is(command, "pkg_check_modules"))
+        return g_strdup(command->text);
+    text_regex(&components, "\\bREQUIRED(?=\\s+(?![A-Z_]+\\b)\\w)");
+    g_autofree char *text =
+        g_regex_replace_literal(components, command->text, -1, 0,
+                                cmake_is(command, "find_package") ? "COMPONENTS" : "", 0, NULL);
+    return g_regex_replace_literal(text_regex(&required, "\\sREQUIRED\\b"), text, -1, 0, "", 0,
+                                   NULL);
+}
+
+/* A shared one is less what would tie a day's identity to the other days. */
 static GBytes *script_text(const CmakeProject *project, const Script *script) {
-    static GRegex *required;
     if (!script->shared || !script->commands->len)
         return text_normalized(node_content(script->file));
     GString *text = g_string_new(NULL);
     EACH (const CmakeCommand, command, script->commands) {
         Node *folder = cmake_project_find(project, script, *command->words);
-        bool computed = strchr(*command->words, '$') || g_path_is_absolute(*command->words);
-        if (cmake_is(command, "install export") ||
-            (cmake_is(command, "add_subdirectory") &&
-             (folder ? !cmake_project_enters(project, folder) : !computed)))
-            continue;
-        g_autofree char *optional = g_regex_replace(
-            text_regex(&required,
-                       "(?s)^((?i)find_package\\b.*\\s)REQUIRED(?=\\s+(?![A-Z_]+\\b)\\w)"),
-            command->text, -1, 0, "\\1QUIET COMPONENTS", 0, NULL);
-        g_autoptr(GString) line = g_string_new(optional);
-        if (g_str_has_prefix(command->name, "find_") || cmake_is(command, "pkg_check_modules"))
-            g_string_replace(line, " REQUIRED", strchr(command->name, 'k') ? " QUIET" : "", 0);
-        g_string_append_printf(text, "%s\n", line->str);
+        bool unknown = strchr(*command->words, '$') || g_path_is_absolute(*command->words);
+        bool needed = folder ? cmake_project_enters(project, folder) : unknown;
+        g_autofree char *line = made_optional(command);
+        if (cmake_is(command, "add_subdirectory") ? needed : !cmake_is(command, "install"))
+            g_string_append_printf(text, "%s\n", line);
     }
     return g_string_free_to_bytes(text);
 }
@@ -131,7 +135,7 @@ static void take_named(const Inputs *inputs, const Script *script, const CmakeCo
             take_from_folder(inputs, command, node);
         else if (library && node_is_source(node) && is_other_day(inputs, node->parent))
             g_ptr_array_add(inputs->spare, node);
-        else if (with_mains ||
+        else if ((with_mains && (!script->shared || cmake_path_is_certain(*word))) ||
                  (!is_other_program(inputs, node) && !is_other_day(inputs, node->parent)))
             take(inputs, node);
     }

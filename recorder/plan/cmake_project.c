@@ -13,18 +13,21 @@ Node *cmake_project_find(const CmakeProject *project, const Script *script, cons
     static GRegex *literal_end;
     g_autoptr(GMatchInfo) match = NULL;
     text_regex(&literal_end,
-               "(?:^|:|(?:(?<![\\w}/])|-[IL])(\\$\\{\\w+\\}/))([^$\\\\\">:]+)[\\\\\">]*$");
+               "(?:^|:|(?:(?<![\\w}/])|-[IL])\\$\\{\\w+\\}/)([^$\\\\\">:]+)[\\\\\">]*$");
     if (!g_regex_match(literal_end, word, 0, &match))
         return NULL;
-    g_autofree char *variable = g_match_info_fetch(match, 1), *path = g_match_info_fetch(match, 2);
+    g_autofree char *path = g_match_info_fetch(match, 1);
     Node *start = strstr(word, "{CMAKE_SOURCE_DIR}/")  ? project->folders->pdata[0]
                   : strstr(word, "CURRENT_LIST_DIR}/") ? script->file->parent
                                                        : script->folder;
     Node *found = node_find(start, path);
-    for (guint i = 0; !found && *variable && !strstr(word, "{CMAKE_") && i < project->folders->len;
-         i++)
+    for (guint i = 0; !found && !cmake_path_is_certain(word) && i < project->folders->len; i++)
         found = node_find(project->folders->pdata[i], path);
     return found && node_is_within(found, tree_repository(found->tree)) ? found : NULL;
+}
+
+bool cmake_path_is_certain(const char *word) {
+    return !strstr(word, "${") || strstr(word, "${CMAKE_");
 }
 
 bool folder_holds_program(Node *folder) {
@@ -170,10 +173,10 @@ bool cmake_command_names_main(const CmakeProject *project, const Script *script,
     static GRegex *unknown;
     for (char **word = command->words; *word; word++) {
         const Node *named = cmake_project_find(project, script, *word);
-        g_autofree char *pattern = g_regex_replace_literal(
-            text_regex(&unknown, "^(\\.\\.?/)*|\\$\\{[^}]*\\}/?"), *word, -1, 0, "*", 0, NULL);
-        bool sure =
-            !strchr(*word, '.') || (named && (!strchr(*word, '$') || strstr(*word, "{CMAKE_")));
+        g_autofree char *end = g_regex_replace_literal(
+            text_regex(&unknown, "^(\\.\\.?/)+|\\$\\{[^}]*\\}/?"), *word, -1, 0, "*", 0, NULL);
+        g_autofree char *pattern = g_strconcat(*end == '*' ? "" : "*/", end, NULL);
+        bool sure = !strchr(*word, '.') || (named && cmake_path_is_certain(*word));
         if (named == project->main || (!sure && fnmatch(pattern, project->main->path, 0) == 0))
             return true;
     }

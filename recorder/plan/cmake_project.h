@@ -35,6 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CmakeProject, cmake_project_free)
 /* The file or folder of the repository that a word names, or NULL. */
 Node *cmake_project_find(const CmakeProject *project, const Script *script, const char *word);
 
+/* Whether it has no variable but CMake's own, so that what was found is no guess. */
+bool cmake_path_is_certain(const char *word);
+
 /* Whether the folder's CMakeLists.txt goes along. */
 bool cmake_project_enters(const CmakeProject *project, Node *folder);
 

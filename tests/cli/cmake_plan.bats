@@ -64,9 +64,9 @@ has_files() {
         day day2
         text=${form/DAYS/day1 day2}
         printf 'project(c CUDA)\n%b\n' "${text/CALLS/lesson(day1) lesson(day2)}" >CMakeLists.txt
-        plan 0 --only day1
-        holds '[.lessons[0].recipe.files[] | select(endswith(".cu"))] == ["day1/main.cu"]'
-        holds '.lessons[0].recipe.build[0][:3] == ["cmake", "-S", ".."]'
+        plan 0
+        holds '[.lessons[].recipe.files[] | select(endswith(".cu"))] == ["day1/main.cu", "day2/main.cu"]'
+        holds 'all(.lessons[]; .recipe.build[0][:3] == ["cmake", "-S", ".."])'
     done
 }
 

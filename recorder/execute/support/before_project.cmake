@@ -23,5 +23,11 @@ macro(add_subdirectory gpurec_folder)
   endif()
 endmacro()
 
+# Nothing is installed, and these would miss the other days' targets.
+function(install)
+endfunction()
+function(export)
+endfunction()
+
 include("${GPUREC_SUPPORT}/targets.cmake")
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL gpurec_adjust_targets)
