@@ -65,15 +65,11 @@ static int count_commas(const char *parameters) {
     return commas;
 }
 
-static bool has_match(GRegex **slot, const char *pattern, const char *text) {
-    return g_regex_match(text_regex(slot, pattern), text, 0, NULL);
-}
-
 static void read_statement(Symbols *symbols, const char *statement, bool has_body, bool hidden) {
     static GRegex *type, *local, *external;
     const char *mark = statement + strcspn(statement, "(=[");
     bool function = *mark == '(';
-    if (has_match(&type, "^\\s*(typedef|using)\\b", statement) ||
+    if (text_matches(&type, "^\\s*(typedef|using)\\b", statement) ||
         (has_body && !*mark)) /* a class, or an enumeration */
         return;
     const char *at = mark;
@@ -82,7 +78,7 @@ static void read_statement(Symbols *symbols, const char *statement, bool has_bod
     if (!*name)
         return;
     if (function ? !has_body
-                 : has_match(&external, "\\bextern\\b", statement) && !strchr(statement, '=')) {
+                 : text_matches(&external, "\\bextern\\b", statement) && !strchr(statement, '=')) {
         g_hash_table_add(symbols->declared, g_steal_pointer(&name));
         return;
     }
@@ -92,14 +88,44 @@ static void read_statement(Symbols *symbols, const char *statement, bool has_bod
         .key = g_strdup_printf("%s::%s/%d", class ? class : "", name,
                                function ? count_commas(mark) : -1),
         .method = class != NULL,
-        .local = hidden || has_match(&local, "^[^(=]*\\b(static|inline)\\b", statement),
+        .local = hidden || text_matches(&local, "^[^(=]*\\b(static|inline)\\b", statement),
         .device = strstr(statement, "__device__") || strstr(statement, "__constant__")};
     g_ptr_array_add(symbols->definitions, definition);
 }
 
-static void read_device_body(Symbols *symbols, const char *start, const char *end) {
-    symbols->launches_from_device |= memmem(start, (size_t)(end - start), "<<<", 3) != NULL;
-    symbols->std_in_device_code |= memmem(start, (size_t)(end - start), "std::", 5) != NULL;
+static bool has_only_integers(const char *expression, const char *function) {
+    g_auto(GStrv) words = g_strsplit_set(expression, " ()+-*/%", -1);
+    for (char **word = words; *word; word++) {
+        g_autofree char *declared = g_strconcat("\\b(int|unsigned|long|size_t|u?int\\d+_t)\\s+",
+                                                *word, "\\b(?!\\s*[[(])", NULL);
+        if ((*word)[strspn(*word, G_CSET_DIGITS)] &&
+            !g_regex_match_simple(declared, function, G_REGEX_RAW, 0))
+            return false;
+    }
+    return true;
+}
+
+/* CUDA has no sqrt(int), so that is the standard library's, although it doesn't say std::. */
+static bool does_math_on_integers(const char *function) {
+    static GRegex *math;
+    text_regex(&math, "\\b(?:ceil|floor|round|trunc|fabs|sqrt|cbrt|(?:exp|log)(?:2|10)?|"
+                      "a?(?:sin|cos|tan)h?) ?(\\((?:[\\w +*/%-]++|(?1))++\\))");
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(math, function, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *argument = g_match_info_fetch(match, 1);
+        if (has_only_integers(argument, function))
+            return true;
+    }
+    return false;
+}
+
+static void read_device_function(Symbols *symbols, const char *statement, const char *body,
+                                 const char *end) {
+    g_autofree char *function = g_strdup_printf("%s%.*s", statement, (int)(end - body), body);
+    symbols->launches_from_device |= memmem(body, (size_t)(end - body), "<<<", 3) != NULL;
+    symbols->std_in_device_code |=
+        strstr(function + strlen(statement), "std::") || does_math_on_integers(function);
 }
 
 static void definition_free(gpointer data) {
@@ -121,17 +147,17 @@ Symbols *symbols_read(const Scan *scan) {
         if (*end == '}') {
             hidden_from = --depth < hidden_from ? G_MAXINT : hidden_from;
         } else if (*end == '{' &&
-                   has_match(&scope, "\\b(namespace\\b[\\s\\w:]*|extern\\s*\"\"\\s*)$",
-                             statement)) {
+                   text_matches(&scope, "\\b(namespace\\b[\\s\\w:]*|extern\\s*\"\"\\s*)$",
+                                statement)) {
             depth++;
-            if (has_match(&unnamed, "\\bnamespace\\s*$", statement))
+            if (text_matches(&unnamed, "\\bnamespace\\s*$", statement))
                 hidden_from = MIN(hidden_from, depth);
         } else {
             read_statement(symbols, statement, *end == '{', depth >= hidden_from);
             const char *body = end;
             end = *end == '{' ? skip_braces(end) : end;
             if (strstr(statement, "__global__") || strstr(statement, "__device__"))
-                read_device_body(symbols, body, end);
+                read_device_function(symbols, statement, body, end);
         }
     }
     return symbols;

@@ -77,6 +77,13 @@ setup() {
         'nvcc -x cu --expt-relaxed-constexpr -o d d.cpp' 'nvcc -std=c++20 -O3 -arch=native -o e e.cu'
 }
 
+@test "a math function of an integer is the standard library's" {
+    put a/a.cu '__global__ void k(float *p, int n) { size_t m = 2; *p = sqrt(*p) / ceil((n + 1) / m); }' "$MAIN"
+    put b/b.cu '__global__ void k(float x, int n) { x = sqrt(n * x) + ceil(n / 2.0) + log((float)n) + sqrtf(n); }' \
+        'int main(int n, char **) { return sqrt(n); }'
+    builds_with 'nvcc --expt-relaxed-constexpr -o a a.cu' 'nvcc -o b b.cu'
+}
+
 @test "a module that the driver API loads is compiled apart" {
     put a/a.cpp '#include <cuda.h>' 'int main() { cuModuleLoad(&m, "kernel64.fatbin"); }'
     put a/kernel.cu 'extern "C" __global__ void k() {}'
