@@ -65,6 +65,25 @@ GPtrArray *checkout_paths_from_above(const Plan *plan) {
     return paths;
 }
 
+void checkout_move_program_aside(Plan *plan) {
+    const json_t *settings = plan->lesson->settings->document;
+    /* A run command in lesson.json is taken as it is. */
+    if (!plan->site.main || plan->cmake || !plan->run || !g_str_has_prefix(*plan->run, "./") ||
+        json_object_get(settings, "run"))
+        return;
+    g_autoptr(GPtrArray) paths = checkout_paths_from_above(plan);
+    EACH (char, path, paths) {
+        const Node *start = checkout_start_of(plan, path);
+        char *name = (char *)start->name;
+        if (!start->folder || !g_str_equal(name, *plan->run + 2))
+            continue;
+        g_free(*plan->run);
+        *plan->run = g_strconcat("./", name, ".out", NULL);
+        g_ptr_array_add(plan->build, g_strdupv((char *[]){"mv", name, *plan->run, NULL}));
+        return;
+    }
+}
+
 const Node *checkout_top(const Plan *plan) {
     const Node *top = tree_root(plan->site.folder->tree);
     g_autoptr(GPtrArray) reached = g_ptr_array_copy(plan->inputs, NULL, NULL);

@@ -17,6 +17,9 @@ char *checkout_own_name(const Plan *plan, char *path);
  * caller frees the array. */
 GPtrArray *checkout_paths_from_above(const Plan *plan);
 
+/* Renames the built program where such a path needs its name, as "scan/in.txt" needs `scan`. */
+void checkout_move_program_aside(Plan *plan);
+
 /* The lowest folder that holds the course's root and all that the lesson reads or makes. */
 const Node *checkout_top(const Plan *plan);
 

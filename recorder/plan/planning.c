@@ -1,6 +1,7 @@
 #include "plan/planning.h"
 
 #include "base/each.h"
+#include "plan/checkout.h"
 #include "plan/commands.h"
 #include "plan/inputs.h"
 #include "plan/needs.h"
@@ -69,6 +70,7 @@ static void choose_commands(Plan *plan, const Course *course) {
         plan_note_needs(plan);
     if (!plan->run)
         run_what_was_built(plan);
+    checkout_move_program_aside(plan);
     add_shared_flags(plan, flags);
 }
 

@@ -45,6 +45,14 @@ all_pass() {
     all_pass days/d1
 }
 
+@test "a program with its folder's name is not in the way of a path from the root" {
+    program scan/main.cu 'fopen("scan/in.txt", "r")'
+    sed -i '1i // Build: nvcc -o scan main.cu' scan/main.cu
+    put scan/in.txt 1
+    builds_with 'nvcc -o scan main.cu && mv scan ./scan.out'
+    all_pass
+}
+
 @test "a shared file that is named from the root goes along" {
     program a/a.cu 'fopen("data/in.txt", "r") && fopen("./top.txt", "r")'
     put data/in.txt 1
