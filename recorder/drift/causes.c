@@ -37,7 +37,7 @@ static void add_source_cause(GPtrArray *causes, const Recipe *before, const Reci
     g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
     /* Another way to build takes other files along, which is no edit. */
-    bool same_way = !before->cmake == !after->cmake;
+    bool same_way = !before->cmake == !after->cmake && before->by_make == after->by_make;
     EACH (const SourceFile, file, before->files)
         g_hash_table_insert(hashes, (void *)short_path(before, file), file->hash);
     EACH (const SourceFile, file, after->files) {

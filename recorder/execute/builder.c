@@ -50,10 +50,9 @@ static char *make_key(const Builder *builder, const Recipe *recipe, const Build 
                                builder->targeting.target, builder->host, builder->inspected);
     }
     /* These decide how make's commands are retargeted, which its own command doesn't show. */
-    EACH (char *, command, recipe->build)
-        if (g_str_equal(*command, "make"))
-            g_string_append_printf(inputs, " %d%d%d", builder->targeting.has_card,
-                                   builder->targeting.forced, builder->targeting.compiles_ptx);
+    if (recipe->by_make)
+        g_string_append_printf(inputs, " %d%d%d", builder->targeting.has_card,
+                               builder->targeting.forced, builder->targeting.compiles_ptx);
     if (builder_uses_cmake(builder, recipe)) {
         g_autofree char *surroundings = cmake_surroundings(builder);
         g_string_append_printf(inputs, "\n%s", surroundings);
@@ -128,7 +127,7 @@ static bool run_commands(const Builder *builder, const Recipe *recipe, const cha
         g_auto(GStrv) command = recipe->python ? python_command(written) : g_strdupv(written);
         g_autofree const char **argv =
             g_memdup2(command, (g_strv_length(command) + 1) * sizeof *command);
-        g_autofree char *make = nvcc && g_str_equal(argv[0], "make")
+        g_autofree char *make = nvcc && recipe->by_make && g_str_equal(argv[0], "make")
                                     ? make_prepare(steps, builder, recipe, command, tree, nvcc)
                                     : NULL;
         if (nvcc && (make || is_nvcc(argv[0])))

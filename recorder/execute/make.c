@@ -37,11 +37,10 @@ char *make_prepare(Steps *steps, const Builder *builder, const Recipe *recipe, c
     char *cuts[] = {builder->host ? NULL : (char *)tree, NULL};
     steps->environment = launcher_settings(steps->environment, &launching, flags, cuts, NULL);
 
-    /* A later command may copy the program to the name that is run. */
-    char **last = recipe->build->pdata[recipe->build->len - 1];
+    /* The next command may copy or move the program to the name that is run. */
+    char **next = recipe->build->len > 1 ? recipe->build->pdata[1] : NULL;
     g_autofree char *run = text_command((const char *const *)recipe->run);
-    g_autofree char *names =
-        g_strdup_printf(" %s %s ", run, g_str_equal(*last, "cp") && last[1] ? last[1] : "");
+    g_autofree char *names = g_strdup_printf(" %s %s ", run, next && next[1] ? next[1] : "");
     steps_set_variable(steps, "GPUREC_RUN", names);
     steps_set_variable(steps, "GPUREC_MAKE", state);
     steps_set_variable(steps, "GPUREC_TREE", tree);

@@ -51,6 +51,7 @@ Recipe *recipe_copy(const Recipe *recipe) {
     copy->imports = g_strdupv(recipe->imports);
     copy->optional_imports = g_strdupv(recipe->optional_imports);
     copy->tunes = recipe->tunes;
+    copy->by_make = recipe->by_make;
     copy->cmake = recipe->cmake ? cmake_recipe_copy(recipe->cmake) : NULL;
     copy->env = g_strdupv(recipe->env);
     copy->input_text = g_strdup(recipe->input_text);

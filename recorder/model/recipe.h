@@ -44,7 +44,8 @@ typedef struct {
     /* For a Python lesson. The lists hold top-level names from outside the course, or are NULL. */
     bool python;
     GStrv imports, optional_imports;
-    bool tunes; /* it times its kernels, and what it launches next depends on that */
+    bool tunes;   /* it times its kernels, and what it launches next depends on that */
+    bool by_make; /* its call of make runs as execute/make.h says, and not as it is written */
 } Recipe;
 
 /* The overrides of lesson.json, resolved for one GPU model. */

@@ -45,44 +45,30 @@ static const MakeStep *link_of(const Plan *plan, const MakeAnswer *answer, const
     return link;
 }
 
-/* Asks for the targets whose recipes call a compiler, in the Makefile's order and with "%" as this
- * source's name. Not for `clean` and its like: a dry run may still run some of their lines. */
+/* Asks for the targets whose recipes call a compiler, in the Makefile's order. Not for `clean` and
+ * its like: a dry run may still run some of their lines. */
 static const MakeAnswer *ask_other_goals(const Plan *plan, Node *makefile) {
     static GRegex *rule;
     text_regex(&rule,
                "(?m)^(?![-./]|\\S*(?:clean|install|deploy|publish|\\.[od]:))([^\\s#:=]+):.*\\n"
                "(?:#.*\\n)*#  recipe to execute \\(from .* (\\d+)\\):\\n(?:.+\\n)*?.*"
                "(?i:nvcc|g\\+\\+|\\$[({]\\w*(?:CC|CXX|LD|LINK|COMPILE|CUDA))");
-    g_autofree char *path = node_path_from(plan->site.main, makefile->parent);
-    g_autofree char *folder = g_path_get_dirname(path), *stem = node_stem(plan->site.main);
-    *strrchr(path, '.') = '\0';
+    g_autofree char *stem = node_stem(plan->site.main);
     GSList *numbered = NULL;
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match(rule, make_ask(makefile, (char *[]){"-pq", NULL})->printed, 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *target = g_match_info_expand_references(match, "\\2 \\1", NULL);
         g_auto(GStrv) ends = g_strsplit(target, "%", 2);
-        for (char **name = (char *[]){stem, path, folder, NULL}; *name; name++)
-            numbered = g_slist_prepend(numbered, g_strjoinv(*name, ends));
+        numbered =
+            g_slist_insert_sorted(numbered, g_strjoinv(stem, ends), (GCompareFunc)strverscmp);
     }
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (GSList *each = numbered = g_slist_sort(numbered, (GCompareFunc)strverscmp); each;
-         each = each->next)
+    for (GSList *each = numbered; each; each = each->next)
         g_strv_builder_add(words, strchr(each->data, ' ') + 1);
     g_slist_free_full(numbered, g_free);
     g_auto(GStrv) goals = g_strv_builder_end(words);
     return make_ask(makefile, goals);
-}
-
-/* A pattern rule fits any source, also one that needs more sources or libraries than it gives. */
-static bool fits_by_chance(Plan *plan, const char *text, const MakeAnswer *answer) {
-    const MakeStep *link = link_of(plan, answer, plan->site.main);
-    g_autoptr(GPtrArray) libraries = g_ptr_array_new_with_free_func(g_free);
-    flags_for_linking(plan->program, libraries);
-    bool lacks = libraries->len && !strstr(link->command, libraries->pdata[0]);
-    EACH (Node, unit, plan->program->units)
-        lacks |= !link_of(plan, answer, unit);
-    return lacks && strchr(text, '%') && !strstr(text, link->goal);
 }
 
 /* Whether an -I leads nowhere, and an inferred build finds headers that no -I leads to. */
@@ -94,8 +80,17 @@ static bool misses_headers(const Plan *plan, const MakeAnswer *answer) {
     return false;
 }
 
+/* Whether a source with a main of its own is built for this link: into it, or as a tool that its
+ * goal depends on. A $(wildcard *.cu) that takes in a second main was written before that one. */
+static bool serves(const Plan *plan, Node *makefile, const MakeStep *link, const Node *source) {
+    const MakeStep *own = link_of(plan, make_ask(makefile, (char *[]){link->goal, NULL}), source);
+    return own && (g_str_equal(own->path, link->path) ? !!strstr(node_text(makefile), source->name)
+                                                      : !g_str_equal(own->goal, link->goal));
+}
+
 /* The files that make looks at, less other programs, and the headers that -I leads to. */
-static void name_inputs(Plan *plan, Node *makefile, const MakeAnswer *answer) {
+static void name_inputs(Plan *plan, Node *makefile, const MakeAnswer *answer,
+                        const MakeStep *link) {
     Tree *tree = makefile->tree;
     g_autoptr(Program) program = program_new(false);
     EACH (char, path, answer->folders)
@@ -105,16 +100,13 @@ static void name_inputs(Plan *plan, Node *makefile, const MakeAnswer *answer) {
         if (tree_holds(tree, path) && !g_str_equal(path, plan->site.main->path))
             g_ptr_array_add(plan->made, g_strdup(path));
     program_add_source(program, plan->site.main);
-    const MakeStep *link = link_of(plan, answer, plan->site.main);
     EACH (char, path, answer->paths) {
         Node *file = tree_find(tree, path);
         if (!file || file->folder || node_has_extension(file, "o d md"))
             continue;
         bool has_main = g_ptr_array_find(plan->site.mains, file, NULL) ||
                         (node_has_extension(file, "cu") && node_scan(file)->has_main);
-        /* A $(wildcard *.cu) that takes in a second main was written before that program. */
-        if (has_main &&
-            !(strstr(node_text(makefile), file->name) && link_of(plan, answer, file) == link))
+        if (has_main && !serves(plan, makefile, link, file))
             continue;
         if (node_is_source(file))
             program_add_source(program, file);
@@ -155,8 +147,7 @@ static bool build_with_make(Plan *plan, Node *makefile, char **arguments) {
     if (!plan->build->len && !answer->unasked && (!link || (plan->run && !is_wanted(plan, link)))) {
         const MakeAnswer *others = ask_other_goals(plan, makefile);
         const MakeStep *other = link_of(plan, others, main);
-        if (other && (!link || is_wanted(plan, other)) &&
-            !fits_by_chance(plan, node_text(makefile), others))
+        if (other && (!link || is_wanted(plan, other)))
             answer = others, link = other;
     }
     if (!link || *link->goal == '/' || (!plan->build->len && misses_headers(plan, answer)))
@@ -165,7 +156,7 @@ static bool build_with_make(Plan *plan, Node *makefile, char **arguments) {
     g_autofree char *way = node_path_from(main, makefile->parent);
     paths_note_mentions(plan, way);
     answer = plan->build->len ? answer : call_make(plan, makefile, answer, link);
-    name_inputs(plan, makefile, answer);
+    name_inputs(plan, makefile, answer, link);
     plan->output = g_str_equal(link->folder, plan->site.folder->path) && *link->name != '/'
                        ? g_strdup(link->name)
                        : paths_to_any(plan, link->path);

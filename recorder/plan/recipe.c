@@ -102,6 +102,7 @@ Recipe *plan_recipe(Plan *plan) {
     recipe->run = g_strdupv(plan->run);
     settings_apply_run(plan->lesson->settings->document, recipe);
     recipe->cuda = needs_nvcc(plan);
+    recipe->by_make = plan->by_make;
     plan_describe_python(plan, recipe);
     recipe->identity = identity_of(recipe);
     checkout_furnish(plan, top, recipe);

@@ -194,6 +194,84 @@ with_host_compiler() {
     [ "$(identity)" = "$before" ]
 }
 
+@test "a program that writes a header is built and run, or else the header is not there" {
+    makefile a/Makefile 'a: a.cu n.h' '>nvcc -o $@ $<' 'n.h: write' '>./write >$@' 'write: write.cu' '>nvcc -o $@ $<'
+    makefile b/Makefile 'all:' '>nvcc -o write write.cu' '>./write >n.h' '>nvcc -o a a.cu'
+    put a/write.cu '#include <cstdio>' 'int main() { puts("#define FAULT 0"); }'
+    put a/a.cu '#include "n.h"' '#ifndef FAULT' '#define FAULT 1' '#endif' 'int main() { return FAULT; }'
+    cp a/*.cu b
+    record 4
+    holds '[.lessons[].status] == ["passed", "passed", "build-failed", "passed"]'
+    holds '.lessons[2].reason == "n.h is missing"'
+}
+
+@test "make runs as it is where lesson.json calls it" {
+    makefile a/Makefile 'all:' '>nvcc a.cu -o a' '>./a >made.txt'
+    put a/a.cu '#include <cstdio>' 'int main() { puts("in the build"); }'
+    put a/lesson.json '{"build": ["make"], "run": ["sh", "-c", "./a | cmp - made.txt"]}'
+    all_pass
+}
+
+@test "only an edit rebuilds: of a header, or of an included file" {
+    makefile a/Makefile 'include ../common.mk' 'a: a.cu' '>nvcc $(FLAGS) -o $@ $<'
+    put common.mk 'FLAGS = -I../include -DN=1'
+    put include/m.h '#define M 1'
+    put a/a.cu '#include <m.h>' 'int main() { return N - M; }'
+    all_pass
+    all_pass
+    holds '.lessons[0].verdict == "same"'
+    [ "$(wc -l <"$FAKE_NVCC_LOG")" = 1 ]
+    sed -i s/1/2/ include/m.h
+    record 4
+    sed -i s/1/2/ common.mk
+    all_pass
+    [ "$(wc -l <"$FAKE_NVCC_LOG")" = 3 ]
+}
+
+@test "a changed header or library outside the course rebuilds, in whichever folder make works" {
+    link="nvcc -I$TMPDIR -o \$@ \$< $TMPDIR/libn.a"
+    makefile a/Makefile 'a: a.cu' ">$link"
+    makefile Makefile 'b/b: b/b.cu' ">$link"
+    put a/a.cu '#include <m.h>' 'int n();' 'int main() { return n() - M; }'
+    put b/b.cu "$(<a/a.cu)"
+    library() {
+        g++ -xc++ -c -o "$TMPDIR/n.o" - <<<"int n() { return $1; }"
+        ar rcs "$TMPDIR/libn.a" "$TMPDIR/n.o"
+    }
+    library 1
+    put "$TMPDIR/m.h" '#define M 1'
+    all_pass
+    library 22
+    record 4
+    holds '[.lessons[].status] == ["failed", "failed"]'
+    put "$TMPDIR/m.h" '#define M 22'
+    all_pass
+}
+
+@test "the build and the run find empty folders, and paths from the root" {
+    mkdir -p 'my course/'{.git,a/obj,a/out}
+    cd 'my course'
+    makefile a/Makefile 'a: obj/a.o' '>nvcc -o $@ $<' 'obj/%.o: %.cu' '>nvcc -c -o $@ $<'
+    put a/a.cu '#include <cstdio>' 'int main() { return !fopen("a/in.txt", "r") || !fopen("out/o", "w") || getchar() != 49; }'
+    put a/in.txt 1
+    put a/lesson.json '{"stdin": "in.txt"}'
+    builds_with 'make a && mv a ./a.out'
+    all_pass
+}
+
+@test "moving to make keeps the baseline, and a difference is put down to the flags" {
+    put a/a.cu '#include <cstdio>' '#ifndef N' '#define N 8' '#endif' 'int main() { printf("tile %d\n", N); }'
+    all_pass
+    put common.mk 'N = 32'
+    makefile a/Makefile 'include ../common.mk' 'a: a.cu' '>nvcc -arch=sm_35 -DN=$(N) -o $@ $<'
+    record 1
+    holds '.lessons[0] | .name == "a" and [.causes[].what] == ["flags"]'
+    "$GPUREC" export --out "$TMPDIR/night.jsonl"
+    lines_match_schema "$TMPDIR/night.jsonl"
+    run --separate-stderr "$GPUREC" why a --json
+    holds '.blames == ["flags"]'
+}
+
 @test "plan leaves the course and TMPDIR as they were" {
     makefile a/Makefile 'X := $(shell date > stamp; echo x >> a.cu; touch ../up)' '-include conf.mk' \
         'a: a.cu' '>+touch plus' '>nvcc $(F) -o $@ $<' 'conf.mk:' '>echo F=-DMADE > $@'
