@@ -21,10 +21,10 @@ static GPtrArray *entries_of(const GPtrArray *lessons) {
 }
 
 int cmd_plan(int argc, char **argv) {
-    g_autofree char *only = NULL;
-    const GOptionEntry options[] = {
-        {"only", 0, 0, G_OPTION_ARG_FILENAME, &only, "Only the lessons whose names match", "GLOB"},
-        {0}};
+    g_auto(GStrv) only = NULL;
+    const GOptionEntry options[] = {{"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only,
+                                     "Only the lessons whose names match", "GLOB"},
+                                    {0}};
     const Syntax syntax = {.operands = "[PATH]", .most = 1, .reports = true, .options = options};
     g_auto(Call) call = {0};
     g_autoptr(GError) error = NULL;

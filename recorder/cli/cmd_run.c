@@ -10,7 +10,7 @@
 enum { MOST_TIMEOUT_SECONDS = 24 * 60 * 60 };
 
 typedef struct {
-    char *device, *arch, *only, *nvcc, *night, *evidence, *required_model;
+    char *device, *arch, **only, *nvcc, *night, *evidence, *required_model;
     double timeout;
     gboolean build_only, no_trace, sanitize, no_sanitize, repeat;
 } Flags;
@@ -18,7 +18,7 @@ typedef struct {
 static void flags_clear(Flags *flags) {
     g_free(flags->device);
     g_free(flags->arch);
-    g_free(flags->only);
+    g_strfreev(flags->only);
     g_free(flags->nvcc);
     g_free(flags->night);
     g_free(flags->evidence);
@@ -33,7 +33,8 @@ static bool parse(Call *call, Flags *flags, int argc, char **argv, GError **erro
          "DEVICE"},
         {"build-only", 0, 0, flag, &flags->build_only, "Record the builds, and run nothing", NULL},
         {"arch", 0, 0, text, &flags->arch, "With --build-only, build for this target", "sm_NN"},
-        {"only", 0, 0, text, &flags->only, "Only the lessons with these names", "GLOB"},
+        {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->only,
+         "Only the lessons with these names", "GLOB"},
         {"nvcc", 0, 0, text, &flags->nvcc, "Use this toolkit", "PATH"},
         {"no-trace", 0, 0, flag, &flags->no_trace, "Leave the tracer out", NULL},
         {"sanitize", 0, 0, flag, &flags->sanitize,
@@ -75,9 +76,10 @@ static bool check_found(const Call *call, const Flags *flags, const GPtrArray *l
         if (expected)
             return true;
     }
-    if (flags->only)
+    g_autofree char *globs = flags->only ? g_strjoinv("\" or \"", flags->only) : NULL;
+    if (globs)
         return fail_input(error, "no lesson's name matches \"%s\"; `gpurec plan` lists them",
-                          flags->only);
+                          globs);
     return fail_input(error,
                       "no lessons found in %s: a lesson is a CUDA source with a main function, "
                       "or a folder whose lesson.json has \"run\"",

@@ -18,7 +18,7 @@ void survey_clear(Survey *survey) {
     g_clear_pointer(&survey->leftovers, g_ptr_array_unref);
 }
 
-bool course_survey(const Course *course, const char *only, Survey *survey, GError **error) {
+bool course_survey(const Course *course, char **only, Survey *survey, GError **error) {
     Course whole = *course;
     whole.scope = NULL;
     g_autoptr(Discovery) discovery = discover_lessons(&whole, course->scope, NULL, error);
@@ -39,7 +39,7 @@ bool course_survey(const Course *course, const char *only, Survey *survey, GErro
 }
 
 /* Plans only the chosen lessons. Sets `unsettled` where they leave a file of kernels unused. */
-static GPtrArray *chosen_lessons(const Course *course, const char *only, bool *unsettled,
+static GPtrArray *chosen_lessons(const Course *course, char **only, bool *unsettled,
                                  GError **error) {
     g_autoptr(Discovery) discovery = discover_lessons(course, course->scope, only, error);
     if (!discovery)
@@ -52,7 +52,7 @@ static GPtrArray *chosen_lessons(const Course *course, const char *only, bool *u
     return lessons;
 }
 
-GPtrArray *course_lessons(const Course *course, const char *only, GError **error) {
+GPtrArray *course_lessons(const Course *course, char **only, GError **error) {
     if (only || course->scope) {
         bool unsettled = false;
         g_autoptr(GPtrArray) lessons = chosen_lessons(course, only, &unsettled, error);

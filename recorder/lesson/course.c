@@ -146,12 +146,14 @@ Course *course_open(const char *path, GError **error) {
     return course;
 }
 
-bool course_covers(const Course *course, const char *only, const char *name) {
+bool course_covers(const Course *course, char **only, const char *name) {
     if (course->scope && !path_below(name, course->scope))
         return false;
-    if (!only)
-        return true;
-    /* A shell completes a folder's name with a slash. */
-    g_autofree char *glob = g_strndup(only, strlen(only) - g_str_has_suffix(only, "/"));
-    return path_below(name, glob) || fnmatch(glob, name, FNM_LEADING_DIR) == 0;
+    for (char **each = only; each && *each; each++) {
+        /* A shell completes a folder's name with a slash. */
+        g_autofree char *glob = g_strndup(*each, strlen(*each) - g_str_has_suffix(*each, "/"));
+        if (path_below(name, glob) || fnmatch(glob, name, FNM_LEADING_DIR) == 0)
+            return true;
+    }
+    return !only;
 }

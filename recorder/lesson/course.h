@@ -49,8 +49,8 @@ Course *course_open(const char *path, GError **error);
 void course_free(Course *course);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
 
-/* Whether a lesson of this name is in scope and matches `only` (a glob, or NULL). */
-bool course_covers(const Course *course, const char *only, const char *name);
+/* Whether a lesson of this name is in scope and matches `only` (globs, or NULL). */
+bool course_covers(const Course *course, char **only, const char *name);
 
 /* The lesson as it is to be run and judged on one GPU model. The caller frees them. */
 Recipe *lesson_recipe_for(const Lesson *lesson, const char *model);

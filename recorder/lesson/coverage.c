@@ -75,13 +75,13 @@ static void leftover_free(gpointer data) {
 }
 
 static bool is_chosen(const Discovery *discovery, const Node *node, const Course *course,
-                      const char *only) {
+                      char **only) {
     g_autofree char *path = discovery_path(discovery, node);
     return course_covers(course, only, path);
 }
 
 GPtrArray *coverage_leftovers(const Discovery *discovery, const Usage *usage, const Course *course,
-                              const char *only) {
+                              char **only) {
     GPtrArray *leftovers = g_ptr_array_new_with_free_func(leftover_free);
     EACH (Node, node, discovery_files(discovery)) {
         const char *reason = discovery_exclusion(discovery, node);

@@ -17,7 +17,7 @@ GPtrArray *coverage_spare_kernels(const Discovery *discovery, GHashTable *used);
 
 /* Every Leftover that `course` and `only` choose. The caller frees the array. */
 GPtrArray *coverage_leftovers(const Discovery *discovery, const Usage *usage, const Course *course,
-                              const char *only);
+                              char **only);
 
 /* Of the folders in the scope of `course`. */
 Coverage coverage_count(const Discovery *discovery, const Usage *usage, const Course *course);

@@ -13,7 +13,7 @@
 
 struct Discovery {
     const Course *course;
-    const char *only;
+    char **only;
     Tree *tree;
     Node *top, *scope;      /* the lessons folder, and the folder that is searched */
     Node *asked;            /* searched even if it holds other people's code */
@@ -277,8 +277,7 @@ static bool search_course(Discovery *discovery, const char *asked, GError **erro
     return true;
 }
 
-Discovery *discover_lessons(const Course *course, const char *asked, const char *only,
-                            GError **error) {
+Discovery *discover_lessons(const Course *course, const char *asked, char **only, GError **error) {
     g_autoptr(Discovery) discovery = g_new(Discovery, 1);
     *discovery = (Discovery){.course = course,
                              .only = only,

@@ -12,11 +12,10 @@
 
 typedef struct Discovery Discovery;
 
-/* `only` is a glob for the lessons' names, or NULL. `asked` is a path from the lessons folder, or
+/* `only` has globs for the lessons' names, or NULL. `asked` is a path from the lessons folder, or
  * NULL, which is searched even if it holds other people's code. A bad lesson.json is an input
  * error. */
-Discovery *discover_lessons(const Course *course, const char *asked, const char *only,
-                            GError **error);
+Discovery *discover_lessons(const Course *course, const char *asked, char **only, GError **error);
 void discovery_free(Discovery *discovery);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Discovery, discovery_free)
 

@@ -54,6 +54,8 @@ static const MakeAnswer *ask_other_goals(const Plan *plan, Node *makefile) {
                "(?:#.*\\n)*#  recipe to execute \\(from .* (\\d+)\\):\\n(?:.+\\n)*?.*"
                "(?i:nvcc|g\\+\\+|\\$[({]\\w*(?:CC|CXX|LD|LINK|COMPILE|CUDA))");
     g_autofree char *stem = node_stem(plan->site.main);
+    g_autofree char *folder = node_path_from(plan->site.main->parent, makefile->parent);
+    g_autofree char *path = g_build_filename(folder, stem, NULL);
     GSList *numbered = NULL;
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match(rule, make_ask(makefile, (char *[]){"-pq", NULL})->printed, 0, &match);
@@ -62,6 +64,9 @@ static const MakeAnswer *ask_other_goals(const Plan *plan, Node *makefile) {
         g_auto(GStrv) ends = g_strsplit(target, "%", 2);
         numbered =
             g_slist_insert_sorted(numbered, g_strjoinv(stem, ends), (GCompareFunc)strverscmp);
+        if (ends[1] && plan->site.main->parent != makefile->parent)
+            numbered =
+                g_slist_insert_sorted(numbered, g_strjoinv(path, ends), (GCompareFunc)strverscmp);
     }
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (GSList *each = numbered; each; each = each->next)

@@ -105,6 +105,13 @@ all_pass() {
     all_pass
 }
 
+@test "a pattern rule above builds a day's program by its path" {
+    makefile Makefile '%: %.cu' '>nvcc -DP $< -o $@'
+    put a/x.cu '#ifndef P' '#error no flags' '#endif' "$MAIN"
+    builds_with 'make -C .. a/x'
+    all_pass
+}
+
 @test "a Makefile above builds the days, by its own rules or by calling theirs" {
     makefile Makefile 'export FLAGS = -DTOP' 'all: build/one' '>for d in two; do $(MAKE) -C $$d; done' \
         'build/%: %/main.cu lib/libu.a' '>nvcc $(FLAGS) -I$(CURDIR)/lib -o $@ $< -Llib lib/libu.a' \

@@ -172,6 +172,14 @@ setup() {
     holds '[.lessons[].name] == ["b"]'
 }
 
+@test "each --only adds its lessons" {
+    for day in a b c; do script_lesson $day 'echo fine'; done
+    plan 0 --only a --only c
+    holds '[.lessons[].name] == ["a", "c"]'
+    night 0 --only a --only c
+    holds '[.lessons[].name] == ["a", "c"]'
+}
+
 @test "with no PATH, a recorded course is found from inside a lesson" {
     put a/main.cu "$MAIN"
     mkdir .gpurec

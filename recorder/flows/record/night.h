@@ -9,7 +9,7 @@
 typedef struct {
     const Course *course;
     const GPtrArray *lessons; /* Lesson */
-    const char *only;         /* the glob that chose them, or NULL */
+    char **only;              /* the globs that chose them, or NULL */
     Store *store;
     const char *database;
     const char *transcript_root;
