@@ -41,6 +41,21 @@ static const char *cause_after_quote(char **lines, size_t margin) {
     return NULL;
 }
 
+/* What says more where the exception's own line says nothing: the statement of a bare assert, or
+ * the next line, where NumPy starts its message. */
+static const char *missing_cause(char **lines, size_t margin) {
+    static GRegex *bare_name;
+    const char *text = *lines + margin;
+    if (g_regex_match(text_regex(&bare_name, "^[\\w.]+: *$"), text, 0, NULL))
+        return lines[1] && strlen(lines[1]) > margin ? lines[1] + margin : NULL;
+    if (!margin && g_str_equal(text, "AssertionError")) {
+        const char *above = lines[-1] + strspn(lines[-1], " ~^"); /* a frame came before */
+        above = *above ? above : lines[-2] + strspn(lines[-2], " ");
+        return g_str_has_prefix(above, "assert") ? above : NULL;
+    }
+    return g_str_has_suffix(text, ":") ? cause_after_quote(lines, margin) : NULL;
+}
+
 /* PyTorch's message is the whole log of the build, or none of it. */
 static char *with_compiler_error(const char *message, const char *output) {
     static GRegex *build, *fault;
@@ -56,8 +71,9 @@ static char *with_compiler_error(const char *message, const char *output) {
 }
 
 static void read_exception(Traceback *traceback, char **lines, size_t margin) {
-    const char *cause = g_str_has_suffix(*lines, ":") ? cause_after_quote(lines, margin) : NULL;
-    g_autofree char *whole = g_strjoin(" ", *lines + margin, cause, NULL);
+    const char *cause = missing_cause(lines, margin);
+    g_autofree char *opening = g_strchomp(g_strdup(*lines + margin));
+    g_autofree char *whole = g_strjoin(strchr(opening, ':') ? " " : ": ", opening, cause, NULL);
     g_autofree char *told = with_compiler_error(whole, traceback->output);
     g_autofree char *excerpt = text_excerpt(told, MESSAGE_WIDTH);
     g_free(traceback->message);

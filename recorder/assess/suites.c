@@ -35,6 +35,7 @@ static const struct {
     {"::", "^" PYTEST_CASE " (?:PASSED|SKIPPED|XFAIL|XPASS)\\b", 0},
     {"::", "^(?|" PYTEST_CASE " (?:FAILED|ERROR)\\b|(?:FAILED|ERROR) " PYTEST_CASE ")",
      MEANING(FAILURE)},
+    {"SKIPPED [", "^SKIPPED \\[\\d+\\] \\S+\\.py:", 0},
     {" in ", "^=* ?(?:no tests ran in \\d|" PYTEST_COUNTS(UNRUN) ")", MEANING(WAIVER)},
     {" in ", "^=* ?" PYTEST_COUNTS("passed|xfailed|xpassed|" UNRUN), MEANING(SUCCESS)},
     {".py ", "^\\S+\\.py [.sxX]+ +\\[ *\\d+%\\]$", 0},

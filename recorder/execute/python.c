@@ -123,9 +123,19 @@ void inventory_clear(Inventory *inventory) {
     *inventory = (Inventory){0};
 }
 
+bool inventory_is_of_old_python(const Inventory *inventory) {
+    return inventory->versions && !*inventory->versions;
+}
+
 static GStrv inventory_command(const Python *python, const Recipe *recipe, const char *sources) {
+    static const char code[] = "import sys\n"
+                               "if sys.version_info < (3, 10):\n"
+                               "    print('\\ninventory {}')\n"
+                               "else:\n"
+                               "    from gpurec import inventory\n"
+                               "    inventory.main(sys.argv[1:])";
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, python->setup.interpreter, "-m", "gpurec.inventory", NULL);
+    g_strv_builder_add_many(words, python->setup.interpreter, "-c", code, NULL);
     for (int optional = 0; optional < 2; optional++)
         for (char **name = optional ? recipe->optional_imports : recipe->imports; name && *name;
              name++)
@@ -174,6 +184,6 @@ bool python_take_inventory(const Python *python, const Recipe *recipe, const cha
     g_autofree char *output = g_strchomp(text_of_bytes(outcome.output));
     const char *last_line = strrchr(output, '\n');
     g_autofree char *message = text_excerpt(last_line ? last_line : output, MESSAGE_WIDTH);
-    return fail_machine(error, "%s does not work as Python 3.10 or later: %s",
-                        python->setup.interpreter, message);
+    return fail_machine(error, "%s does not work as Python: %s", python->setup.interpreter,
+                        message);
 }

@@ -36,6 +36,9 @@ typedef struct {
 
 void inventory_clear(Inventory *inventory);
 
+/* recorder/python/ needs 3.10. An older Python runs lessons bare, and its inventory is empty. */
+bool inventory_is_of_old_python(const Inventory *inventory);
+
 /* Unless `sources` is NULL, the recipe's files are laid out there, and their syntax is checked. */
 bool python_take_inventory(const Python *python, const Recipe *recipe, const char *sources,
                            Inventory *inventory, GError **error);

@@ -37,6 +37,8 @@ bool python_check(const Builder *builder, const Recipe *recipe, Product *product
     product->status = product->inventory.error ? STATUS_BUILD_FAILED : STATUS_SKIPPED;
     if (!builder->python)
         product->reason = g_strdup("it needs python3, which this machine lacks");
+    else if (builder->runs_nothing && inventory_is_of_old_python(&product->inventory))
+        product->reason = g_strdup("checking it needs Python 3.10 or later");
     else if (product->inventory.error)
         product->reason = text_line(product->inventory.error);
     else if (builder->host && recipe->cuda)

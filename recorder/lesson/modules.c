@@ -1,6 +1,7 @@
 #include "lesson/modules.h"
 
 #include "base/each.h"
+#include "base/text.h"
 #include "base/words.h"
 
 #include <jansson.h>
@@ -135,19 +136,67 @@ static void add_name(GPtrArray *names, const char *name) {
         g_ptr_array_add(names, g_strdup(name));
 }
 
+bool modules_write(const Modules *modules, const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *word = g_regex_escape_string(valid, -1);
+    g_autofree char *pattern =
+        g_strconcat("(?m)^%%(?:write)?file .*\\b", word, "(?:\\.py)? *$", NULL);
+    EACH (Node, file, modules->files)
+        if (node_has_extension(file, "ipynb") &&
+            g_regex_match_simple(pattern, node_python(file)->code, G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
 static void follow_absolute(Modules *modules, const char *dotted, bool conditional) {
+    g_autofree char *top = g_strndup(dotted, strcspn(dotted, "."));
+    if (modules_write(modules, top))
+        return;
     for (guint i = 0; i < modules->path->len; i++)
         if (follow(modules, modules->path->pdata[i], dotted, conditional))
             return;
-    g_autofree char *top = g_strndup(dotted, strcspn(dotted, "."));
-    /* A module further up is the course's all the same: pytest or PYTHONPATH may reach it, and
-     * where nothing does, the lesson must fail and not be skipped. */
+    /* A module further up, or in src/, is the course's all the same: pytest, PYTHONPATH or an
+     * editable install may reach it, and where nothing does, the lesson must fail and not be
+     * skipped. */
     Node *folder = modules->path->pdata[0];
-    while (!word_listed(GPU_PACKAGES, top) && folder != tree_repository(folder->tree) &&
-           (folder = folder->parent))
-        if (follow(modules, folder, dotted, conditional))
+    const Node *above = tree_repository(folder->tree)->parent;
+    for (; !word_listed(GPU_PACKAGES, top) && folder && folder != above; folder = folder->parent)
+        if (follow(modules, folder, dotted, conditional) ||
+            follow(modules, node_find(folder, "src"), dotted, conditional))
             return;
     add_name(conditional ? modules->optional : modules->required, top);
+}
+
+static void visit_matches(Modules *modules, Node *file, GRegex *paths, const char *text) {
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(paths, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *path = g_match_info_fetch(match, 1);
+        Node *started = node_find_file(file->parent, path);
+        if (started && node_is_within(started, tree_repository(file->tree)) &&
+            !modules_write(modules, started->name)) {
+            add_folder(modules, started->parent);
+            visit(modules, started, true);
+        }
+    }
+}
+
+/* What runs with no import statement: "worker.py", "python worker.py 4", `%run worker.py` and
+ * import_module("worker"). A sentence that only names a file does not count. */
+static void follow_started(Modules *modules, Node *file) {
+    static GRegex *in_literal, *in_cell, *module_name;
+    const PythonScan *scan = node_python(file);
+    bool imports = strstr(scan->code, "import_module") || strstr(scan->code, "__import__");
+    text_regex(&in_literal, "^(?|(?:python|torchrun|\\{).*? ([\\w./-]+\\.py)\\b.*|(.*\\.py))\\z");
+    EACH (char, literal, scan->strings) {
+        visit_matches(modules, file, in_literal, literal);
+        if (imports && g_regex_match(text_regex(&module_name, "^\\w[\\w.]*\\z"), literal, 0, NULL))
+            follow(modules, file->parent, literal, true);
+    }
+    visit_matches(
+        modules, file,
+        text_regex(&in_cell, "(?m)^ *(?:!|%run\\b).*?(?<![\\w./-])([\\w./-]+\\.(?:py|ipynb))\\b"),
+        scan->code);
 }
 
 static void visit(Modules *modules, Node *file, bool conditional) {
@@ -170,6 +219,7 @@ static void visit(Modules *modules, Node *file, bool conditional) {
             follow_absolute(modules, dotted, unsure);
         }
     }
+    follow_started(modules, file);
 }
 
 void modules_add_file(Modules *modules, Node *file) {

@@ -11,7 +11,7 @@
 #define GPU_PACKAGES "torch triton cupy cupyx numba jax pycuda"
 
 typedef struct {
-    GPtrArray *files;    /* Node: those added, and all of the course's that they import */
+    GPtrArray *files;    /* Node: those added, and all of the course's that they import or start */
     GPtrArray *required; /* char *: the other top-level names that are sure to be imported */
     GPtrArray *optional; /* char *: and those that may be */
     GPtrArray *path;     /* Node: the folders that are searched */
@@ -32,6 +32,10 @@ void modules_add_named(Modules *modules, Node *folder, const char *name);
 bool modules_import(const Modules *modules, const char *names);
 /* Whether the expression matches the code of one of the files. */
 bool modules_match(const Modules *modules, GRegex *code);
+
+/* Whether a cell writes the module or file of this name with %%writefile. A copy in the checkout
+ * was then left by a run by hand. */
+bool modules_write(const Modules *modules, const char *name);
 
 /* Of a .py file, or of a notebook's code cells. Borrowed. */
 const PythonScan *node_python(Node *file);

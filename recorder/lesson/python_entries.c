@@ -15,8 +15,8 @@ char *python_directive(Node *file, const char *name) {
     /* The opening comment may follow a docstring. */
     g_autoptr(GBytes) text = python_canonical(file);
     g_autofree char *pattern = g_strdup_printf(
-        "\\A(?>[ \\t]*(?:#.*)?\\n|r?(\"\"\"|''')(?s:.*?)\\1)*?#[ \\t]*%s[ \\t]*:[ \\t]*"
-        "((?=\\S*/|\\w+=|(?:python[\\d.]*|pytest|torchrun|nvcc|make|sh|bash|cd|env|mpirun)\\s)"
+        "\\A(?>[ \\t]*(?:#.*)?\\n|r?(\"\"\"|''')(?s:.*?)\\1)*?#[ \\t]*(?i:%s)[ \\t]*:[ \\t]*"
+        "((?=\\S*/|\\w+=|.*\\.py\\b|(?:python[\\d.]*|pytest|torchrun|nvcc|make|sh|bash|cd|env|mpirun)\\s)"
         ".*(?:(?<=\\\\|&&)\\n#.*)*)",
         name);
     g_autoptr(GRegex) directive = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
@@ -38,7 +38,8 @@ bool is_pytest_file(Node *file) {
     if (!scan->has_tests || !node_has_extension(file, "py"))
         return false;
     return !scan->does_work ||
-           (is_named_as_test(file) && (!scan->has_main || strstr(scan->code, "pytest")));
+           (is_named_as_test(file) &&
+            (!scan->has_main || scan->has_uncalled_test || strstr(scan->code, "pytest")));
 }
 
 static GPtrArray *setup_extensions(Node *setup) {
@@ -170,7 +171,7 @@ static const char *why_none(Node *file, const GPtrArray *files) {
     if (node_has_extension(file, "ipynb"))
         return why_notebook_is_none(file);
     if (!uses_gpu(file, modules))
-        return "a Python file that uses no GPU package";
+        return "it imports no GPU package that gpurec knows; a Run line would make it a lesson";
     if (!scan->has_main && serves_another(file, files, false))
         return "a Python helper that no lesson uses";
     return scan->does_work || scan->has_tests

@@ -59,7 +59,10 @@ static GStrv default_run(const Plan *plan, Node *entry) {
     bool tests = is_pytest_file(entry);
     reasons_add(plan->lesson->reasons, tests ? "%s has tests for pytest" : "%s is a Python script",
                 entry->name);
-    return tests ? words_of("python3", "-m", "pytest", "-qs", "--tb=short", path, NULL)
+    if (!tests && node_python(entry)->has_uncalled_test)
+        reasons_add(plan->lesson->reasons,
+                    "it has tests that it never calls; a Run line with pytest would run them");
+    return tests ? words_of("python3", "-m", "pytest", "-qs", "-rsfE", "--tb=short", path, NULL)
                  : words_of("python3", path, NULL);
 }
 
@@ -147,8 +150,13 @@ static void build_libraries(Plan *plan, Node *entry) {
 }
 
 static void choose_build(Plan *plan, Node *entry) {
+    static GRegex *install;
     g_autofree char *line = python_directive(entry, "Build");
-    if (!line) {
+    text_regex(&install, "\\b(?:pip3?|setup\\.py) +(?:-\\S+ +)*(?:install|develop)\\b");
+    bool installs = line && g_regex_match(install, line, 0, NULL);
+    if (installs)
+        reasons_add(plan->lesson->reasons, "its Build line installs, so it is passed over");
+    if (!line || installs) {
         build_extension(plan, entry);
         build_libraries(plan, entry);
         return;
@@ -166,8 +174,8 @@ static bool is_only_written(const Plan *plan, const Node *file) {
     g_autofree char *name = g_regex_escape_string(valid, -1);
     g_autofree char *pattern = g_strdup_printf(
         "(?:\\.(?:save\\w*|to_\\w+|tofile|imsave|imwrite)\\((?:[^()\\n]*,)?\\s*['\"][\\w./]*%s|"
-        "%s['\"]\\s*,\\s*(?:mode=)?['\"]w|%%%%writefile +%s)(*SKIP)(*FAIL)|%s",
-        name, name, name, name);
+        "%s['\"]\\s*,\\s*(?:mode=)?['\"]w)(*SKIP)(*FAIL)|%s",
+        name, name, name);
     if (!g_hash_table_contains(plan->mentioned, file->name))
         return false;
     bool named = false;
@@ -190,6 +198,18 @@ static bool is_mentioned(const Plan *plan, const Node *file) {
         if (g_hash_table_contains(plan->mentioned, folder->name))
             return true;
     return false;
+}
+
+/* By %%writefile, or as in `!nvcc -o add add.cu`. */
+static bool is_made_by_a_cell(const Plan *plan, const Node *file) {
+    if (!node_has_extension(plan->site.entry, "ipynb"))
+        return false;
+    g_autoptr(GPtrArray) words = split_words(node_python(plan->site.entry)->code);
+    g_autoptr(GPtrArray) outputs = option_values(words, "-o", "--output-file");
+    EACH (char, output, outputs)
+        if (node_find(plan->site.folder, output) == file)
+            return true;
+    return modules_write(plan->modules, file->name);
 }
 
 static bool is_left_by_a_build(const Plan *plan, const Node *file) {
@@ -218,7 +238,8 @@ static void keep_own_files(Plan *plan) {
     EACH (Node, file, plan->site.files) {
         bool wanted = g_str_equal(file->name, "lesson.json") ? file->parent == plan->site.folder
                                                              : is_mentioned(plan, file);
-        if (!wanted || is_left_by_a_build(plan, file) || is_only_written(plan, file))
+        if (!wanted || is_left_by_a_build(plan, file) || is_only_written(plan, file) ||
+            is_made_by_a_cell(plan, file))
             continue;
         if (node_is_source(file))
             program_add_source(plan->program, file);

@@ -30,5 +30,5 @@ def prepare_lesson() -> None:
 
 
 run_the_hidden_one()
-if "GPUREC_PYTHON_ROOT" in os.environ:
+if "GPUREC_PYTHON_ROOT" in os.environ and sys.hexversion >= 0x030A0000:
     prepare_lesson()

@@ -59,8 +59,9 @@ static void read_import(PythonScan *scan, const GMatchInfo *match) {
 static void read_imports(PythonScan *scan) {
     static GRegex *statement;
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(text_regex(&statement, "(?m)(?:^|;[ \\t]*+)([ \\t]*+|(?:try|else|if\\b.*): *)"
-                                         "(?:from +([\\w.]+) +)?import\\b([\\w.,*() \\t]+)"),
+    g_regex_match(text_regex(&statement,
+                             "(?m)(?:^|;[ \\t]*+)([ \\t]*+|(?:try|else|if\\b.*): *)"
+                             "(?:from +([\\w.]+) +)?(?:import|%load_ext)\\b([\\w.,*() \\t]+)"),
                   scan->code, 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL))
         read_import(scan, match);
@@ -104,6 +105,22 @@ static bool does_work(const char *code) {
     return false;
 }
 
+static bool has_uncalled_test(const char *code) {
+    static GRegex *test;
+    g_autoptr(GMatchInfo) match = NULL;
+    if (strstr(code, "pytest.main") || strstr(code, "unittest.main"))
+        return false;
+    text_regex(&test, "(?m)^(?:@pytest.*\\n(?:@.*\\n)*+def +(test\\w*)|def +(test\\w*)\\(\\))");
+    for (g_regex_match(test, code, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *use =
+            g_match_info_expand_references(match, "(?<!def )\\\\b\\1\\2\\\\b", NULL);
+        if (!g_regex_match_simple(use, code, G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}
+
 PythonScan *python_scan(const char *text) {
     static GRegex *main_test, *test;
     PythonScan *scan = g_new(PythonScan, 1);
@@ -116,6 +133,7 @@ PythonScan *python_scan(const char *text) {
     scan->has_tests = g_regex_match(
         text_regex(&test, "(?m)^(?:def +test|class +(?:Test|\\w+\\([\\w.]*TestCase\\)))"),
         scan->code, 0, NULL);
+    scan->has_uncalled_test = has_uncalled_test(scan->code);
     scan->does_work = scan->has_main || does_work(scan->code);
     return scan;
 }

@@ -22,6 +22,7 @@ typedef struct {
     bool does_work;     /* running it does more than define things */
     bool has_main;      /* it asks whether it is __main__ */
     bool has_tests;     /* of the kind that pytest collects */
+    bool has_uncalled_test; /* one of them, that only pytest would run */
 } PythonScan;
 
 /* `text` has LF line endings. The caller frees the scan. */

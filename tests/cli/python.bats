@@ -84,10 +84,12 @@ setup() {
 }
 
 @test "the time in pytest's tally is not followed" {
-    script_lesson day 'echo "2 passed in ${SECONDS_TAKEN}s"'
+    script_lesson day 'echo "2 passed in ${SECONDS_TAKEN}s$CLOCK"'
     SECONDS_TAKEN=1.00 night 0
     SECONDS_TAKEN=9.00 night 0
     holds '.lessons[0] | .verdict == "same" and .notes == []'
+    SECONDS_TAKEN=61.00 CLOCK=' (0:01:01)' night 0
+    holds '.lessons[0].verdict == "same"'
 }
 
 @test "a script that asks for input says so, and takes it from lesson.json" {
@@ -192,4 +194,44 @@ setup() {
     night 0 --device gpu
     night 4 --device gpu --sanitize
     [[ $(<"$FAKE_SANITIZER_LOG") == memcheck ]]
+}
+
+@test "an assertion with nothing on its own line is given its statement or its message" {
+    put a/go.py 'import torch' 'assert 1 + 1 == 3'
+    put b/go.py 'import torch' 'def check(): raise AssertionError("\nNot equal\nat all")' 'check()'
+    night 4 --no-trace
+    holds '[.lessons[].reason] == ["AssertionError: assert 1 + 1 == 3 (go.py, line 2)",
+        "AssertionError: Not equal (go.py, line 2)"]'
+}
+
+@test "a script that checks for a GPU itself is skipped where there is none" {
+    package torch 2.0 'class cuda:' '    is_available = bool'
+    put a/go.py 'import torch' 'assert torch.cuda.is_available()'
+    put b/go.py 'import torch, sys' 'sys.exit("This script requires a CUDA GPU")'
+    put c/go.py 'import torch, sys' 'print("no GPU, so on the CPU")' 'sys.exit("too far off")'
+    night 4 --no-trace
+    holds '[.lessons[].status] == ["skipped", "skipped", "failed"]'
+}
+
+@test "tests that pytest skips say why, and are drift once they have passed" {
+    need_module pytest
+    package triton 3.0
+    put a/test_it.py 'import pytest' 'pytest.importorskip("triton")' 'def test_it(): pass'
+    put b/test_it.py 'import pytest' 'def test_it(): pass' 'def test_fp8(): pytest.skip("needs fp8")'
+    night 0 --no-trace
+    holds '[.lessons[].status] == ["passed", "passed"]'
+    grep -q 'SKIPPED.*needs fp8' b/evidence/*
+    rm -r "$SITE"/triton*
+    night 1 --no-trace --only a
+    holds '.lessons[0] | .status == "skipped" and (.reason | test("could not import .triton."))'
+}
+
+@test "a Python before 3.10 runs lessons without the hooks, and the night says so" {
+    put "$SITE/old.pth" 'import sys; sys.version_info = (3, 9); sys.hexversion = 0x03090000'
+    put a/go.py 'import os, torch' 'print("TRITON_CACHE_DIR" in os.environ)'
+    put b/go.py 'import cupy' 'print(1)'
+    night 0
+    holds '[.lessons[].status] == ["passed", "skipped"]'
+    holds '.lessons[0].notes[0].summary | test("reading arrays, needs Python 3.10")'
+    grep -qx '    False' a/evidence/*
 }

@@ -23,11 +23,11 @@ setup() {
     matches_schema plan
     holds '[.lessons[] | [.name, (.recipe.run | join(" "))]] == [
         ["a", "python3 softmax.py"], ["b/test_by_hand", "python3 test_by_hand.py"],
-        ["b/test_sum", "python3 -m pytest -qs --tb=short test_sum.py"],
+        ["b/test_sum", "python3 -m pytest -qs -rsfE --tb=short test_sum.py"],
         ["c", "python3 -m gpurec.notebook my notes.ipynb"]]'
     holds '[.left_out[] | [.path, .reason]] == [
         ["a/plot.py", "it plots, and uses no GPU"],
-        ["a/tidy.py", "a Python file that uses no GPU package"],
+        ["a/tidy.py", "it imports no GPU package that gpurec knows; a Run line would make it a lesson"],
         ["a/unused.py", "a Python file that only defines things, and no lesson imports it"]]'
 }
 
@@ -89,4 +89,47 @@ setup() {
     put day/a.ipynb '{"cells": ['
     planned 4
     holds '.lessons[0].problem == "a.ipynb is not a notebook of format 4"'
+}
+
+@test "what a lesson starts by name is part of it, and what a sentence names is not" {
+    put day/go.py '"""See other.py' '"""' 'import torch, course.ops' 'runpy.run_path("a.py")' \
+        'os.system("python3 sub/b.py 4")' 'importlib.import_module("c")' 'print("as in other.py")'
+    put day/sub/b.py 'import beside'
+    notebook notes/n.ipynb '%run -i d.py'
+    for file in day/{a,c,other,sub/beside}.py src/course/{__init__,ops}.py notes/d.py; do put "$file"; done
+    planned
+    holds '[.lessons[].recipe.files] == [["day/a.py", "day/c.py", "day/go.py", "day/sub/b.py",
+        "day/sub/beside.py", "src/course/__init__.py", "src/course/ops.py"], ["notes/d.py", "notes/n.ipynb"]]'
+}
+
+@test "what a run by hand leaves behind is not in the identity" {
+    identities() { "$GPUREC" plan "$COURSE" --json | jq -ec '[.lessons[].recipe.identity | strings] | select(length == 2)'; }
+    put a/use.py 'import ctypes' 'ctypes.CDLL("./k.so").go()'
+    put a/k.cu
+    notebook b/n.ipynb $'%%writefile add.cu\n// none' $'%%writefile m.py\nN = 1' 'import m' \
+        '!nvcc -o add add.cu && ./add'
+    first=$(identities)
+    cp /bin/true a/k.so
+    cp /bin/true b/add
+    put b/add.cu '// none'
+    put b/m.py 'N = 1'
+    [[ $(identities) == "$first" ]]
+}
+
+@test "tests that a file never calls are run by pytest, or the plan says that they are not" {
+    for file in a/test_it.py b/bench.py; do
+        put $file 'import torch' 'def test_it(): pass' 'if __name__ == "__main__":' '    print(1)'
+    done
+    planned
+    holds '[.lessons[].recipe.run[1]] == ["-m", "bench.py"]'
+    holds '.lessons[1] | tostring | test("tests that it never calls")'
+}
+
+@test "a Run line is read in any letter case and with any launcher, and a Build line installs nothing" {
+    put 'a b/my go.py' $'\xef\xbb\xbf# run: timeout 9 python "my go.py" 3\r' $'print(1)\r'
+    put c/use.py '# Build: python setup.py install' 'import fast' 'fast.go()'
+    put c/setup.py "setup(ext_modules=[Extension('fast', ['k.c'])])"
+    planned
+    holds '.lessons[0].recipe.run == ["timeout", "9", "python", "my go.py", "3"]'
+    holds '.lessons[1].recipe.build == [["python3", "setup.py", "--quiet", "build_ext", "--inplace"]]'
 }

@@ -122,3 +122,43 @@ unseeded_lesson() {
     night 4 --no-trace
     holds '.lessons[0].reason | test("^AttributeError: .*size_of.* \\(a.ipynb, cell 4\\)$")'
 }
+
+@test "a notebook has each value of a name compared, and its output in the order written" {
+    need_module nbclient
+    need_module ipykernel
+    notebook day/a.ipynb $'%%writefile m.py\nN = 2' $'import m, os, sys, numpy as np\nout = np.ones(3) * m.N' \
+        $'out = np.zeros(3)\nprint(1); print(2, file=sys.stderr); os.write(1, b"3\\n"); print(4)' \
+        $'%%bash\npip install nothing-of-this-name' 'pip install nothing-of-this-name'
+    night 0
+    [[ $(grep -A5 '^\$ python3' day/evidence/* | tail -n 4 | tr -d ' \n') == 1234 ]]
+    sed -i 's/N = 2/N = 3/' day/a.ipynb
+    night 1
+    holds '[.lessons[0].drift[].summary[:13]] == ["the array out"]'
+}
+
+@test "a shell line or a %run that fails fails its notebook" {
+    need_module nbclient
+    need_module ipykernel
+    notebook a/a.ipynb 'code = 3' $'!exit {code}\n!true'
+    notebook b/b.ipynb '%run helper.py' 'print("done")'
+    put b/helper.py '{}["rows"]'
+    notebook c/c.ipynb '%load_ext nothing_of_this_name'
+    night 4 --no-trace
+    holds '[.lessons[].reason] == [
+        "CalledProcessError: Command \u0027exit 3\u0027 returned non-zero exit status 3. (a.ipynb, cell 2)",
+        "KeyError: \u0027rows\u0027 (b.ipynb, cell 1)",
+        "it imports nothing_of_this_name, which neither the course nor this Python has"]'
+}
+
+@test "nested arrays and a model's parameters are compared, and a product is no time" {
+    put "$SITE/torch/nn.py" 'import numpy' 'class Module:' \
+        '    def named_parameters(self): yield "weight", numpy.ones(2) * self.k'
+    put day/go.py 'import torch.nn, numpy as np' 'K = 1' 'model = torch.nn.Module()' 'model.k = K' \
+        'tree = {"layer": [(np.ones(3) * K,)]}' 'a_times_b = np.ones(4) * K' \
+        'gpu_times = np.ones(5) * K' 'print(1)'
+    night 0
+    sed -i 's/K = 1/K = 2/' day/go.py
+    night 1
+    holds '[.lessons[0].drift[].summary | split(" ")[2]] | sort ==
+        ["a_times_b", "model.weight", "tree[\u0027layer\u0027][0][0]"]'
+}

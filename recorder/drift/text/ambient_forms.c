@@ -57,6 +57,9 @@ static const struct {
     const char *form;
     const char *needs; /* somewhere in the line; or NULL */
 } forms[] = {
+    /* 61.10s (0:01:01), as pytest has it from a minute on */
+    {AMBIENT_DURATION, " in \\K" NUMBER "s \\(\\d{1,2}(?::\\d\\d){2}\\)", NULL},
+
     /* timeout 500 ms: a setting */
     {AMBIENT_NONE,
      WORD("timeout|sleep|sleeping|dt|timestep|interval|limit|budget|simulated time|theoretical|"

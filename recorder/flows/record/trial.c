@@ -93,6 +93,8 @@ bool trial_load_precedent(Trial *trial, const Device *device, Store *store, GErr
         builder_recall(&device->builder, precedents->baseline->build_key, NULL);
     if (precedents->baseline && !trial->all_rounds)
         trial_pin_like(trial, precedents->baseline);
+    if (!result->unpinned && inventory_is_of_old_python(&trial->product.inventory))
+        trial->result->unpinned = g_strdup("that, and reading arrays, needs Python 3.10 or later");
     if (!precedents_load(store, result, precedents, error))
         return false;
     if (rival_exists(result, precedents->timing_baseline))

@@ -1,7 +1,4 @@
-"""Prints as JSON what this Python has of some modules, and whether it can parse some files.
-
-usage: python3 -m gpurec.inventory [NAME | FILE.py]...
-"""
+"""Prints as JSON what this Python has of some modules, and whether it can parse some files."""
 
 import contextlib
 import functools
@@ -47,6 +44,7 @@ def syntax_error(path: str) -> str | None:
 
 
 def main(words: list[str]) -> None:
+    """Each word is a module's name or a file's absolute path."""
     files = [word for word in words if os.path.isabs(word)]
     names = [word for word in words if word not in files and word not in sys.stdlib_module_names]
     absent = [name for name in names if not importlib.util.find_spec(name)]
@@ -61,7 +59,3 @@ def main(words: list[str]) -> None:
     known = [f"{name} {versions[name]}" for name in sorted(versions) if versions[name]]
     error = next(filter(None, map(syntax_error, files)), None)
     print("\ninventory", json.dumps({"versions": known, "absent": absent, "error": error}))
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])

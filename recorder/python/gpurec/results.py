@@ -7,30 +7,35 @@ types in their names. So arrays are read where the lesson's code lets go of them
 import contextlib
 import ctypes
 import functools
+import itertools
 import json
 import os
 import re
 import sys
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from types import BuiltinFunctionType, CodeType, FrameType
 from typing import Any
 
 from gpurec.arrays import Array, array_of, is_instance
 from gpurec.hooks import CACHE, ROOT, after_import, is_lesson_file
 
-MOST_CALLS, MOST_ITEMS = 32, 16
+MOST_CALLS, MOST_ITEMS, MOST_DEPTH, MOST_PARTS = 32, 16, 3, 64
 READINGS_OF_SMALL, READINGS_OF_LARGE, LARGE_BYTES = 8, 2, 16 << 20
 MOST_ARRAYS, MOST_BYTES = 500, 2 << 30
 MONITOR = 4  # an id that sys.monitoring has not set aside
 TIMES = re.compile(
-    r"(?i)times?(?![a-z])|timing|elapsed|latenc|duration|speedup|flops|(_|\b)[mun]s\b"
+    r"(?i)(?<!_)times_|times?(?![a-z_])|time_|timing|elapsed|latenc|duration|speedup|flops"
+    r"|(_|\b)[mun]s\b"
 )
+MOST_TIMES_BYTES = 8000
+TORCH_OWN = ("_parameters", "_buffers", "_modules")
 
 calls: Counter[object] = Counter()
 readings: Counter[tuple[str, tuple[int, ...]]] = Counter()
 spent: Counter[str] = Counter()
+after_last_cell: dict[str, Any] = {}
 library = ctypes.CDLL(os.environ["GPUREC_PYTHON_DIGESTS"])
 trace, process = os.environ["GPUREC_TRACE"], os.getpid()
 
@@ -53,12 +58,18 @@ def digest(array: Array) -> str | None:
     return f"{xxh3.value:016x}"
 
 
-def report(name: str, array: Array) -> None:
+def holds_times(name: str, array: Array) -> bool:
+    small = not array.on_device and array.bytes <= MOST_TIMES_BYTES
+    return small and bool(TIMES.search(name.rpartition(".")[2]))
+
+
+def report(name: str, array: Array, depth: int) -> None:
+    """What lies deep is read once, or a training loop would use up the run's allowance."""
     readings[name, array.shape] += 1
-    most = READINGS_OF_LARGE if array.bytes > LARGE_BYTES else READINGS_OF_SMALL
+    most = 1 if depth > 1 else READINGS_OF_LARGE if array.bytes > LARGE_BYTES else READINGS_OF_SMALL
     if readings[name, array.shape] > most or spent["arrays"] > MOST_ARRAYS:
         return
-    if not array.bytes or (not array.on_device and TIMES.search(name.rpartition(".")[2])):
+    if not array.bytes or holds_times(name, array):
         return
     spent["arrays"] += 1
     xxh3 = None  # the recorder then says that it was not compared
@@ -75,16 +86,29 @@ def is_lesson_object(value: Any) -> bool:
     )
 
 
-def parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    yield name, value
-    if issubclass(type(value), list | tuple):
-        yield from ((f"{name}[{index}]", item) for index, item in enumerate(value[:MOST_ITEMS]))
-    elif issubclass(type(value), dict) and len(value) <= MOST_ITEMS:
-        yield from ((f"{name}[{key!r}]", value[key]) for key in value if type(key) in (str, int))
-    elif is_instance(value, "torch", "Tensor") and value.is_leaf:
-        yield f"{name}.grad", value.grad
+def parts(name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Array, int]]:
+    """Each array that the value is or holds, with how deep it lies."""
+    members: Iterable[tuple[str, Any]] = ()
+    if array := array_of(value):
+        yield name, array, depth
+        if is_instance(value, "torch", "Tensor") and value.is_leaf and depth <= 1:
+            members = [(".grad", value.grad)]
+    elif issubclass(type(value), list | tuple):
+        members = ((f"[{index}]", item) for index, item in enumerate(value[:MOST_ITEMS]))
+    elif issubclass(type(value), dict):
+        items = itertools.islice(value.items(), MOST_ITEMS)
+        members = ((f"[{key!r}]", item) for key, item in items if type(key) in (str, int))
+    elif is_instance(value, "torch.nn", "Module"):
+        # A model that is still being made may have parameters with no values yet.
+        weights = () if name.endswith(".self") else value.named_parameters()
+        for key, weight in itertools.islice(weights, MOST_ITEMS):
+            yield from parts(f"{name}.{key}", weight, MOST_DEPTH)
+        members = ((f".{key}", item) for key, item in vars(value).items() if key not in TORCH_OWN)
     elif is_lesson_object(value):
-        yield from ((f"{name}.{key}", item) for key, item in vars(value).items())
+        members = ((f".{key}", item) for key, item in getattr(value, "__dict__", {}).items())
+    if depth < MOST_DEPTH:
+        for suffix, member in members:
+            yield from parts(name + suffix, member, depth + 1)
 
 
 def report_all(prefix: str, values: Mapping[str, Any]) -> bool:
@@ -93,10 +117,9 @@ def report_all(prefix: str, values: Mapping[str, Any]) -> bool:
     for variable, value in list(values.items()):
         # An array may be deleted, or valid only inside a transformation such as vmap.
         with contextlib.suppress(Exception):
-            for name, part in parts(prefix + variable, value):
-                if array := array_of(part):
-                    found = True
-                    report(name, array)
+            for part in itertools.islice(parts(prefix + variable, value), MOST_PARTS):
+                found = True
+                report(*part)
     return found
 
 
@@ -120,12 +143,25 @@ def on_return(frame: FrameType, value: Any) -> bool:
     return True
 
 
+def lesson_globals() -> dict[str, Any]:
+    """IPython keeps earlier values under names such as _3 and Out."""
+    names = vars(sys.modules["__main__"])
+    return {key: names[key] for key in names if key[0] != "_" and key != "Out"}
+
+
 @functools.cache
 def report_globals() -> None:
-    """Only once. IPython keeps earlier values under names such as _3 and Out."""
+    """Only once."""
     if os.getpid() == process:
-        names = vars(sys.modules["__main__"])
-        report_all("", {key: names[key] for key in names if key[0] != "_" and key != "Out"})
+        report_all("", lesson_globals())
+
+
+def report_replaced(_: object) -> None:
+    """For after each cell, since notebooks use a name again and again."""
+    now = lesson_globals()
+    report_all("", {key: old for key, old in after_last_cell.items() if now.get(key) is not old})
+    after_last_cell.clear()
+    after_last_cell.update(now)
 
 
 def watch_returns() -> None:
