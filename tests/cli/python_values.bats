@@ -162,3 +162,12 @@ unseeded_lesson() {
     holds '[.lessons[0].drift[].summary | split(" ")[2]] | sort ==
         ["a_times_b", "model.weight", "tree[\u0027layer\u0027][0][0]"]'
 }
+
+@test "%timeit prints nothing that comes and goes with the clock" {
+    need_module nbclient
+    need_module ipykernel
+    notebook day/a.ipynb $'import time\nwaits = [0.001, 0.2]' '%timeit -n 1 -r 2 time.sleep(waits.pop())' '1 / 0'
+    night 4 --no-trace
+    grep -q 'per loop (mean .* of 2 runs)$' day/evidence/*
+    run -1 grep slowest day/evidence/*
+}

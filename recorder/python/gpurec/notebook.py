@@ -19,10 +19,13 @@ INSTALL = re.compile(
     re.MULTILINE,
 )
 WRITE_FILE = re.compile(r"\s*%%(?:write)?file +(?:-a +)?(\S+)")
+# What %timeit and %time say only on some runs.
+BY_THE_CLOCK = re.compile(r"^(?:The slowest run took|Compiler|Parser) .*\n|, [\d,]+ loops? each")
 KERNEL_OPTIONS = [
     "--IPKernelApp.extra_extensions=gpurec.notebook",
     "--IPKernelApp.reraise_ipython_extension_failures=True",
     "--IPKernelApp.capture_fd_output=False",
+    "--IPKernelApp.log_level=CRITICAL",
 ]
 # The kernel is not left to exit by itself.
 LAST_CELL = "__import__('gpurec.results').results.report_globals()"
@@ -34,7 +37,12 @@ def load_ipython_extension(shell: Any) -> None:
         command = shell.var_expand(line, depth=1)
         subprocess.run(command, shell=True, executable="bash", stdin=subprocess.DEVNULL, check=True)
 
+    def print_steadily(*words: object, **options: Any) -> None:
+        line = " ".join(map(str, words)) + options.pop("end", "\n")
+        print(BY_THE_CLOCK.sub("", line), end="", **options)
+
     shell.system = run_checked
+    vars(import_module("IPython.core.magics.execution"))["print"] = print_steadily
     # Jupyter's streams are sent by timers, so their order varies, and a late printf is lost.
     os.dup2(1, 2)
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__

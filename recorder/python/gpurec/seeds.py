@@ -91,7 +91,7 @@ def pin_torch(torch: Any) -> None:
     torch.manual_seed(SEED)
     torch.seed = lambda: torch.manual_seed(entropy.getrandbits(32)).initial_seed()
     torch.Tensor.new_empty = cleared(torch.Tensor.new_empty, clear)
-    for name in ("empty", "empty_like"):
+    for name in ("empty", "empty_like", "empty_strided"):
         setattr(torch, name, cleared(getattr(torch, name), clear))
         torch.jit._builtins._register_builtin(getattr(torch, name), f"aten::{name}")
 
