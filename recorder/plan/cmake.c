@@ -23,11 +23,18 @@ static bool is_project(Node *lists) {
     return false;
 }
 
-/* Only a lesson's own file counts, so that CMake says what is wrong with it. */
+/* Whether a file that can't be read is the lesson's own, or names the way to it. CMake will say
+ * what is wrong with it. */
 static bool is_broken(const CmakeProject *project) {
-    EACH (const Script, script, project->scripts)
-        if (!script->shared && !script->commands->len && strchr(node_text(script->file), '('))
+    EACH (const Script, script, project->scripts) {
+        const Node *next = project->main;
+        while (next->parent && next->parent != script->folder)
+            next = next->parent;
+        const char *text = node_text(script->file);
+        if (!script->commands->len && strchr(text, '(') &&
+            (!script->shared || (*next->name && strstr(text, next->name))))
             return true;
+    }
     return false;
 }
 
@@ -46,9 +53,7 @@ static GPtrArray *read_projects(Plan *plan, Node *folder) {
     if (is_broken(project) || cmake_project_names_main(project))
         g_ptr_array_add(projects, g_steal_pointer(&project));
     else if (!projects->len)
-        reasons_add(plan->lesson->reasons, "%s is not used: %s", path,
-                    cmake_commands(lists)->len ? "it does not lead to this source"
-                                               : "it is empty, or its syntax is broken");
+        reasons_add(plan->lesson->reasons, "%s is not used: it does not lead to this source", path);
     return projects;
 }
 

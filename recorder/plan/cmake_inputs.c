@@ -57,8 +57,8 @@ static void take(const Inputs *inputs, Node *file) {
     bool built = node_has_extension(file, "dll exe lib") ||
                  (!node_has_extension(file, "o cubin") && !strstr(file->name, ".so") &&
                   g_str_has_prefix(node_text(file), "\177ELF"));
-    if (node_is_source(file))
-        program_add_source(inputs->program, file);
+    if (node_is_source(file) || g_pattern_match_simple("*.*.in", file->name))
+        program_add_source(inputs->program, file); /* a template may include headers too */
     else if (!built)
         take_as(inputs->project->plan, file,
                 node_has_extension(file, "md markdown") ? g_bytes_new_static("", 0)
@@ -87,57 +87,87 @@ static void take_matches(const Inputs *inputs, Node *folder, const char *pattern
     }
 }
 
-/* "../lib/" and then "*.cu" or "${name}.cu" may be any .cu file there. */
+/* "../lib/${name}.cu" may be any .cu file there, and a glob takes what it matches. */
 static void take_pattern(const Inputs *inputs, const Script *script, const CmakeCommand *command,
                          const char *word) {
     static GRegex *parts;
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(
-            text_regex(&parts, "^((?:\\$\\{\\w+\\}/)?+(?:[^$*?/]*/)*).*[*?}].*(\\.[\\w*]+)$"), word,
-            0, &match))
+    bool globs = g_str_has_prefix(*command->words, "GLOB");
+    text_regex(&parts,
+               "^((?:\\$\\{\\w+\\}/)?+(?:[^$*?/]*/)*).*(?:[*?}].*(\\.[\\w*]+)|(?<![^/])\\*)$");
+    if (!g_regex_match(parts, word, 0, &match))
         return;
     g_autofree char *start = g_match_info_expand_references(match, "\\1.", NULL);
     g_autofree char *pattern = g_match_info_expand_references(match, "*\\2", NULL);
     Node *folder = cmake_project_find(inputs->project, script, start);
-    bool globs = g_str_has_prefix(*command->words, "GLOB");
     if (folder && (globs || !node_is_within(inputs->project->main, folder)))
         take_matches(inputs, folder, pattern,
                      g_str_has_suffix(*command->words, "RECURSE") || strstr(word, "*/"));
 }
 
+/* A folder that is copied, compiled in or given to a test goes along whole. Of any other, the files
+ * that the program names. */
 static void take_from_folder(const Inputs *inputs, const CmakeCommand *command, Node *folder) {
+    static GRegex *whole;
     const Plan *plan = inputs->project->plan;
-    bool copies = strstr(command->text, "COPY ") || strstr(command->text, "copy_directory") ||
-                  strstr(command->text, "create_symlink");
     if (node_is_within(plan->site.folder, folder))
         return;
-    if (copies || cmake_is(command, "aux_source_directory"))
-        take_matches(inputs, folder, "*", copies);
+    if (!is_other_day(inputs, folder) &&
+        text_matches(
+            &whole,
+            "\\bCOPY\\b|copy_directory|create_symlink|(?i)^(aux_source|add_test|\\w+_definitions)",
+            command->text))
+        take_matches(inputs, folder, "*", true);
     EACH (Node, file, node_children(folder))
         if (!file->folder && !node_is_source(file) &&
             g_hash_table_contains(plan->mentioned, file->name))
             take(inputs, file);
 }
 
+/* Whether a command other than its own definition and settings names the target. */
+static bool is_used_by(const CmakeProject *project, const char *target, const char *users) {
+    EACH (const Script, script, project->scripts) {
+        EACH (const CmakeCommand, command, script->commands) {
+            for (guint i = command->adjusts || command->defines; command->words[i]; i++) {
+                g_autofree char *name = cmake_name_in(command->words[i]);
+                if (g_str_equal(name, target) && (!users || cmake_is(command, users)))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A source with a main is another lesson's, unless it is compiled into this one or into a tool of
+ * its build. A library that nothing links goes along, but doesn't count as built. */
 static void take_named(const Inputs *inputs, const Script *script, const CmakeCommand *command) {
-    bool library = cmake_is(command, "add_library cuda_add_library");
-    /* A source with a main is another lesson's, unless it is compiled into this one. */
-    bool with_mains = cmake_is(command, "add_executable cuda_add_executable")
-                          ? cmake_command_names_main(inputs->project, script, command)
-                          : !script->shared || library;
+    const CmakeProject *project = inputs->project;
+    const char *target = *command->words;
+    bool library = g_str_has_suffix(command->name, "add_library"),
+         program = g_str_has_suffix(command->name, "add_executable");
+    bool built =
+        (!library && !program) || cmake_command_names_main(project, script, command) ||
+        (library && strchr(target, '$')) ||
+        is_used_by(project, target, program ? "add_custom_command add_custom_target" : NULL);
+    bool with_mains = program ? built : library || !script->shared;
     for (char **word = command->words; *word; word++) {
-        Node *node = cmake_project_find(inputs->project, script, *word);
+        Node *node = cmake_project_find(project, script, *word);
+        /* A source that is mentioned would count as one that the program reads. */
+        g_autofree char *way =
+            node && node_is_source(node) ? g_path_get_dirname(*word) : g_strdup(*word);
         if (node)
-            paths_note_mentions(inputs->project->plan, *word);
-        if (!node)
+            paths_note_mentions(project->plan, way);
+        if (!node) {
             take_pattern(inputs, script, command, *word);
-        else if (node->folder)
+        } else if (node->folder) {
             take_from_folder(inputs, command, node);
-        else if (library && node_is_source(node) && is_other_day(inputs, node->parent))
-            g_ptr_array_add(inputs->spare, node);
-        else if ((with_mains && (!script->shared || cmake_path_is_certain(*word))) ||
-                 (!is_other_program(inputs, node) && !is_other_day(inputs, node->parent)))
-            take(inputs, node);
+        } else if ((with_mains && (!script->shared || cmake_path_is_certain(*word))) ||
+                   (!is_other_program(inputs, node) && !is_other_day(inputs, node->parent))) {
+            if (node_is_source(node) && (!built || (!program && source_starts_program(node))))
+                g_ptr_array_add(inputs->spare, node);
+            else
+                take(inputs, node);
+        }
     }
 }
 
@@ -145,7 +175,8 @@ static void take_vendored(Plan *plan, Node *folder) {
     EACH (Node, child, node_children(folder)) {
         if (child->folder)
             take_vendored(plan, child);
-        else if (node_is_source(child) || node_has_extension(child, "txt cmake in"))
+        else if (node_is_source(child) || node_has_extension(child, "txt cmake in") ||
+                 !strchr(child->name, '.'))
             take_as(plan, child, g_bytes_ref(node_content(child)));
     }
 }

@@ -59,19 +59,58 @@ static Node *find_module(const CmakeProject *project, const Script *script,
     return module && !module->folder ? module : NULL;
 }
 
-static void note_words(CmakeProject *project, const Script *script, const CmakeCommand *command) {
-    g_hash_table_add(project->used, command->name);
-    if (cmake_defines(command))
+/* A call of the project's own function may make a target of its first word. */
+static bool defines(const CmakeProject *project, const CmakeCommand *command) {
+    return (command->defines || g_hash_table_contains(project->functions, command->name)) &&
+           !strchr(*command->words, '$');
+}
+
+static void add_script(CmakeProject *project, Node *file, Node *folder);
+
+static void add_modules(CmakeProject *project, const Script *script, const char *glob) {
+    g_autofree char *path = g_strdup_printf("%.*s/.", (int)(strrchr(glob, '/') - glob), glob);
+    Node *folder = cmake_project_find(project, script, path);
+    if (folder)
+        EACH (Node, file, node_children(folder))
+            if (node_has_extension(file, "cmake"))
+                add_script(project, file, script->folder);
+}
+
+static void note_command(CmakeProject *project, const Script *script, const CmakeCommand *command) {
+    g_hash_table_add(project->used, g_strdup(command->name));
+    if (cmake_is(command, "function macro"))
+        g_hash_table_add(project->functions, g_ascii_strdown(*command->words, -1));
+    if (defines(project, command))
         g_hash_table_add(project->defined, *command->words);
     for (char **word = command->words; *word; word++) {
         Node *node = cmake_project_find(project, script, *word);
-        bool lists_a_day = node && node->folder && cmake_is(command, "set list foreach") &&
-                           !node_is_within(project->main, node) && folder_holds_program(node);
-        if (node && node->folder && !lists_a_day)
+        bool is_folder = node && node->folder;
+        if (is_folder && cmake_is(command, "set list foreach") &&
+            !node_is_within(project->main, node) && folder_holds_program(node) && cmake_lists(node))
+            continue; /* a list of the days */
+        g_hash_table_add(project->used, cmake_name_in(*word));
+        if (is_folder)
             g_ptr_array_add(project->folders, node);
-        if (!lists_a_day)
-            g_hash_table_add(project->used, *word);
+        else if (node && node_has_extension(node, "cmake"))
+            add_script(project, node, script->folder);
+        else if (g_str_has_suffix(*word, "/*.cmake"))
+            add_modules(project, script, *word);
     }
+}
+
+/* Whether it adjusts a target whose name is computed, and makes none such itself. */
+static bool loops_over_targets(const GPtrArray *commands) {
+    bool adjusts = false, makes = false;
+    int in_function = 0;
+    EACH (const CmakeCommand, command, commands) {
+        bool is_test = cmake_is(command, "add_test");
+        in_function +=
+            cmake_is(command, "function macro") - cmake_is(command, "endfunction endmacro");
+        adjusts |= command->adjusts && !in_function &&
+                   strchr(is_test ? command->text : *command->words, '$');
+        makes |= command->defines && strchr(*command->words, '$');
+    }
+    return adjusts && !makes;
 }
 
 static void add_script(CmakeProject *project, Node *file, Node *folder) {
@@ -88,23 +127,49 @@ static void add_script(CmakeProject *project, Node *file, Node *folder) {
         if (cmake_is(command, "include find_package"))
             add_script(project, find_module(project, &script, command), folder);
         if (!cmake_is(command, "add_subdirectory install message"))
-            note_words(project, &script, command);
+            note_command(project, &script, command);
     }
+    project->needs_all |= script.shared && loops_over_targets(script.commands);
+}
+
+static bool defines_in(const GPtrArray *commands, const char *name) {
+    EACH (const CmakeCommand, command, commands)
+        if (command->defines && g_str_equal(*command->words, name))
+            return true;
+    return false;
+}
+
+/* Whether one of another folder's `commands` changes or tests a target of the lesson's files. */
+static bool adjusts_ours(const CmakeProject *project, const GPtrArray *commands,
+                         const CmakeCommand *command) {
+    guint count = cmake_is(command, "add_test") ? g_strv_length(command->words) : 1;
+    for (guint i = count > 1 ? 2 : 0; command->adjusts && i < count; i++) {
+        g_autofree char *name = cmake_name_in(command->words[i]);
+        if (g_hash_table_contains(project->defined, name) && !defines_in(commands, name))
+            return true;
+    }
+    return false;
 }
 
 static bool is_needed(const CmakeProject *project, Node *folder) {
     EACH (Node, source, project->plan->program->sources)
         if (node_is_within(source, folder))
             return true;
-    bool library = false;
-    EACH (const CmakeCommand, command, cmake_definitions(folder)) {
-        if (g_hash_table_contains(project->used, *command->words) &&
-            !g_hash_table_contains(project->defined, *command->words))
+    const GPtrArray *commands = cmake_commands_below(folder);
+    bool library = false, sets = false;
+    EACH (const CmakeCommand, command, commands) {
+        const char *name = *command->words;
+        bool made = defines(project, command);
+        if (made ? g_hash_table_contains(project->used, name) &&
+                       !g_hash_table_contains(project->defined, name)
+                 : command->adjusts && adjusts_ours(project, commands, command))
             return true;
-        library |= g_str_has_suffix(command->name, "add_library");
+        library |= made && g_str_has_suffix(command->name, "add_library");
+        sets |= g_str_equal(command->name, "set") &&
+                (strstr(command->text, "CACHE") || strstr(command->text, "PARENT_SCOPE"));
     }
-    /* It may compute its library's name, or set variables for its parent. */
-    return !library && !folder_holds_program(folder);
+    /* One with no program may compute its library's name, or set variables for the days. */
+    return project->needs_all || ((sets || !library) && !folder_holds_program(folder));
 }
 
 static bool is_vendored(const CmakeProject *project, Node *folder) {
@@ -128,12 +193,15 @@ static void enter_subdirectory(CmakeProject *project, const Script *script, cons
     enter_if_needed(project, named);
     if (named || !strchr(word, '$'))
         return;
-    /* Only CMake knows the folder: it may be any on the way to the lesson, or any child. */
+    /* Only CMake knows the folder: it may be any on the way to the lesson, any child, or one in a
+     * variable. */
     for (Node *on_way = project->main->parent; on_way && node_is_within(on_way, script->folder);
          on_way = on_way->parent)
         enter_if_needed(project, on_way);
     EACH (Node, child, node_children(script->folder))
         enter_if_needed(project, child);
+    for (guint i = 0; i < project->folders->len; i++)
+        enter_if_needed(project, project->folders->pdata[i]);
 }
 
 CmakeProject *cmake_project_read(Plan *plan, Node *top) {
@@ -143,8 +211,10 @@ CmakeProject *cmake_project_read(Plan *plan, Node *top) {
                               g_ptr_array_new_with_free_func(g_free),
                               g_ptr_array_new(),
                               g_ptr_array_new(),
+                              g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                               g_hash_table_new(g_str_hash, g_str_equal),
-                              g_hash_table_new(g_str_hash, g_str_equal)};
+                              g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                              false};
     add_script(project, cmake_lists(top), top);
     /* A day may use what an earlier subdirectory defines, so go round until none is added. */
     for (guint known = 0; known < project->scripts->len;) {
@@ -165,6 +235,7 @@ void cmake_project_free(CmakeProject *project) {
     g_ptr_array_unref(project->vendored);
     g_hash_table_unref(project->used);
     g_hash_table_unref(project->defined);
+    g_hash_table_unref(project->functions);
     g_free(project);
 }
 
@@ -176,7 +247,7 @@ bool cmake_command_names_main(const CmakeProject *project, const Script *script,
         g_autofree char *end = g_regex_replace_literal(
             text_regex(&unknown, "^(\\.\\.?/)+|\\$\\{[^}]*\\}/?"), *word, -1, 0, "*", 0, NULL);
         g_autofree char *pattern = g_strconcat(*end == '*' ? "" : "*/", end, NULL);
-        bool sure = !strchr(*word, '.') || (named && cmake_path_is_certain(*word));
+        bool sure = !strpbrk(*word, ".*") || (named && cmake_path_is_certain(*word));
         if (named == project->main || (!sure && fnmatch(pattern, project->main->path, 0) == 0))
             return true;
     }

@@ -1,5 +1,5 @@
 /* The CMake files that one lesson needs of a project: those on the way down to its source, their
- * modules, and the subdirectories that define a name which these use. Other days stay behind, so
+ * modules, and the subdirectories that share a name with these. Other days stay behind, so
  * that they can be broken, edited or added at no cost to this one.
  *
  * Call cmake_project_read, see whether cmake_project_names_main, and hand it to cmake_inputs.h. It
@@ -25,6 +25,8 @@ typedef struct {
     GPtrArray *folders;  /* Node: those that the scripts are in, or name */
     GPtrArray *vendored; /* Node: folders of other people's code, which are not read */
     GHashTable *used, *defined; /* names, such as those of targets and functions */
+    GHashTable *functions;      /* the project's own commands, in lower case */
+    bool needs_all;             /* a parent loops over the days' targets */
 } CmakeProject;
 
 /* `top` has a CMakeLists.txt. */

@@ -22,15 +22,22 @@ static CmakeCommand *command_new(const GMatchInfo *found) {
     g_autofree char *name = g_match_info_fetch(found, 2), *all = g_match_info_fetch(found, 3);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autoptr(GMatchInfo) match = NULL;
-    text_regex(&argument, "(?s)" COMMENT "(*SKIP)(*FAIL)|"
-                          "(?|\"((?:[^\"\\\\]++|\\\\.)*+)\"|([^\\s()#]+)|^\\(()\\s*\\))");
+    text_regex(&argument,
+               "(?s)" COMMENT "(*SKIP)(*FAIL)|"
+               "(?|\"((?:[^\"\\\\]++|\\\\.)*+)\"|([^\\s()#]+)|^\\(()(?:\\s|" COMMENT ")*+\\))");
     for (g_regex_match(argument, all, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *word = g_match_info_fetch(match, 1);
-        g_strv_builder_add(words, word);
+        g_auto(GStrv) items = g_strsplit(word, ";", -1);
+        g_strv_builder_addv(words, *items ? (const char **)items : (const char *[]){"", NULL});
     }
-    CmakeCommand command = {g_match_info_fetch(found, 1), g_ascii_strdown(name, -1),
-                            g_strv_builder_end(words)};
+    CmakeCommand command = {.text = g_match_info_fetch(found, 1),
+                            .name = g_ascii_strdown(name, -1),
+                            .words = g_strv_builder_end(words)};
+    command.defines = cmake_is(&command, "add_library cuda_add_library add_executable "
+                                         "cuda_add_executable function macro project");
+    command.adjusts = g_str_has_prefix(command.name, "target_") ||
+                      cmake_is(&command, "set_target_properties add_dependencies add_test");
     return g_memdup2(&command, sizeof command);
 }
 
@@ -67,31 +74,30 @@ const GPtrArray *cmake_commands(Node *file) {
     return remembered(file, split);
 }
 
-bool cmake_defines(const CmakeCommand *command) {
-    return cmake_is(command, "add_library cuda_add_library add_executable cuda_add_executable "
-                             "function macro project") &&
-           !strchr(*command->words, '$');
-}
-
-static GPtrArray *list_definitions(Node *folder) {
-    GPtrArray *definitions = g_ptr_array_new();
+static GPtrArray *gather(Node *folder) {
+    GPtrArray *commands = g_ptr_array_new();
     if (!cmake_lists(folder))
-        return definitions;
-    EACH (CmakeCommand, command, cmake_commands(cmake_lists(folder)))
-        if (cmake_defines(command))
-            g_ptr_array_add(definitions, command);
+        return commands;
+    g_ptr_array_extend(commands, (GPtrArray *)cmake_commands(cmake_lists(folder)), NULL, NULL);
     EACH (Node, child, node_children(folder))
         if (child->folder)
-            g_ptr_array_extend(definitions, (GPtrArray *)cmake_definitions(child), NULL, NULL);
-    return definitions;
+            g_ptr_array_extend(commands, (GPtrArray *)cmake_commands_below(child), NULL, NULL);
+    return commands;
 }
 
-const GPtrArray *cmake_definitions(Node *folder) {
-    return remembered(folder, list_definitions);
+const GPtrArray *cmake_commands_below(Node *folder) {
+    return remembered(folder, gather);
 }
 
 bool cmake_is(const CmakeCommand *command, const char *names) {
     return word_listed(names, command->name);
+}
+
+char *cmake_name_in(const char *word) {
+    static GRegex *expression;
+    char *name =
+        strchr(word, '<') ? text_capture(&expression, "\\$<TARGET_\\w+:([^<>,]+)", word) : NULL;
+    return name ? name : g_strdup(word);
 }
 
 Node *cmake_lists(Node *folder) {

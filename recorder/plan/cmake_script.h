@@ -6,21 +6,24 @@
 #include "lesson/tree.h"
 
 typedef struct {
-    char *text;  /* as it is written */
-    char *name;  /* in lower case */
-    GStrv words; /* its arguments, without quotes; at least one, which may be "" */
+    char *text;   /* as it is written */
+    char *name;   /* in lower case */
+    GStrv words;  /* its arguments and their list items, without quotes; at least one, maybe "" */
+    bool defines; /* its first word names a new target, function or project */
+    bool adjusts; /* it changes or tests a target that another command made */
 } CmakeCommand;
 
 /* The file's CmakeCommands, which its tree owns; none where its parentheses don't close. */
 const GPtrArray *cmake_commands(Node *file);
 
-/* Whether its first word is the plain name of a new target, function or project; */
-bool cmake_defines(const CmakeCommand *command);
-/* and all such commands in the CMakeLists.txt of a folder and of those below it. */
-const GPtrArray *cmake_definitions(Node *folder);
+/* The commands of the CMakeLists.txt in a folder, and of those below it. The tree owns them. */
+const GPtrArray *cmake_commands_below(Node *folder);
 
 /* Whether it has one of these names, which are separated by spaces. */
 bool cmake_is(const CmakeCommand *command, const char *names);
+
+/* The word, or "scan" for one that has "$<TARGET_FILE:scan>". The caller frees it. */
+char *cmake_name_in(const char *word);
 
 /* The folder's CMakeLists.txt, or NULL. */
 Node *cmake_lists(Node *folder);

@@ -110,6 +110,38 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     shows a "the project in .. can't be configured"
 }
 
+@test "a parent that breaks is drift, even if the day's own project builds" {
+    project . 'add_subdirectory(a)'
+    project a 'add_executable(a main.cpp)'
+    program a/main.cpp 'puts("fine");'
+    on_gpu 0
+    echo 'set(N' >>CMakeLists.txt
+    on_gpu 1
+    holds '.lessons[0].drift[0] | .kind == "build" and (.summary | contains("configured"))'
+}
+
+@test "a parent may loop over the days' targets" {
+    project . 'add_subdirectory(a)' 'add_subdirectory(b)' 'foreach(day a b)' \
+        'target_compile_definitions(${day} PRIVATE N=7)' 'endforeach()'
+    for day in a b; do
+        put $day/CMakeLists.txt "add_executable($day main.cpp)"
+        program $day/main.cpp 'return N != 7;'
+    done
+    on_gpu 0
+    holds '[.lessons[].status] == ["passed", "passed"]'
+}
+
+@test "a new header that hides another is compiled in" {
+    project a 'add_executable(a main.cpp)' 'include_directories(../tuned ../common)'
+    put common/n.h '#define N 1'
+    put tuned/other.h ''
+    program a/main.cpp 'printf("n is %d\n", N);' '#include "n.h"'
+    on_gpu 0
+    put tuned/n.h '#define N 2'
+    on_gpu 1
+    holds '.lessons[0].drift[0].summary | contains("1 -> 2")'
+}
+
 @test "a step that fails after linking is the reason" {
     project a 'add_executable(a main.cpp)' \
         'add_custom_command(TARGET a POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy gone.txt here.txt)'
@@ -157,6 +189,35 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     shows a '    got 4'
     sed -i 's/got %s/has %s/' a/main.cpp
     on_gpu 4
+}
+
+@test "a crash fails whatever a test expects, and an expression may span lines" {
+    judged() {
+        project a 'add_executable(a main.cpp)' 'enable_testing()' 'add_test(t a)' \
+            "set_tests_properties(t PROPERTIES $1)"
+        program a/main.cpp "puts(\"sum 5\"); fflush(stdout); $2"
+        run --separate-stderr "$GPUREC" run --json --no-trace --no-sanitize
+        holds ".lessons[0].status == \"$3\""
+    }
+    judged 'PASS_REGULAR_EXPRESSION "sum 5\n"' '' passed
+    judged 'PASS_REGULAR_EXPRESSION "sum 4\n"' '' failed
+    judged 'FAIL_REGULAR_EXPRESSION "sum 4\n"' '' passed
+    judged 'PASS_REGULAR_EXPRESSION sum' 'abort();' failed
+    judged 'WILL_FAIL ON' 'abort();' failed
+    judged 'SKIP_RETURN_CODE 77' 'return 77;' skipped
+}
+
+@test "a pipe, or a check of what the program wrote, is a test of that program" {
+    put a/golden.txt 42
+    for test in 'sh -c "$<TARGET_FILE:a> | grep 42"' \
+        '${CMAKE_COMMAND} -E compare_files sum.txt ${CMAKE_SOURCE_DIR}/golden.txt'; do
+        project a 'add_executable(a main.cpp)' 'enable_testing()' "add_test(NAME t COMMAND $test)"
+        program a/main.cpp 'puts(SUM); fputs(SUM "\n", fopen("sum.txt", "w"));' '#define SUM "41"'
+        on_gpu 4
+        sed -i s/41/42/ a/main.cpp
+        run --separate-stderr "$GPUREC" run --json --no-trace --no-sanitize
+        holds '.lessons[0].status == "passed"'
+    done
 }
 
 @test "a test may run the program through a script that checks it" {

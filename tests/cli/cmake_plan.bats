@@ -137,6 +137,52 @@ common/inc/a.h common/src/a.cu data/in.png day1/CMakeLists.txt day1/main.cu"
     has_files day1 'CMakeLists.txt README.md day1/CMakeLists.txt day1/main.cu day2/CMakeLists.txt'
 }
 
+@test "a library that nothing links is a lesson, and a program with no CUDA is listed" {
+    day a 'add_library(spare spare.cu)' 'add_library(linked linked.cu)' 'target_link_libraries(a linked)' \
+        'add_executable(ref ref.cpp)'
+    put a/spare.cu '__global__ void k() {}'
+    put a/linked.cu '__global__ void l() {}'
+    put a/ref.cpp "$MAIN"
+    plan 0
+    holds '[.lessons[].name] == ["a", "a/spare"] and [.left_out[].path] == ["a/ref.cpp"]'
+}
+
+@test "a list or a glob with no extension leads to a source" {
+    for sources in 'set(S "x.cu;main.cu")' 'file(GLOB_RECURSE S *)'; do
+        put a/CMakeLists.txt "${PROJECT[@]}" "$sources" 'add_executable(a ${S})'
+        put a/main.cu "$MAIN"
+        plan 0
+        holds '.lessons[0].recipe.build[0][0] == "cmake"'
+    done
+}
+
+@test "another folder goes along if it tests, adjusts or serves the lesson's target" {
+    put CMakeLists.txt "${PROJECT[@]}" 'function(part n)' 'add_library(${n} ${ARGN})' 'endfunction()' \
+        'add_subdirectory(a)' 'add_subdirectory(b)'
+    day a 'target_link_libraries(a util)' 'add_custom_command(OUTPUT t.h COMMAND $<TARGET_FILE:gen>)'
+    for line in 'add_test(NAME t COMMAND a 4)' 'target_compile_definitions(a PRIVATE N)' 'part(util u.cu)'; do
+        day b "$line"
+        has_files a 'CMakeLists.txt a/CMakeLists.txt a/main.cu b/CMakeLists.txt'
+    done
+    day b 'add_test(NAME a COMMAND b)' 'target_link_libraries(b util)'
+    has_files a 'CMakeLists.txt a/CMakeLists.txt a/main.cu'
+    day b 'add_executable(gen gen.cpp)'
+    put b/gen.cpp "$MAIN"
+    has_files a 'CMakeLists.txt a/CMakeLists.txt a/main.cu b/CMakeLists.txt b/gen.cpp'
+}
+
+@test "paths in variables, globs, templates and definitions are followed" {
+    put CMakeLists.txt "${PROJECT[@]}" 'set(LIB ${CMAKE_SOURCE_DIR}/deep/lib)' 'add_subdirectory(${LIB} lib)' \
+        'file(GLOB modules cmake/*.cmake)' 'add_subdirectory(a)'
+    put cmake/flags.cmake 'configure_file(k.h.in k.h)'
+    put k.h.in '#include "inc/n.h"'
+    put deep/lib/CMakeLists.txt 'add_compile_definitions(DATA="${CMAKE_SOURCE_DIR}/data")'
+    for file in inc/n.h data/1.txt cases/big; do put $file ''; done
+    day a 'file(GLOB cases ../cases/*)'
+    has_files a "CMakeLists.txt a/CMakeLists.txt a/main.cu cases/big cmake/flags.cmake data/1.txt \
+deep/lib/CMakeLists.txt inc/n.h k.h.in"
+}
+
 @test "line endings and a BOM in CMake files change no identity" {
     put CMakeLists.txt "${PROJECT[@]}" 'add_subdirectory(day1)'
     day day1

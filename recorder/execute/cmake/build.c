@@ -275,8 +275,11 @@ static bool choose_run(const Attempt *attempt, const CmakeTarget *target, GError
         : cmake_product_looks_from(workspace, attempt->recipe, beside)         ? beside
         : cmake_product_looks_from(workspace, attempt->recipe, attempt->build) ? attempt->build
                                                                                : NULL;
-    CtestPlaces places = {workspace->tree, workspace->folder, target->program,
+    CtestPlaces places = {workspace->tree,
+                          workspace->folder,
+                          target->program,
                           home ? NULL : target->folder,
+                          target->unrelated->len ? NULL : target->folder,
                           strstr(text, "_discover_tests") || strstr(text, "gtest_add_tests")};
     if (attempt->recipe->cmake->default_run && !list_tests(attempt, target, &places, error))
         return false;
@@ -327,9 +330,10 @@ static bool try_project(Attempt *attempt, const char *tree, Outcome *refusal, bo
     if (!target)
         configure_again(attempt);
     if (target && refusal->output)
-        g_string_printf(steps->log,
-                        "gpurec: the project in %s can't be configured, so that in %s builds it\n",
-                        ((char **)steps->commands->pdata[0])[2], attempt->project);
+        g_string_printf(
+            steps->log,
+            "gpurec: warning: the project in %s can't be configured, so that in %s builds it\n",
+            ((char **)steps->commands->pdata[0])[2], attempt->project);
     return !target || build_target(attempt, target, tree, error);
 }
 

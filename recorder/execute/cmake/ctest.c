@@ -24,7 +24,8 @@ static char *portable(const char *word, const char *directory, const CtestPlaces
         g_autofree char *absolute = g_strndup(path, length);
         g_autofree char *relative = files_relative_path(absolute, directory);
         /* A bare name would be looked for in PATH. */
-        bool started = g_str_equal(absolute, places->program) && !strchr(relative, '/');
+        bool started = g_str_has_prefix(absolute, places->program) &&
+                       strcspn(relative, "/") >= strcspn(relative, " ");
         g_string_append_printf(result, "%.*s%s%s%s", (int)(path - word), word, started ? "./" : "",
                                relative, g_str_has_suffix(absolute, "/") ? "/" : "");
         word = path + length;
@@ -86,50 +87,62 @@ GStrv ctest_command_in(const char *directory, const CtestPlaces *places) {
     return command_of(NULL, directory, places);
 }
 
+/* CTest's expressions are Perl's in all that they have, and match across lines. */
 static char *search_for(const json_t *expressions) {
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "grep", "-Eqz", NULL);
+    g_autoptr(GString) any = g_string_new("(?s)");
     for (size_t i = 0; i < json_array_size(expressions); i++)
-        g_strv_builder_add_many(words, "-e", json_string_value(json_array_get(expressions, i)),
-                                NULL);
-    g_auto(GStrv) command = g_strv_builder_end(words);
-    g_autofree char *typed = text_command((const char *const *)command);
-    return g_strconcat("printf %s \"$out\" | ", typed, NULL);
+        g_string_append_printf(any, "%s%s", i ? "|" : "",
+                               json_string_value(json_array_get(expressions, i)));
+    g_string_replace(any, "\n", "\\n", 0);
+    g_autofree char *typed = text_command((const char *[]){"grep", "-Pqz", any->str, NULL});
+    return g_strconcat("printf '%s\\n' \"$out\" | ", typed, NULL);
 }
 
-/* A line for sh that succeeds where CTest would pass the test. */
+/* A line for sh that succeeds where CTest would pass the test. A crash never passes. */
 static char *line_of(const json_t *test, char **command) {
     const json_t *pass = property(test, "PASS_REGULAR_EXPRESSION"),
-                 *fail = property(test, "FAIL_REGULAR_EXPRESSION");
-    const char *negation = json_is_true(property(test, "WILL_FAIL")) ? "! " : "";
+                 *fail = property(test, "FAIL_REGULAR_EXPRESSION"),
+                 *skip = property(test, "SKIP_RETURN_CODE");
+    bool negated = json_is_true(property(test, "WILL_FAIL"));
     g_autofree char *typed = text_command((const char *const *)command);
-    if (!pass && !fail)
-        return g_strconcat(negation, typed, NULL);
+    if (!pass && !fail && !skip && !negated)
+        return g_steal_pointer(&typed);
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, "{ out=$(%s 2>&1); code=$?; printf '%%s\\n' \"$out\"; ", typed);
+    if (skip)
+        g_string_append_printf(
+            line, "[ $code = %d ] && echo \"Skipped: CTest skips at exit code $code\" || ",
+            (int)json_integer_value(skip));
     g_autofree char *passes = pass ? search_for(pass) : g_strdup("[ $code = 0 ]");
     g_autofree char *fails = fail ? search_for(fail) : NULL;
-    return g_strdup_printf("%s{ out=$(%s 2>&1); code=$?; printf '%%s\\n' \"$out\"; %s%s%s; }",
-                           negation, typed, passes, fail ? " && ! " : "", fail ? fails : "");
+    g_string_append_printf(line, "{ [ $code -le 128 ] || exit $code; %s{ %s%s%s; }; }; }",
+                           negated ? "! " : "", passes, fail ? " && ! " : "", fail ? fails : "");
+    return g_string_free(line, FALSE);
 }
 
-/* Itself, or through a script. Not under a profiler or a sanitizer, which would displace the
- * tracer. */
-static bool runs_program(const json_t *test, const CtestPlaces *places) {
+typedef enum { TEST_OTHER, TEST_RUNS_PROGRAM, TEST_CHECKS_AFTER } TestRole;
+
+/* A profiler or a sanitizer would displace the tracer. A test that names no program, such as a
+ * comparison of files, is this one's where its project builds no other. */
+static TestRole role_of(const json_t *test, const char *directory, const CtestPlaces *places) {
     static GRegex *tools;
     const json_t *command = json_object_get(test, "command");
-    if (json_is_true(property(test, "DISABLED")))
-        return false;
+    if (!command || json_is_true(property(test, "DISABLED")))
+        return TEST_OTHER;
+    g_autofree char *in_script = g_strconcat(places->program, " ", NULL);
     for (size_t i = 0; i < json_array_size(command); i++) {
         const char *word = json_string_value(json_array_get(command, i));
         g_autofree char *path = g_canonicalize_filename(word, places->folder);
-        if (g_str_has_suffix(path, places->program))
-            return true;
-        if (g_regex_match(
-                text_regex(&tools,
-                           "(^|/)(compute-sanitizer|cuda-memcheck|nsys|ncu|nvprof|valgrind)$"),
-                word, 0, NULL))
-            break;
+        if (g_str_has_suffix(path, places->program) || strstr(word, in_script))
+            return TEST_RUNS_PROGRAM;
+        if (text_matches(&tools, "(^|/)(compute-sanitizer|cuda-memcheck|nsys|ncu|nvprof|valgrind)$",
+                         word))
+            return TEST_OTHER;
     }
-    return false;
+    return places->sole &&
+                   (g_str_equal(directory, places->sole) || g_str_equal(directory, places->folder))
+               ? TEST_CHECKS_AFTER
+               : TEST_OTHER;
 }
 
 static bool is_plain(char **command, const char *directory, const CtestPlaces *places) {
@@ -140,13 +153,16 @@ static bool is_plain(char **command, const char *directory, const CtestPlaces *p
 bool ctest_command(const json_t *listing, const CtestPlaces *places, GStrv *run) {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) last = NULL;
+    bool is_run = false;
     const json_t *tests = json_object_get(listing, "tests");
     for (size_t i = 0; i < json_array_size(tests); i++) {
         const json_t *test = json_array_get(tests, i);
         const char *stated = json_string_value(property(test, "WORKING_DIRECTORY"));
-        if (!runs_program(test, places))
-            continue;
         g_autofree char *directory = g_canonicalize_filename(stated ? stated : ".", places->folder);
+        TestRole role = role_of(test, directory, places);
+        if (role == TEST_OTHER)
+            continue;
+        is_run |= role == TEST_RUNS_PROGRAM;
         g_strfreev(last);
         last = command_of(test, directory, places);
         g_autofree char *line = line_of(test, last);
@@ -155,6 +171,10 @@ bool ctest_command(const json_t *listing, const CtestPlaces *places, GStrv *run)
     }
     if (!last)
         return false;
+    if (!is_run) {
+        g_auto(GStrv) plain = ctest_command_in(places->sole, places);
+        g_ptr_array_insert(lines, 0, text_command((const char *const *)plain));
+    }
     g_ptr_array_add(lines, NULL);
     g_autofree char *script = g_strjoinv(" && ", (char **)lines->pdata);
     g_autofree char *typed = text_command((const char *const *)last);

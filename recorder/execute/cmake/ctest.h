@@ -12,6 +12,7 @@ typedef struct {
     const char *folder;  /* where the lesson's command starts */
     const char *program; /* the target's file */
     const char *home;    /* a working directory that `folder` can stand in for, or NULL */
+    const char *sole;    /* its build folder, where the project has no other target; else NULL */
     bool discovers;      /* the project makes a test of each of GoogleTest's or Catch2's cases */
 } CtestPlaces;
 

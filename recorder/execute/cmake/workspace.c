@@ -65,7 +65,7 @@ static bool hides_dependencies(const Recipe *recipe) {
 }
 
 char *cmake_workspace_key(const Builder *builder, const Recipe *recipe) {
-    static GRegex *compiled;
+    static GRegex *compiled, *header;
     g_autofree char *surroundings = cmake_surroundings(builder);
     g_autofree char *commands = commands_text(recipe->build);
     g_autofree char *support = embedded_digest((const char *[]){STEPS_SUPPORT, NULL});
@@ -75,10 +75,13 @@ char *cmake_workspace_key(const Builder *builder, const Recipe *recipe) {
                     builder->inspected, surroundings);
     g_string_append(inputs, cmake_generator());
     bool every_file = hides_dependencies(recipe);
-    EACH (const SourceFile, file, recipe->files)
-        if (every_file || !g_regex_match(text_regex(&compiled, "\\.(cuh?|[ch](pp|xx)?|cc|hh|inl)$"),
-                                         file->path, 0, NULL))
+    EACH (const SourceFile, file, recipe->files) {
+        if (every_file || !text_matches(&compiled, "\\.(cuh?|[ch](pp|xx)?|cc|hh|inl)$", file->path))
             g_string_append_printf(inputs, "\n%s %s", file->hash, file->path);
+        else if (text_matches(&header, "\\.(cuh|h\\w*)$",
+                              file->path)) /* a new one may hide another */
+            g_string_append_printf(inputs, "\n%s", file->path);
+    }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, inputs->str, (gssize)inputs->len);
 }
 
