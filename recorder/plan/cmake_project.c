@@ -65,6 +65,11 @@ static bool defines(const CmakeProject *project, const CmakeCommand *command) {
            !strchr(*command->words, '$');
 }
 
+static void add_folder(CmakeProject *project, Node *folder) {
+    if (!g_ptr_array_find(project->folders, folder, NULL))
+        g_ptr_array_add(project->folders, folder);
+}
+
 static void add_script(CmakeProject *project, Node *file, Node *folder);
 
 static void add_modules(CmakeProject *project, const Script *script, const char *glob) {
@@ -90,7 +95,7 @@ static void note_command(CmakeProject *project, const Script *script, const Cmak
             continue; /* a list of the days */
         g_hash_table_add(project->used, cmake_name_in(*word));
         if (is_folder)
-            g_ptr_array_add(project->folders, node);
+            add_folder(project, node);
         else if (node && node_has_extension(node, "cmake"))
             add_script(project, node, script->folder);
         else if (g_str_has_suffix(*word, "/*.cmake"))
@@ -103,11 +108,13 @@ static bool loops_over_targets(const GPtrArray *commands) {
     bool adjusts = false, makes = false;
     int in_function = 0;
     EACH (const CmakeCommand, command, commands) {
-        bool is_test = cmake_is(command, "add_test");
+        /* A test's target is its command. */
+        guint target =
+            cmake_is(command, "add_test") ? (g_str_equal(*command->words, "NAME") ? 3 : 1) : 0;
         in_function +=
             cmake_is(command, "function macro") - cmake_is(command, "endfunction endmacro");
-        adjusts |= command->adjusts && !in_function &&
-                   strchr(is_test ? command->text : *command->words, '$');
+        adjusts |= command->adjusts && !in_function && target < g_strv_length(command->words) &&
+                   !cmake_path_is_certain(command->words[target]);
         makes |= command->defines && strchr(*command->words, '$');
     }
     return adjusts && !makes;
@@ -120,16 +127,16 @@ static void add_script(CmakeProject *project, Node *file, Node *folder) {
     Script script = {file, folder,
                      !node_is_within(folder, site->folder) ||
                          (!site->alone && folder == tree_root(folder->tree)),
-                     cmake_commands(file)};
+                     .commands = cmake_commands(file)};
+    script.loops = script.shared && loops_over_targets(script.commands);
     g_ptr_array_add(project->scripts, g_memdup2(&script, sizeof script));
-    g_ptr_array_add(project->folders, folder);
+    add_folder(project, folder);
     EACH (const CmakeCommand, command, script.commands) {
         if (cmake_is(command, "include find_package"))
             add_script(project, find_module(project, &script, command), folder);
         if (!cmake_is(command, "add_subdirectory install message"))
             note_command(project, &script, command);
     }
-    project->needs_all |= script.shared && loops_over_targets(script.commands);
 }
 
 static bool defines_in(const GPtrArray *commands, const char *name) {
@@ -169,7 +176,7 @@ static bool is_needed(const CmakeProject *project, Node *folder) {
                 (strstr(command->text, "CACHE") || strstr(command->text, "PARENT_SCOPE"));
     }
     /* One with no program may compute its library's name, or set variables for the days. */
-    return project->needs_all || ((sets || !library) && !folder_holds_program(folder));
+    return (sets || !library) && !folder_holds_program(folder);
 }
 
 static bool is_vendored(const CmakeProject *project, Node *folder) {
@@ -179,29 +186,29 @@ static bool is_vendored(const CmakeProject *project, Node *folder) {
             node_find_file(folder, "LICENSE"));
 }
 
-static void enter_if_needed(CmakeProject *project, Node *folder) {
+static void enter_if_needed(CmakeProject *project, const Script *parent, Node *folder) {
     if (!folder || !folder->folder || !cmake_lists(folder) || cmake_project_enters(project, folder))
         return;
     if (is_vendored(project, folder))
         g_ptr_array_add(project->vendored, folder);
-    else if (is_needed(project, folder))
+    else if (parent->loops || is_needed(project, folder))
         add_script(project, cmake_lists(folder), folder);
 }
 
 static void enter_subdirectory(CmakeProject *project, const Script *script, const char *word) {
     Node *named = cmake_project_find(project, script, word);
-    enter_if_needed(project, named);
+    enter_if_needed(project, script, named);
     if (named || !strchr(word, '$'))
         return;
     /* Only CMake knows the folder: it may be any on the way to the lesson, any child, or one in a
      * variable. */
     for (Node *on_way = project->main->parent; on_way && node_is_within(on_way, script->folder);
          on_way = on_way->parent)
-        enter_if_needed(project, on_way);
+        enter_if_needed(project, script, on_way);
     EACH (Node, child, node_children(script->folder))
-        enter_if_needed(project, child);
+        enter_if_needed(project, script, child);
     for (guint i = 0; i < project->folders->len; i++)
-        enter_if_needed(project, project->folders->pdata[i]);
+        enter_if_needed(project, script, project->folders->pdata[i]);
 }
 
 CmakeProject *cmake_project_read(Plan *plan, Node *top) {
@@ -213,8 +220,7 @@ CmakeProject *cmake_project_read(Plan *plan, Node *top) {
                               g_ptr_array_new(),
                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                               g_hash_table_new(g_str_hash, g_str_equal),
-                              g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                              false};
+                              g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     add_script(project, cmake_lists(top), top);
     /* A day may use what an earlier subdirectory defines, so go round until none is added. */
     for (guint known = 0; known < project->scripts->len;) {

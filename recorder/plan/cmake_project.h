@@ -15,6 +15,7 @@ typedef struct {
     Node *file;
     Node *folder; /* where its relative paths start */
     bool shared;  /* other days use it too */
+    bool loops;   /* over the days' targets, so it needs each of its subdirectories */
     const GPtrArray *commands;
 } Script;
 
@@ -26,7 +27,6 @@ typedef struct {
     GPtrArray *vendored; /* Node: folders of other people's code, which are not read */
     GHashTable *used, *defined; /* names, such as those of targets and functions */
     GHashTable *functions;      /* the project's own commands, in lower case */
-    bool needs_all;             /* a parent loops over the days' targets */
 } CmakeProject;
 
 /* `top` has a CMakeLists.txt. */

@@ -404,6 +404,7 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     put 'a b/CMakeLists.txt' 'cmake_minimum_required(VERSION 3.20)' 'set(CMAKE_CUDA_ARCHITECTURES 35)' \
         'set(CMAKE_CUDA_COMPILER /usr/local/cuda-10.2/bin/nvcc)' 'project(a CUDA CXX)' \
         'add_library(k k.cu)' 'set_property(TARGET k PROPERTY CUDA_ARCHITECTURES native)' \
+        'find_library(DEVICE_RUNTIME cudadevrt REQUIRED)' \
         'add_executable(a main.cu)' 'target_link_libraries(a k)' 'add_library(hopper hopper.cu)' \
         'target_compile_options(hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a)' 'add_dependencies(a hopper)'
     put 'a b/hopper.cu' '#if defined __CUDA_ARCH__ && !defined __CUDA_ARCH_FEAT_SM90_ALL' '#error only for sm_90a' '#endif'

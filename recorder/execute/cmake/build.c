@@ -137,6 +137,7 @@ static GStrv configure_command(const Attempt *attempt, const char *main) {
                     *links = list_link_flags(attempt->flags);
     g_autofree char *nvcc = realpath(builder->nvcc, NULL);
     g_autofree char *toolkit = g_canonicalize_filename("../..", nvcc ? nvcc : builder->nvcc);
+    g_autofree char *libraries = g_strdup_printf("%s/lib64;%s/lib", toolkit, toolkit);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add_many(argv, "cmake", "-S", attempt->source, "-B", attempt->build, "-G",
                             cmake_generator(), NULL);
@@ -144,6 +145,7 @@ static GStrv configure_command(const Attempt *attempt, const char *main) {
     define(argv, "CMAKE_PROJECT_INCLUDE", after);
     define(argv, "CMAKE_CUDA_ARCHITECTURES", architecture);
     define(argv, "CUDA_TOOLKIT_ROOT_DIR", toolkit);
+    define(argv, "CMAKE_LIBRARY_PATH", libraries); /* as nvcc would find them */
     define(argv, "CMAKE_POLICY_VERSION_MINIMUM", "3.5"); /* CMake 4 refuses older projects */
     define(argv, "CMAKE_BUILD_RPATH_USE_ORIGIN", "ON");
     /* Otherwise linking a test would run it, where there may be no driver. */
