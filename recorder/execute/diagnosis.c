@@ -20,7 +20,9 @@ static const struct {
     {"set to NOTFOUND\\.\\n.*\\n(\\w+)", "CMake can't find \\1",
      "install the library, or add its folder to CMAKE_PREFIX_PATH"},
     {"Cannot find source file:\\s+(.+)", "CMake names \\1, which is missing", NULL},
-    {"CMake Error.*\\n +(.+)\\n(?:\\n? +(?:\\S*/tree/)?(.+))?", "CMake: \\1 \\2", NULL},
+    /* FindCUDA says "Error generating" after the compiler's own error. */
+    {"CMake Error.*\\n ++(?!Error generating)(.+)\\n(?:\\n? +(?:\\S*/tree/)?(.+))?",
+     "CMake: \\1 \\2", NULL},
     {"Unsupported gpu architecture '(\\w+)'", "this toolkit has no target \\1",
      "build with -arch=native, or choose another toolkit with --nvcc"},
     {"unsupported (GNU|clang) version", "the host compiler is too new for this toolkit",

@@ -257,6 +257,18 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
     run -1 grep -r "$BATS_TEST_TMPDIR" a/evidence
 }
 
+@test "FetchContent takes Catch2 from the system too" {
+    pkg-config --exists 'catch2 < 3' || skip_for_package catch2
+    project a 'include(FetchContent)' 'enable_testing()' \
+        "FetchContent_Declare(Catch2 GIT_REPOSITORY file:///nowhere GIT_TAG v$(pkg-config --modversion catch2))" \
+        'FetchContent_MakeAvailable(Catch2)' 'add_executable(t t.cpp)' 'target_link_libraries(t Catch2::Catch2)' \
+        'include(Catch)' 'catch_discover_tests(t)'
+    put a/t.cpp "$CUDA" '#define CATCH_CONFIG_MAIN' '#include <catch2/catch.hpp>' \
+        'TEST_CASE("empty") {}' 'TEST_CASE("adds up") { REQUIRE(1 + 1 == 3); }'
+    on_gpu 4
+    holds '.lessons[0].reason | endswith("the failing case is adds up")'
+}
+
 @test "a day may count on an earlier one to have fetched GoogleTest" {
     need_gtest
     project . 'add_subdirectory(a)' 'add_subdirectory(b)'

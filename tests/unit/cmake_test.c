@@ -14,7 +14,7 @@ static void check_tests(const char *tests, bool discovers, const char *expected)
     json_auto_t *listing = json_loads(text, 0, NULL);
     g_assert_nonnull(listing);
     CtestPlaces places = {"/t", "/t/day", "/t/cmake-build/day/scan", "/t/cmake-build/day",
-                          discovers};
+                          NULL, discovers};
     g_auto(GStrv) run = NULL;
     bool tested = ctest_command(listing, &places, &run);
     g_autofree char *typed = run ? text_command((const char *const *)run) : g_strdup("");
@@ -89,6 +89,18 @@ static void test_only_the_cards_target_is_built(void) {
         true, NULL);
 }
 
+static void test_whole_cause(void) {
+    static const char *const cases[][2] = {
+        {"CMake Error at CMakeLists.txt:3 (file):\n  file STRINGS file\n  \"lib/VERSION\" cannot be read.\n",
+         "CMake: file STRINGS file \"lib/VERSION\" cannot be read."},
+        {"k.cu(9): error: expected a \";\"\nCMake Error at k.cu.o.cmake:280 (message):\n  Error generating k.cu.o\n",
+         "expected a \";\""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Diagnosis) diagnosis = diagnose_build(cases[i][0]);
+        g_assert_cmpstr(diagnosis->cause, ==, cases[i][1]);
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cmake/discovered-cases-are-one-run", test_discovered_cases_are_one_run);
@@ -97,5 +109,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/cmake/a-failed-download-is-named", test_a_failed_download_is_named);
     g_test_add_func("/cmake/relative-paths", test_relative_paths);
     g_test_add_func("/cmake/only-the-cards-target-is-built", test_only_the_cards_target_is_built);
+    g_test_add_func("/cmake/whole-cause", test_whole_cause);
     return g_test_run();
 }

@@ -145,7 +145,7 @@ static GStrv configure_command(const Attempt *attempt, const char *main) {
     define(argv, "CMAKE_PROJECT_INCLUDE", after);
     define(argv, "CMAKE_CUDA_ARCHITECTURES", architecture);
     define(argv, "CUDA_TOOLKIT_ROOT_DIR", toolkit);
-    define(argv, "CMAKE_LIBRARY_PATH", libraries); /* as nvcc would find them */
+    define(argv, "CMAKE_LIBRARY_PATH", libraries);       /* as nvcc would find them */
     define(argv, "CMAKE_POLICY_VERSION_MINIMUM", "3.5"); /* CMake 4 refuses older projects */
     define(argv, "CMAKE_BUILD_RPATH_USE_ORIGIN", "ON");
     /* Otherwise linking a test would run it, where there may be no driver. */
