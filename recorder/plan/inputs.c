@@ -94,16 +94,17 @@ static void choose_named_by(Selection *selection, const GPtrArray *commands, boo
     }
 }
 
-/* Adds the commands of these settings and of those within, with each input as a command too. */
-static void add_stated_runs(GPtrArray *runs, json_t *settings) {
+/* Adds the commands of these settings and of those within. An input or a variable may name a file
+ * as a command does, so each is added as one. */
+static void add_stated_runs(GPtrArray *runs, json_t *settings, bool is_env) {
     const char *key;
     json_t *value;
     json_object_foreach (settings, key, value) {
         if (json_is_object(value))
-            add_stated_runs(runs, value);
-        else if (g_str_equal(key, "run"))
+            add_stated_runs(runs, value, g_str_equal(key, "env"));
+        else if (g_str_equal(key, "run") && json_is_array(value))
             g_ptr_array_add(runs, settings_strings(value));
-        else if (g_str_equal(key, "stdin") && json_is_string(value))
+        else if ((is_env || g_str_equal(key, "stdin")) && json_is_string(value))
             g_ptr_array_add(runs, g_strdupv((char *[]){(char *)json_string_value(value), NULL}));
     }
 }
@@ -112,7 +113,7 @@ static void choose_named_by_commands(Selection *selection) {
     Plan *plan = selection->plan;
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_ptr_array_add(runs, g_strdupv(plan->run));
-    add_stated_runs(runs, plan->lesson->settings->document);
+    add_stated_runs(runs, plan->lesson->settings->document, false);
     choose_named_by(selection, runs, plan->build->len == 0);
     choose_named_by(selection, plan->build, false);
 }

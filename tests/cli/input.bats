@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What a run is given beside its arguments: "env" and "stdin".
+# shellcheck disable=SC2016
 
 load helpers
 load fake_driver
@@ -37,6 +38,14 @@ program() {
     grep -qF 'sh play.sh < ../numbers' a/evidence/*
     echo "two" >numbers
     night 1
+}
+
+@test "a file that a variable names goes along from outside the folder" {
+    mkdir data
+    echo 8 >data/n.txt
+    script_lesson a 'grep -qx 8 "$IN"' '"env": {"IN": "../data/n.txt"}'
+    night 0
+    holds '.lessons[0].status == "passed"'
 }
 
 @test "why runs the baseline with the variables that it had" {
