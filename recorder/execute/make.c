@@ -1,5 +1,6 @@
 #include "execute/make.h"
 
+#include "base/each.h"
 #include "base/text.h"
 #include "execute/cmake/launcher.h"
 
@@ -38,7 +39,9 @@ char *make_prepare(Steps *steps, const Builder *builder, const Recipe *recipe, c
     steps->environment = launcher_settings(steps->environment, &launching, flags, cuts, NULL);
 
     /* The next command may copy or move the program to the name that is run. */
-    char **next = recipe->build->len > 1 ? recipe->build->pdata[1] : NULL;
+    char **next = NULL;
+    EACH (char *, later, recipe->build)
+        next = next || g_str_equal(*later, "make") ? next : later;
     g_autofree char *run = text_command((const char *const *)recipe->run);
     g_autofree char *names = g_strdup_printf(" %s %s ", run, next && next[1] ? next[1] : "");
     steps_set_variable(steps, "GPUREC_RUN", names);

@@ -18,6 +18,11 @@ static bool has_path(GPtrArray *paths, const char *path) {
     return g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL);
 }
 
+/* For the default goal if `goal` is NULL. */
+static const MakeAnswer *ask(Node *makefile, char *goal) {
+    return make_ask(makefile, (char *[]){goal, NULL});
+}
+
 static bool is_wanted(const Plan *plan, const MakeStep *link) {
     g_autofree char *name =
         g_path_get_basename(plan->run && strchr(*plan->run, '/') ? *plan->run : plan->output);
@@ -41,6 +46,9 @@ static const MakeStep *link_of(const Plan *plan, const MakeAnswer *answer, const
                                           : g_strdup(step->path));
         else if (takes && (!link || is_wanted(plan, step)))
             link = step;
+        else if (link && step->program && step->goal == link->goal && step->path == link->path &&
+                 !takes && !strstr(step->command, ".cu"))
+            link = NULL; /* the recipe goes on to put a CPU program in its place */
     }
     return link;
 }
@@ -56,17 +64,17 @@ static const MakeAnswer *ask_other_goals(const Plan *plan, Node *makefile) {
     g_autofree char *stem = node_stem(plan->site.main);
     g_autofree char *folder = node_path_from(plan->site.main->parent, makefile->parent);
     g_autofree char *path = g_build_filename(folder, stem, NULL);
+    char *percents[] = {stem, plan->site.main->parent == makefile->parent ? NULL : path, folder,
+                        NULL};
     GSList *numbered = NULL;
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(rule, make_ask(makefile, (char *[]){"-pq", NULL})->printed, 0, &match);
+    g_regex_match(rule, ask(makefile, "-pq")->printed, 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *target = g_match_info_expand_references(match, "\\2 \\1", NULL);
         g_auto(GStrv) ends = g_strsplit(target, "%", 2);
-        numbered =
-            g_slist_insert_sorted(numbered, g_strjoinv(stem, ends), (GCompareFunc)strverscmp);
-        if (ends[1] && plan->site.main->parent != makefile->parent)
-            numbered =
-                g_slist_insert_sorted(numbered, g_strjoinv(path, ends), (GCompareFunc)strverscmp);
+        for (char **percent = percents; *percent; percent++)
+            numbered = g_slist_insert_sorted(numbered, g_strjoinv(*percent, ends),
+                                             (GCompareFunc)strverscmp);
     }
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (GSList *each = numbered; each; each = each->next)
@@ -74,6 +82,18 @@ static const MakeAnswer *ask_other_goals(const Plan *plan, Node *makefile) {
     g_slist_free_full(numbered, g_free);
     g_auto(GStrv) goals = g_strv_builder_end(words);
     return make_ask(makefile, goals);
+}
+
+/* A rule in a folder above may match the name of a program that it was never meant for. */
+static bool suits(const Plan *plan, Node *makefile, const MakeStep *link) {
+    const MakeAnswer *answer = ask(makefile, link->goal);
+    bool complete = true;
+    EACH (Node, unit, plan->program->units)
+        complete &= has_path(answer->paths, unit->path);
+    EACH (Node, folder, plan->program->include_path)
+        complete &=
+            has_path(answer->folders, folder->path) || has_path(answer->paths, folder->path);
+    return complete || makefile->parent == plan->site.folder;
 }
 
 /* Whether an -I leads nowhere, and an inferred build finds headers that no -I leads to. */
@@ -88,7 +108,7 @@ static bool misses_headers(const Plan *plan, const MakeAnswer *answer) {
 /* Whether a source with a main of its own is built for this link: into it, or as a tool that its
  * goal depends on. A $(wildcard *.cu) that takes in a second main was written before that one. */
 static bool serves(const Plan *plan, Node *makefile, const MakeStep *link, const Node *source) {
-    const MakeStep *own = link_of(plan, make_ask(makefile, (char *[]){link->goal, NULL}), source);
+    const MakeStep *own = link_of(plan, ask(makefile, link->goal), source);
     return own && (g_str_equal(own->path, link->path) ? !!strstr(node_text(makefile), source->name)
                                                       : !g_str_equal(own->goal, link->goal));
 }
@@ -118,27 +138,67 @@ static void name_inputs(Plan *plan, Node *makefile, const MakeAnswer *answer,
         else if (!node_is_within(file, plan->site.folder))
             g_ptr_array_add(plan->named, file);
     }
+    EACH (Node, file, plan->site.files) /* those that only a shell's *.cu names */
+        if (node_is_unit(file) && !node_scan(file)->has_main && link_of(plan, answer, file))
+            program_add_source(program, file);
     g_ptr_array_extend(plan->named, program->sources, NULL, NULL);
 }
 
-/* Calls make for the link's goal, after any that makes a part which that one fails to ask for. */
+/* The link's goal, or one on the way there that sets variables, as in "release: FLAGS += -O3". */
+static char *goal_for(const Plan *plan, Node *makefile, const MakeAnswer *all,
+                      const MakeStep *link) {
+    static GRegex *setting;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(text_regex(&setting, "(?m)^(\\w[\\w-]*): \\w+ [:+]?= "),
+                  ask(makefile, "-pq")->printed, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *goal = g_match_info_fetch(match, 1);
+        g_autofree char *considered = g_strdup_printf("target file '%s'", goal);
+        if (strstr(all->printed, considered) && link_of(plan, ask(makefile, goal), plan->site.main))
+            return g_steal_pointer(&goal);
+    }
+    return g_strdup(link->goal);
+}
+
+/* Whether a step makes what the program needs: code that it names, data that it names and the
+ * checkout lacks, or whatever a goal such as `config` writes before anything is compiled. */
+static bool prepares(const Plan *plan, Node *makefile, const MakeStep *step, const MakeStep *link,
+                     bool early) {
+    static GRegex *code, *writes;
+    const char *name = strrchr(step->path, '/') + 1;
+    bool named = g_hash_table_contains(plan->mentioned, name);
+    if (text_matches(&code, "\\.(h|hpp|cuh|ptx|cubin|fatbin|o|a|so)$", name))
+        return named || strstr(link->command, name);
+    bool file = strpbrk(step->name, "./");
+    if (file ? !named || tree_find(makefile->tree, step->path) : !early || strstr(name, "clean"))
+        return false;
+    const MakeAnswer *alone = ask(makefile, step->goal);
+    EACH (const MakeStep, part, alone->steps)
+        if (part->command || has_path(alone->paths, link->path))
+            return false;
+    return file || text_matches(&writes, "(?m)^mkdir |> *[\\w.][\\w./]*\\.\\w|\\.(py|sh)(?!\\S)",
+                                alone->printed);
+}
+
+/* Goals that the link's fails to ask for get a call of their own, so that their failure counts. */
 static const MakeAnswer *call_make(Plan *plan, Node *makefile, const MakeAnswer *all,
                                    const MakeStep *link) {
-    static GRegex *part;
-    const MakeAnswer *own = make_ask(makefile, (char *[]){link->goal, NULL});
+    g_autofree char *goal = goal_for(plan, makefile, all, link);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    bool early = true;
     EACH (const MakeStep, step, all->steps) {
-        const char *name = strrchr(step->path, '/') + 1;
-        if (step->goal && text_matches(&part, "\\.(h|hpp|cuh|ptx|cubin|fatbin|o|a|so)$", name) &&
-            !has_path(own->made, step->path) &&
-            (g_hash_table_contains(plan->mentioned, name) || strstr(link->command, name)))
+        early &= !step->command;
+        if (step->goal && !has_path(ask(makefile, goal)->made, step->path) &&
+            prepares(plan, makefile, step, link, early))
             g_strv_builder_add(words, step->goal);
     }
-    g_strv_builder_add(words, link->goal);
-    g_auto(GStrv) goals = g_strv_builder_end(words);
+    g_auto(GStrv) first = g_strv_builder_end(words);
     g_autofree char *folder = node_path_from(makefile->parent, plan->site.folder);
     char *call[] = {"make", makefile->parent == plan->site.folder ? NULL : "-C", folder, NULL};
-    g_ptr_array_add(plan->build, command_joined(call, goals));
+    if (*first)
+        g_ptr_array_add(plan->build, command_joined(call, first));
+    g_ptr_array_add(plan->build, command_joined(call, (char *[]){goal, NULL}));
+    g_auto(GStrv) goals = command_joined(first, (char *[]){goal, NULL});
     return make_ask(makefile, goals);
 }
 
@@ -152,7 +212,7 @@ static bool build_with_make(Plan *plan, Node *makefile, char **arguments) {
     if (!plan->build->len && !answer->unasked && (!link || (plan->run && !is_wanted(plan, link)))) {
         const MakeAnswer *others = ask_other_goals(plan, makefile);
         const MakeStep *other = link_of(plan, others, main);
-        if (other && (!link || is_wanted(plan, other)))
+        if (other && (!link || is_wanted(plan, other)) && suits(plan, makefile, other))
             answer = others, link = other;
     }
     if (!link || *link->goal == '/' || (!plan->build->len && misses_headers(plan, answer)))
@@ -168,8 +228,9 @@ static bool build_with_make(Plan *plan, Node *makefile, char **arguments) {
     reasons_add(plan->lesson->reasons, "%s builds it as %s", shown, plan->output);
     /* A Run line may have been written for another name than the Makefile's. */
     g_autofree char *path = g_build_filename(plan->site.folder->path, wanted, NULL);
-    if (plan->run && g_str_equal(*plan->run + strspn(*plan->run, "./"), wanted) &&
-        !has_path(answer->paths, path))
+    g_autofree char *call = g_strconcat("./", wanted, NULL);
+    g_autofree char *run = plan->run ? g_strjoinv(" ", plan->run) : g_strdup("");
+    if (word_listed(run, call) && !has_path(answer->paths, path))
         g_ptr_array_add(plan->build, g_strdupv((char *[]){"cp", plan->output, wanted, NULL}));
     return plan->opaque = plan->by_make = true;
 }
@@ -224,7 +285,7 @@ bool plan_make_build(Plan *plan) {
         Node *makefile = makefile_in(at);
         if (makefile && build_with_make(plan, makefile, (char *[]){NULL}))
             return true;
-        const MakeAnswer *answer = makefile ? make_ask(makefile, (char *[]){NULL}) : NULL;
+        const MakeAnswer *answer = makefile ? ask(makefile, NULL) : NULL;
         /* Another way to build would give it another identity than on other machines. */
         if (answer && answer->unasked)
             return !lesson_refuse(plan->lesson, "%s: %s; mend that, or add a Build line",

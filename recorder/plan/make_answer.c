@@ -63,7 +63,7 @@ static void read_line(const Reader *reader, MakeStep place, const char *line) {
         place.folder = folder ? path_of(reader, place.folder, folder) : place.folder;
         if (call && place.goal)
             read_compiler(reader, place, call);
-        g_auto(GStrv) words = g_strsplit_set(*command, " \t'\"<>=", -1);
+        g_auto(GStrv) words = g_strsplit_set(*command, " \t'\"<>=\\", -1);
         for (char **word = words; *word; word++)
             g_ptr_array_add(reader->answer->paths, path_of(reader, place.folder, *word));
     }

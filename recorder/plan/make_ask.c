@@ -11,6 +11,17 @@
 
 enum { ASK_SECONDS = 20, ANSWER_BYTES = 64 << 20, LARGEST_DATA_FILE = 256 << 10 };
 
+/* A dry run follows a call of make only if it is written $(MAKE), and only if that says where. */
+static char *with_calls_shown(Node *makefile) {
+    static GRegex *call;
+    text_regex(&call, "(?m)^(\\t@?(?:cd \\S+ *(?:&&|;) *)?)make(?=( [^;&|`\\n\\\\]*)?$)");
+    g_autofree char *calls =
+        g_regex_replace(call, node_text(makefile), -1, 0, "\\1$(MAKE)", 0, NULL);
+    GString *text = g_string_new(calls);
+    g_string_replace(text, "--no-print-directory", "-w", 0);
+    return g_string_free(text, FALSE);
+}
+
 /* What a build by hand has left stays behind, and of a large file only the name is needed. */
 static bool copy_node(Node *node, const char *path, GError **error) {
     if (node->folder) {
@@ -21,8 +32,10 @@ static bool copy_node(Node *node, const char *path, GError **error) {
         }
         return files_make_folder(path, error);
     }
-    g_autoptr(GBytes) content =
-        node->size <= LARGEST_DATA_FILE ? g_bytes_ref(node_content(node)) : g_bytes_new("", 0);
+    g_autofree char *text = node_is_script(node) ? with_calls_shown(node) : NULL;
+    g_autoptr(GBytes) content = text                              ? g_bytes_new(text, strlen(text))
+                                : node->size <= LARGEST_DATA_FILE ? g_bytes_ref(node_content(node))
+                                                                  : g_bytes_new("", 0);
     return files_write(path, content, node->executable, error);
 }
 
@@ -78,8 +91,9 @@ static MakeAnswer *run_make(Node *makefile, char *const *arguments) {
         "LC_ALL=C CUDA_HOME=@/cuda CUDA_PATH=@/cuda PATH=@/cuda/bin:/usr/local/bin:/usr/bin:/bin");
     g_string_replace(variables, "@", scratch, 0);
     g_auto(GStrv) environment = g_strsplit(variables->str, " ", -1);
-    g_auto(GStrv) argv =
-        command_joined((char *[]){"make", "-nBkw", "--trace", "--debug=v", NULL}, arguments);
+    /* With something to print, each make of a recursion names its folder before its files. */
+    char *call[] = {"make", "-nBkw", "--trace", "--debug=v", "--eval=$(info )", NULL};
+    g_auto(GStrv) argv = command_joined(call, arguments);
     Process process = {(const char *const *)argv, folder, (const char *const *)environment,
                        ASK_SECONDS, .output_limit = ANSWER_BYTES};
     g_auto(Outcome) outcome = {0};

@@ -74,16 +74,28 @@ static void choose_commands(Plan *plan, const Course *course) {
     add_shared_flags(plan, flags);
 }
 
+/* Every source in the folder goes along with a Makefile, but only these are seen to be used. */
+static guint count_made_of(Plan *plan) {
+    EACH (Node, file, plan->named)
+        if (node_is_source(file))
+            program_add_source(plan->program, file);
+    EACH (Node, file, plan->site.files)
+        if (node_is_source(file) && g_hash_table_contains(plan->mentioned, file->name) &&
+            !g_ptr_array_find(plan->site.mains, file, NULL))
+            program_add_source(plan->program, file);
+    return plan->program->sources->len;
+}
+
 /* A script that only goes along as data is not used. */
-static void note_used(const Plan *plan, GHashTable *used) {
-    EACH (Node, source, plan->program->sources)
-        g_hash_table_add(used, source);
+static void note_used(const Plan *plan, guint sources, GHashTable *used) {
+    for (guint i = 0; i < MIN(sources, plan->program->sources->len); i++)
+        g_hash_table_add(used, plan->program->sources->pdata[i]);
     if (plan->modules)
         EACH (Node, module, plan->modules->files)
             g_hash_table_add(used, module);
     if (plan->site.entry)
         g_hash_table_add(used, plan->site.entry);
-    bool scripted = plan->opaque || (!plan->site.main && !plan->site.entry);
+    bool scripted = (plan->opaque && !plan->by_make) || (!plan->site.main && !plan->site.entry);
     EACH (Node, input, plan->inputs)
         if (!node_is_source(input) &&
             (scripted || g_hash_table_contains(plan->mentioned, input->name)))
@@ -101,6 +113,7 @@ static void choose_for_kernels(Plan *plan) {
 void plan_lesson(const Course *course, Lesson *lesson, const Site *site, GHashTable *used) {
     g_autoptr(Plan) plan = plan_new(lesson, site);
     choose_commands(plan, course);
+    guint sources = plan->by_make ? count_made_of(plan) : G_MAXUINT;
     if (!lesson->problem) {
         if (site->kernels)
             choose_for_kernels(plan);
@@ -108,5 +121,5 @@ void plan_lesson(const Course *course, Lesson *lesson, const Site *site, GHashTa
             plan_choose_inputs(plan);
         lesson->recipe = plan_recipe(plan);
     }
-    note_used(plan, used);
+    note_used(plan, sources, used);
 }

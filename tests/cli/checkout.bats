@@ -82,5 +82,5 @@ all_pass() {
     put d/kernel.cu '__global__ void k() {}'
     builds_with 'nvcc -arch=native -ptx -o kernel.ptx kernel.cu && nvcc -o main main.cu -lcuda'
     put d/Makefile 'all: main kernel.ptx' 'main: main.cu' $'\tnvcc -o $@ $<' '%.ptx: %.cu' $'\tnvcc -ptx $<'
-    builds_with 'make kernel.ptx main'
+    builds_with 'make kernel.ptx && make main'
 }

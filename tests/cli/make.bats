@@ -95,6 +95,9 @@ all_pass() {
     put a/a.cu '// Run: ./other' "$MAIN"
     builds_with 'make fast && cp fast other'
     all_pass
+    put a/a.cu '// Run: ./a | cat' "$MAIN"
+    builds_with 'make fast && cp fast a'
+    all_pass
 }
 
 @test "a pattern rule builds a program that no target names" {
@@ -109,6 +112,9 @@ all_pass() {
     makefile Makefile '%: %.cu' '>nvcc -DP $< -o $@'
     put a/x.cu '#ifndef P' '#error no flags' '#endif' "$MAIN"
     builds_with 'make -C .. a/x'
+    all_pass
+    makefile Makefile 'bin/%: %/x.cu' '>nvcc -DP $< -o $@'
+    builds_with 'make -C .. bin/a'
     all_pass
 }
 
@@ -126,6 +132,79 @@ all_pass() {
     put three/own.cu 'int own() { return 0; }'
     builds_with 'make -C .. build/one' 'nvcc -o main main.cu own.cu' 'make -C .. all'
     all_pass
+}
+
+@test "a library in another folder is built by its own Makefile, however make is called" {
+    makefile lib/Makefile 'include ../flags.mk' 'libu.a: u.o' '>ar rcs $@ $^' 'u.o: u.cu' '>nvcc $(F) -c $<'
+    put flags.mk 'F = -DU=5'
+    put lib/u.cu 'int u() { return U; }'
+    day() {
+        makefile "$1/Makefile" 'a: a.cu ../lib/libu.a' '>nvcc $^ -o $@' '../lib/libu.a:' ">$2"
+        put "$1/a.cu" 'int u();' 'int main() { return u() - 5; }'
+    }
+    day a '$(MAKE) -C ../lib'
+    day b '@$(MAKE) --no-print-directory -C ../lib'
+    day c 'cd ../lib && make'
+    builds_with 'make a' 'make a' 'make a'
+    all_pass
+}
+
+@test "the default goal's variables and preparations count, and a stale header does not" {
+    makefile a/Makefile 'all: clean check config release' 'clean:' '>rm a >log.txt' 'check:' '>false' \
+        'config:' '>echo "#define M 2" >config.h' 'debug: F = -DN=1' 'debug: a' 'release: F = -DN=2' \
+        'release: a' 'a: a.cu' '>nvcc $(F) $< -o $@'
+    put a/config.h '#define M 99'
+    put a/a.cu '#include "config.h"' 'int main() { return N - M; }'
+    builds_with 'make config && make release'
+    all_pass
+    sed -i 's/echo .*/sh gone.sh/' a/Makefile
+    record 4
+    holds '.lessons[0].status == "build-failed"'
+}
+
+@test "data that the default goal makes is there, and what the program makes is left to it" {
+    makefile a/Makefile 'all: a in.txt out.txt' 'a: a.cu' '>nvcc $< -o $@' 'in.txt:' '>echo 7 >$@' 'out.txt:' '>./a'
+    put a/a.cu '#include <cstdio>' 'int main() { return !fopen("in.txt", "r") || !fopen("out.txt", "w"); }'
+    builds_with 'make in.txt && make a'
+    all_pass
+}
+
+@test "a recipe that links one name twice runs no wrong program, and hides no failure" {
+    makefile a/Makefile 'all:' '>nvcc a.cu -o a' '>nvcc -DBAD a.cu -o a'
+    makefile b/Makefile 'all:' '>nvcc -DBAD a.cu -o a || nvcc a.cu -o a'
+    makefile c/Makefile 'all:' '>nvcc a.cu -o a' '>./a' '>g++ cpu.cpp -o a' '>./a'
+    for day in a b c; do put $day/a.cu '#ifdef BAD' '#error bad' '#endif' "$MAIN"; done
+    put c/cpu.cpp 'int main() { return 1; }'
+    record 4
+    holds '[.lessons[].status] == ["build-failed", "passed", "passed"]'
+}
+
+@test "a Makefile's own shell flags still stop a recipe" {
+    strict=('SHELL := bash' '.SHELLFLAGS := -eu -o pipefail -c' '.ONESHELL:' 'a: a.cu')
+    makefile a/Makefile "${strict[@]}" '>false | cat' '>nvcc $< -o $@'
+    makefile b/Makefile "${strict[@]}" '>true | cat' '>nvcc $< -o $@'
+    for day in a b; do put $day/a.cu "$MAIN"; done
+    record 4
+    holds '[.lessons[].status] == ["build-failed", "passed"]'
+}
+
+@test "a path from CURDIR that the program keeps leads to its file" {
+    makefile a/Makefile 'a: a.cu' '>nvcc -DDATA=\"$(CURDIR)/../data/in.txt\" $< -o $@'
+    put data/in.txt 1
+    put a/a.cu '#include <cstdio>' 'int main() { return !fopen(DATA, "r"); }'
+    all_pass
+}
+
+@test "what make does not build is compiled apart or listed" {
+    makefile a/Makefile 'a: a.cu' '>nvcc $< -o $@' 'old.o: old.cu' '>nvcc -c $<'
+    makefile b/Makefile 'all:' '>nvcc *.cu -o a'
+    for day in a b; do
+        put $day/a.cu "$MAIN"
+        put $day/old.cu '__global__ void k() {}'
+    done
+    put a/plot.py 'print(1)'
+    plan 0
+    holds '[.lessons[].name] == ["a", "a/old", "b"] and [.left_out[].path] == ["a/plot.py"]'
 }
 
 @test "a stale target and toolkit are replaced, and the transcript has the command that was run" {
