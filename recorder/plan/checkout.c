@@ -37,7 +37,7 @@ char *checkout_own_name(const Plan *plan, char *path) {
                : path;
 }
 
-static GPtrArray *named_paths(const Plan *plan) {
+GPtrArray *checkout_named_paths(const Plan *plan) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     EACH (Node, source, plan->program->sources)
         EACH (char, literal, node_scan(source)->strings)
@@ -58,7 +58,7 @@ static GPtrArray *named_paths(const Plan *plan) {
 }
 
 GPtrArray *checkout_paths_from_above(const Plan *plan) {
-    GPtrArray *paths = named_paths(plan);
+    GPtrArray *paths = checkout_named_paths(plan);
     for (guint i = paths->len; i-- > 0;)
         if (!checkout_start_of(plan, paths->pdata[i]))
             g_ptr_array_remove_index(paths, i);
@@ -187,7 +187,7 @@ void checkout_furnish(const Plan *plan, const Node *top, Recipe *recipe) {
     }
     add_subfolders(&furnishing, plan->site.folder);
 
-    g_autoptr(GPtrArray) paths = named_paths(plan);
+    g_autoptr(GPtrArray) paths = checkout_named_paths(plan);
     EACH (char, path, paths) {
         /* The folder that a path such as "../results/a.txt" leads into. */
         Node *start = checkout_start_of(plan, path);

@@ -13,8 +13,9 @@ Node *checkout_start_of(const Plan *plan, const char *path);
  * the whole path. */
 char *checkout_own_name(const Plan *plan, char *path);
 
-/* Those of the program's literals and its commands' words (char *) that have such a start. The
- * caller frees the array. */
+/* The program's literals and its commands' words (char *), and those of them that have such a
+ * start. The caller frees each array. */
+GPtrArray *checkout_named_paths(const Plan *plan);
 GPtrArray *checkout_paths_from_above(const Plan *plan);
 
 /* Renames the built program where such a path needs its name, as "scan/in.txt" needs `scan`. */

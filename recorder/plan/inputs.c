@@ -238,6 +238,29 @@ static void choose_named_from_above(Selection *selection) {
     }
 }
 
+/* For a path that is put together at run time, such as "../data/" + "in.txt". */
+static void choose_from_named_folders(Selection *selection) {
+    static GRegex *for_outputs;
+    Plan *plan = selection->plan;
+    Node *own = plan->site.folder;
+    g_autoptr(GPtrArray) paths = checkout_named_paths(plan);
+    EACH (char, path, paths) {
+        Node *start = checkout_start_of(plan, path);
+        Node *folder = start || g_str_has_prefix(path, "../")
+                           ? node_find(start ? start->parent : own, path)
+                           : NULL;
+        if (!folder || !folder->folder || node_is_within(own, folder) ||
+            text_matches(&for_outputs, "(?i)^(out|result|log)", folder->name) ||
+            !node_is_within(folder, tree_repository(own->tree)))
+            continue;
+        EACH (Node, file, node_children(folder))
+            if (!file->folder && !node_is_source(file) && !node_is_script(file) &&
+                file->size < LESSON_SIZE_LIMIT &&
+                g_hash_table_contains(plan->mentioned, file->name) && is_data(plan, file))
+                choose(selection, file);
+    }
+}
+
 void plan_choose_inputs(Plan *plan) {
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) words = commands_words(plan->build);
@@ -279,5 +302,7 @@ void plan_choose_inputs(Plan *plan) {
         }
     }
     choose_named_from_above(&selection);
+    if (plan->site.main)
+        choose_from_named_folders(&selection);
     choose_data(&selection);
 }

@@ -63,6 +63,16 @@ all_pass() {
     all_pass
 }
 
+@test "a file goes along whose folder and name are joined at run time" {
+    put a/a.cu '#include <fstream>' 'using S = std::string;' \
+        'int main() { return !std::ifstream(S("../data/") + "in.txt") || !std::ifstream(S("shared/") + "b.txt") ||' \
+        '    !std::ofstream(S("../results/") + "sum.txt"); }'
+    for file in data/in.txt data/other.txt shared/b.txt results/sum.txt; do put $file 1; done
+    plan 0
+    holds '.lessons[0].recipe.files == ["a/a.cu", "data/in.txt", "shared/b.txt"]'
+    all_pass
+}
+
 @test "what a run by hand has written into the root is no input" {
     put a/a.cu 'int main() { save_png("out.png"); const char *log = "log.txt"; fopen("data/sum.txt", "w"); }'
     before=$(identity)
