@@ -22,8 +22,7 @@ static void read_frame(Traceback *traceback, const GMatchInfo *frame) {
     if (!traceback->in_frames)
         g_clear_pointer(&traceback->place, g_free);
     traceback->in_frames = true;
-    if (g_regex_match(text_regex(&installed, "^<|-packages/|/lib/python3|/recorder/python/"), path,
-                      0, NULL))
+    if (text_matches(&installed, "^<|-packages/|/lib/python3|/recorder/python/", path))
         return;
     g_autofree char *name = g_path_get_basename(path);
     g_free(traceback->place);
@@ -46,7 +45,7 @@ static const char *cause_after_quote(char **lines, size_t margin) {
 static const char *missing_cause(char **lines, size_t margin) {
     static GRegex *bare_name;
     const char *text = *lines + margin;
-    if (g_regex_match(text_regex(&bare_name, "^[\\w.]+: *$"), text, 0, NULL))
+    if (text_matches(&bare_name, "^[\\w.]+: *$", text))
         return lines[1] && strlen(lines[1]) > margin ? lines[1] + margin : NULL;
     if (!margin && g_str_equal(text, "AssertionError")) {
         const char *above = lines[-1] + strspn(lines[-1], " ~^"); /* a frame came before */

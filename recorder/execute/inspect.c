@@ -16,11 +16,10 @@ static void add_line(GString *report, guint *lines, const char *line) {
 
 static bool opens_fault(const char *text) {
     static GRegex *fault;
-    return g_regex_match(
-        text_regex(
-            &fault,
-            "^(?:Invalid |Uninitialized |Misaligned |Illegal |Out-of-range |Stack overflow|Malloc/Free|Host API memory access error|(?:Error|Warning): (?:Race|Potential))"),
-        text, 0, NULL);
+    return text_matches(
+        &fault,
+        "^(?:Invalid |Uninitialized |Misaligned |Illegal |Out-of-range |Stack overflow|Malloc/Free|Host API memory access error|(?:Error|Warning): (?:Race|Potential))",
+        text);
 }
 
 /* compute-sanitizer exits 0 whatever it finds: its summary tells. That counts the tool's own
@@ -37,18 +36,15 @@ static int read_compute_sanitizer(char **lines, GString *report) {
         text += strlen(prefix);
         const char *summary = strstr(text, "SUMMARY: ");
         faults += opens_fault(text);
-        refused |= g_regex_match(
-            text_regex(
-                &refusal,
-                "not supported|Failed to initialize|Internal Sanitizer Error|Unable to |before first instrumented"),
-            text, 0, NULL);
+        refused |= text_matches(
+            &refusal,
+            "not supported|Failed to initialize|Internal Sanitizer Error|Unable to |before first instrumented",
+            text);
         if (summary && !strstr(summary, "not printed"))
             summed = MAX(summed, 0) +
                      (int)CLAMP(strtol(summary + strlen("SUMMARY: "), NULL, 10), 0, 1 << 20);
         else if (!summary &&
-                 !g_regex_match(
-                     text_regex(&noise, "^$|^COMPUTE-SANITIZER|Host Frame|host backtrace"), text, 0,
-                     NULL))
+                 !text_matches(&noise, "^$|^COMPUTE-SANITIZER|Host Frame|host backtrace", text))
             add_line(report, &kept, text);
     }
     return summed != UNKNOWN && !refused ? summed : faults ? faults : UNKNOWN;

@@ -23,9 +23,8 @@ bool runner_uses_single_queue(const Runner *runner, const Recipe *recipe) {
     EACH (char *, command, recipe->build) {
         g_autofree char *words = g_strjoinv(" ", command);
         if (!is_nvcc(command[0]) ||
-            g_regex_match(
-                text_regex(&libraries, " -l(?!m\\b|ineinfo)|per-thread|PER_THREAD|\\.(?:a|so)\\b"),
-                words, 0, NULL))
+            text_matches(&libraries, " -l(?!m\\b|ineinfo)|per-thread|PER_THREAD|\\.(?:a|so)\\b",
+                         words))
             return false;
     }
     EACH (const SourceFile, file, recipe->files) {

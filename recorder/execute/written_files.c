@@ -62,9 +62,7 @@ static bool is_by_product(const char *path) {
     bool is_elf = file && fread(start, SELFMAG, 1, file) == 1 && !memcmp(start, ELFMAG, SELFMAG);
     if (file)
         fclose(file);
-    return is_elf ||
-           g_regex_match(text_regex(&names, "/gmon\\.out$|\\.(?:a|pyc|gcda|nsys-rep|ncu-rep)$"),
-                         path, 0, NULL);
+    return is_elf || text_matches(&names, "/gmon\\.out$|\\.(?:a|pyc|gcda|nsys-rep|ncu-rep)$", path);
 }
 
 /* "out.txt" in the folder itself, and "../data/out.txt" beside it. */

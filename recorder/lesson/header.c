@@ -130,8 +130,7 @@ static bool is_directive(const CommentLine *comment) {
 static bool starts_stamp(const CommentLine *comment) {
     static GRegex *start;
     return comment && comment->removable &&
-           g_regex_match(text_regex(&start, "^Verified\\s+\\d{4}-\\d\\d-\\d\\d(\\s+on\\b|$)"),
-                         comment->body, 0, NULL);
+           text_matches(&start, "^Verified\\s+\\d{4}-\\d\\d-\\d\\d(\\s+on\\b|$)", comment->body);
 }
 
 /* A stamp ends with its transcript's name; one typed without it ends with its first sentence. */
@@ -191,7 +190,7 @@ static bool continues_command(const GString *command, const CommentLine *next) {
     return next && *next->body && !is_directive(next) &&
            (!command->len || g_str_has_suffix(command->str, "\\") ||
             g_str_has_suffix(command->str, "&&") ||
-            g_regex_match(text_regex(&more, "^(--?[A-Za-z]|&&)"), next->body, 0, NULL));
+            text_matches(&more, "^(--?[A-Za-z]|&&)", next->body));
 }
 
 static char *read_command(const GArray *comments, guint at, const char *value) {
@@ -207,8 +206,7 @@ static char *read_command(const GArray *comments, guint at, const char *value) {
 /* "run: twice, to warm up" is prose. */
 static bool looks_like_command(const char *text) {
     static GRegex *start;
-    return g_regex_match(text_regex(&start, "^(\\S*/|\\w+=|(nvcc|make|sh|bash|mpirun)(\\s|$))"),
-                         text, 0, NULL);
+    return text_matches(&start, "^(\\S*/|\\w+=|(nvcc|make|sh|bash|mpirun)(\\s|$))", text);
 }
 
 static void read_directives(Header *header, const GArray *comments) {

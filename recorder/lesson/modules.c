@@ -190,7 +190,7 @@ static void follow_started(Modules *modules, Node *file) {
     text_regex(&in_literal, "^(?|(?:python|torchrun|\\{).*? ([\\w./-]+\\.py)\\b.*|(.*\\.py))\\z");
     EACH (char, literal, scan->strings) {
         visit_matches(modules, file, in_literal, literal);
-        if (imports && g_regex_match(text_regex(&module_name, "^\\w[\\w.]*\\z"), literal, 0, NULL))
+        if (imports && text_matches(&module_name, "^\\w[\\w.]*\\z", literal))
             follow(modules, file->parent, literal, true);
     }
     visit_matches(

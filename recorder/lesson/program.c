@@ -62,8 +62,7 @@ static int distance(const Node *from, Node *to) {
 /* The nearest folder of the repository in which `name` is found. */
 static Node *search_repository(Node *near, const char *name) {
     static GRegex *well_known;
-    if (g_regex_match(text_regex(&well_known, "^(" TOOLKIT_HEADERS "|" SYSTEM_HEADERS ")"), name, 0,
-                      NULL))
+    if (text_matches(&well_known, "^(" TOOLKIT_HEADERS "|" SYSTEM_HEADERS ")", name))
         return NULL;
     g_autofree char *base = g_path_get_basename(name);
     const GPtrArray *files = strchr(base, '.') ? tree_files_named(near->tree, base) : NULL;

@@ -216,8 +216,8 @@ static bool has_type(const json_t *value, ValueType type) {
     case VALUE_TOOLS:
         return is_list_of(value, is_tool);
     case VALUE_CAPABILITY:
-        return is_text(value) && g_regex_match(text_regex(&capability, "^\\d{1,2}\\.\\d\\z"),
-                                               json_string_value(value), 0, NULL);
+        return is_text(value) &&
+               text_matches(&capability, "^\\d{1,2}\\.\\d\\z", json_string_value(value));
     case VALUE_REASON:
         return is_text(value) || json_is_false(value);
     case VALUE_OBJECTS:
@@ -235,7 +235,7 @@ static bool check_object(Checker *checker, json_t *object, const Field *fields);
 
 static bool check_variable(const Checker *checker, const char *name, const json_t *value) {
     static GRegex *valid;
-    if (!g_regex_match(text_regex(&valid, "^[A-Za-z_][A-Za-z0-9_]*\\z"), name, 0, NULL))
+    if (!text_matches(&valid, "^[A-Za-z_][A-Za-z0-9_]*\\z", name))
         return refuse(checker, "\"%s\" is not the name of a variable", name);
     if (g_str_has_prefix(name, "GPUREC_") ||
         word_listed("CUDA_VISIBLE_DEVICES CUDA_INJECTION64_PATH", name))
@@ -251,7 +251,7 @@ static bool check_member(Checker *checker, const char *name, json_t *item, const
     if (field->type == VALUE_VARIABLES)
         return check_variable(checker, name, item);
     bool is_run = field->type == VALUE_RUNS;
-    if (is_run && !g_regex_match(text_regex(&run_name, "^\\w[\\w.-]{0,63}\\z"), name, 0, NULL))
+    if (is_run && !text_matches(&run_name, "^\\w[\\w.-]{0,63}\\z", name))
         return refuse(checker, "name the run \"%s\" with up to 64 letters, digits, dots and dashes",
                       name);
     ValueType type = is_run && !json_is_object(item) ? VALUE_COMMAND : VALUE_OBJECT;
@@ -381,7 +381,7 @@ static bool names_file(const Recipe *recipe, const char *input) {
     EACH (const SourceFile, file, recipe->files)
         if (g_str_equal(file->path, path + 1))
             return true;
-    return g_regex_match(text_regex(&file_name, "^\\S+\\.[A-Za-z]{2}\\w*\\z"), input, 0, NULL);
+    return text_matches(&file_name, "^\\S+\\.[A-Za-z]{2}\\w*\\z", input);
 }
 
 void settings_apply_run(const json_t *lesson, Recipe *recipe) {

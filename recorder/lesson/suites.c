@@ -33,8 +33,8 @@ static bool includes_framework(const Program *program) {
     static GRegex *headers;
     EACH (Node, source, program->sources)
         EACH (Include, include, node_scan(source)->includes)
-            if (g_regex_match(text_regex(&headers, "(^|/)(g(test|mock)\\.h$|catch[\\w/]*\\.hpp$)"),
-                              include->name, 0, NULL))
+            if (text_matches(&headers, "(^|/)(g(test|mock)\\.h$|catch[\\w/]*\\.hpp$)",
+                             include->name))
                 return true;
     return false;
 }

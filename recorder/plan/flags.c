@@ -64,7 +64,7 @@ static void add_because(Program *program, GPtrArray *flags, const char *words, c
 
 static bool code_matches(const Program *program, GRegex **slot, const char *pattern) {
     EACH (Node, source, program->sources)
-        if (g_regex_match(text_regex(slot, pattern), node_scan(source)->code, 0, NULL))
+        if (text_matches(slot, pattern, node_scan(source)->code))
             return true;
     return false;
 }

@@ -38,8 +38,7 @@ static void build_modules(Plan *plan) {
     g_autoptr(GHashTable) built = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (char, path, node_scan(plan->site.main)->strings) {
         char *literal = checkout_own_name(plan, path);
-        Node *source = g_regex_match(text_regex(&module, "^\\w[\\w.-]*\\.(fatbin|cubin|ptx)$"),
-                                     literal, 0, NULL)
+        Node *source = text_matches(&module, "^\\w[\\w.-]*\\.(fatbin|cubin|ptx)$", literal)
                            ? module_source(plan, literal)
                            : NULL;
         if (!source || !g_hash_table_add(built, literal))

@@ -142,10 +142,11 @@ static bool is_only_written(const Plan *plan, const Node *file) {
 
 static bool is_rarely_an_input(const Plan *plan, const Node *file) {
     static GRegex *names;
-    return g_regex_match(text_regex(&names, "(?i)^[.#]|~$|^(core(\\.\\d+)?|gpurec\\.json|"
-                                            "junit\\.xml|thumbs\\.db|(licen[cs]e|readme)(\\.\\w+)?|"
-                                            "run-\\d{4}-\\d\\d-\\d\\d\\.txt)$"),
-                         file->name, 0, NULL) ||
+    return text_matches(&names,
+                        "(?i)^[.#]|~$|^(core(\\.\\d+)?|gpurec\\.json|"
+                        "junit\\.xml|thumbs\\.db|(licen[cs]e|readme)(\\.\\w+)?|"
+                        "run-\\d{4}-\\d\\d-\\d\\d\\.txt)$",
+                        file->name) ||
            node_has_extension(file, inputs_only_if_named) ||
            (plan->build->len && node_has_extension(file, left_by_programs));
 }

@@ -46,10 +46,11 @@ static void note_least_card(Plan *plan) {
 
 static bool needs_arguments(const char *code) {
     static GRegex *check;
-    return g_regex_match(text_regex(&check, "(?<!else )\\bif\\s*\\(\\s*argc\\s*"
-                                            "(?:(?:<|!=)\\s*[2-9]|<=\\s*[1-9]|==\\s*1)"
-                                            "(?:\\s*&&\\s*argc\\s*!=\\s*[2-9])*" GIVES_UP),
-                         code, 0, NULL);
+    return text_matches(&check,
+                        "(?<!else )\\bif\\s*\\(\\s*argc\\s*"
+                        "(?:(?:<|!=)\\s*[2-9]|<=\\s*[1-9]|==\\s*1)"
+                        "(?:\\s*&&\\s*argc\\s*!=\\s*[2-9])*" GIVES_UP,
+                        code);
 }
 
 static bool needs_second_gpu(const char *code) {
@@ -57,8 +58,7 @@ static bool needs_second_gpu(const char *code) {
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(text_regex(&count, "cudaGetDeviceCount\\s*\\(\\s*&\\s*(\\w+)"), code, 0,
                        &match))
-        return g_regex_match(text_regex(&second, "cudaSetDevice\\s*\\(\\s*[1-7]\\s*\\)"), code, 0,
-                             NULL);
+        return text_matches(&second, "cudaSetDevice\\s*\\(\\s*[1-7]\\s*\\)", code);
     g_autofree char *variable = g_match_info_fetch(match, 1);
     g_autofree char *pattern =
         g_strconcat("\\bif\\s*\\(\\s*", variable, "\\s*(?:<\\s*[2-8]|<=\\s*1)" GIVES_UP, NULL);

@@ -32,8 +32,7 @@ static bool is_blind(const char *code, const char *read) {
     }
     g_autofree char *before = g_strndup(statement, (gsize)(read - statement));
     return depth == 1 && !branches &&
-           g_regex_match(text_regex(&plain, "^\\s*(?:while\\s*\\(\\s*!\\s*\\(?\\s*)?\\z"), before,
-                         0, NULL);
+           text_matches(&plain, "^\\s*(?:while\\s*\\(\\s*!\\s*\\(?\\s*)?\\z", before);
 }
 
 static bool is_fed_by_its_command(const Plan *plan) {
@@ -56,11 +55,10 @@ InputUse plan_input_use(const Plan *plan) {
         return use;
     EACH (Node, source, plan->program->sources) {
         const char *code = node_scan(source)->code;
-        bool tested = g_regex_match(
-            text_regex(
-                &tests,
-                "\\bcin\\s*\\.\\s*(?:fail|good|eof)\\b|\\(\\s*!?\\s*(?:std::)?cin\\s*\\)|\\bfeof\\b"),
-            code, 0, NULL);
+        bool tested = text_matches(
+            &tests,
+            "\\bcin\\s*\\.\\s*(?:fail|good|eof)\\b|\\(\\s*!?\\s*(?:std::)?cin\\s*\\)|\\bfeof\\b",
+            code);
         g_autoptr(GMatchInfo) match = NULL;
         g_regex_match(text_regex(&reads, "(?>" READ ")(?!" PAUSE ")"), code, 0, &match);
         for (int at = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {

@@ -152,8 +152,9 @@ static void build_libraries(Plan *plan, Node *entry) {
 static void choose_build(Plan *plan, Node *entry) {
     static GRegex *install;
     g_autofree char *line = python_directive(entry, "Build");
-    text_regex(&install, "\\b(?:pip3?|setup\\.py) +(?:-\\S+ +)*(?:install|develop)\\b");
-    bool installs = line && g_regex_match(install, line, 0, NULL);
+    bool installs =
+        line &&
+        text_matches(&install, "\\b(?:pip3?|setup\\.py) +(?:-\\S+ +)*(?:install|develop)\\b", line);
     if (installs)
         reasons_add(plan->lesson->reasons, "its Build line installs, so it is passed over");
     if (!line || installs) {

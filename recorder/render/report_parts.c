@@ -50,7 +50,7 @@ char *report_cell_name(const Standing *standing) {
 
 bool report_is_cell_name(const char *name) {
     static GRegex *slot;
-    return g_regex_match(text_regex(&slot, "^\\w+-[0-9a-f]{12}\\.html$"), name, 0, NULL);
+    return text_matches(&slot, "^\\w+-[0-9a-f]{12}\\.html$", name);
 }
 
 const char *state_sign(State state) {

@@ -77,8 +77,7 @@ static bool calls_own_code(const char *statement, const char *code) {
     g_autofree char *name = g_match_info_fetch(match, 1);
     g_autofree char *definition =
         g_strdup_printf("(?m)^(?:def|class) +%.*s\\b", (int)strcspn(name, "."), name);
-    return g_regex_match(text_regex(&extension, "(?:^|cpp_extension\\.)load(?:_inline)?$"), name, 0,
-                         NULL) ||
+    return text_matches(&extension, "(?:^|cpp_extension\\.)load(?:_inline)?$", name) ||
            g_regex_match_simple(definition, code, G_REGEX_RAW, 0);
 }
 
@@ -128,11 +127,9 @@ PythonScan *python_scan(const char *text) {
                          .strings = g_ptr_array_new_with_free_func(g_free)};
     scan->code = join_statements(scan, text);
     read_imports(scan);
-    scan->has_main =
-        g_regex_match(text_regex(&main_test, "(?m)^if\\b.*\\b__name__\\b"), scan->code, 0, NULL);
-    scan->has_tests = g_regex_match(
-        text_regex(&test, "(?m)^(?:def +test|class +(?:Test|\\w+\\([\\w.]*TestCase\\)))"),
-        scan->code, 0, NULL);
+    scan->has_main = text_matches(&main_test, "(?m)^if\\b.*\\b__name__\\b", scan->code);
+    scan->has_tests = text_matches(
+        &test, "(?m)^(?:def +test|class +(?:Test|\\w+\\([\\w.]*TestCase\\)))", scan->code);
     scan->has_uncalled_test = has_uncalled_test(scan->code);
     scan->does_work = scan->has_main || does_work(scan->code);
     return scan;

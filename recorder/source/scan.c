@@ -28,12 +28,12 @@ static Branch *innermost(const Scanner *scanner) {
 /* Knows constants and the macros that name an operating system. */
 static Truth evaluate(const char *condition) {
     static GRegex *never, *always;
-    if (g_regex_match(text_regex(&never, "^(?:[\\s()|]|defined|0\\b|"
-                                         "_*(?:WIN(?:32|64)|MSC_VER|APPLE|MACOSX|QNX)_*\\b)++$"),
-                      condition, 0, NULL))
+    if (text_matches(&never,
+                     "^(?:[\\s()|]|defined|0\\b|"
+                     "_*(?:WIN(?:32|64)|MSC_VER|APPLE|MACOSX|QNX)_*\\b)++$",
+                     condition))
         return TRUTH_FALSE;
-    return g_regex_match(text_regex(&always, "^[\\s(]*(1|(defined[\\s(]*)?__linux__)[\\s)]*$"),
-                         condition, 0, NULL)
+    return text_matches(&always, "^[\\s(]*(1|(defined[\\s(]*)?__linux__)[\\s)]*$", condition)
                ? TRUTH_TRUE
                : TRUTH_UNKNOWN;
 }
@@ -183,10 +183,11 @@ static bool defines_main(const char *code) {
 static bool defines_test_case(const char *code) {
     static GRegex *test_case;
     return (strstr(code, "TEST") || strstr(code, "SCENARIO")) &&
-           g_regex_match(text_regex(&test_case, "\\b(?:(?:TYPED_)?TEST(?:_[FP])?|SCENARIO|"
-                                                "(?:TEMPLATE_(?:\\w+_)?)?TEST_CASE(?:_METHOD)?)"
-                                                "\\s*\\([^;{}]{1,400}+\\{"),
-                         code, 0, NULL);
+           text_matches(&test_case,
+                        "\\b(?:(?:TYPED_)?TEST(?:_[FP])?|SCENARIO|"
+                        "(?:TEMPLATE_(?:\\w+_)?)?TEST_CASE(?:_METHOD)?)"
+                        "\\s*\\([^;{}]{1,400}+\\{",
+                        code);
 }
 
 Scan *scan_source(const char *text) {

@@ -141,9 +141,8 @@ static Level level_of_date(const Search *search, const Change *change) {
 /* Names such as "gpu_temp" count too. Only a short line has ambient text. */
 static bool names_hardware(const Line *line) {
     static GRegex *names;
-    return g_regex_match(
-        text_regex(&names, "(?i)[cg]pu|device|card|board|clock|draw|fan|nvml|power_|_[km]hz"),
-        line->text.whole, 0, NULL);
+    return text_matches(&names, "(?i)[cg]pu|device|card|board|clock|draw|fan|nvml|power_|_[km]hz",
+                        line->text.whole);
 }
 
 static bool counts_cycles(const Change *change) {

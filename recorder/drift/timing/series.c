@@ -111,8 +111,7 @@ static bool add_printed(SeriesSet *set, const MeasuredLine *measured, guint inde
 static bool is_pytest_tally(const Line *line) {
     static GRegex *tally;
     g_autofree char *text = line_text_slice(&line->text, 0, line->text.length);
-    return g_regex_match(text_regex(&tally, "^[= ]*\\d+ (?:passed|failed)\\b.* in [\\d.]+s\\b"),
-                         text, 0, NULL);
+    return text_matches(&tally, "^[= ]*\\d+ (?:passed|failed)\\b.* in [\\d.]+s\\b", text);
 }
 
 static void gather_printed(SeriesSet *set, const Sample *sample, LineCache *cache) {

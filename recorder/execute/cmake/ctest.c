@@ -39,9 +39,10 @@ static bool selects_case(const json_t *test, const char *word) {
     static GRegex *one_case;
     g_autoptr(GString) plain = g_string_new(word);
     g_string_replace(plain, "\\", "", 0);
-    return g_regex_match(text_regex(&one_case, "^--gtest_(also_run_disabled_tests$|"
-                                               "filter=(\\*/)?[\\w/]+(/\\*)?\\.[\\w/]+(/\\*)?$)"),
-                         word, 0, NULL) ||
+    return text_matches(&one_case,
+                        "^--gtest_(also_run_disabled_tests$|"
+                        "filter=(\\*/)?[\\w/]+(/\\*)?\\.[\\w/]+(/\\*)?$)",
+                        word) ||
            !g_strcmp0(json_string_value(json_object_get(test, "name")), plain->str);
 }
 

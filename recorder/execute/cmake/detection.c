@@ -11,9 +11,7 @@ char *detection_entry(const Builder *builder, const Recipe *recipe, const char *
     static GRegex *chooses, *project;
     g_autofree char *text = cmake_text_of(recipe), *top = NULL;
     g_autofree char *path = g_build_filename(source, "CMakeLists.txt", NULL);
-    if (g_regex_match(
-            text_regex(&chooses, "(_C|CXX|HOST)_COMPILER\\s|ccbin|TOOLCHAIN_FILE|SYSROOT"), text, 0,
-            NULL) ||
+    if (text_matches(&chooses, "(_C|CXX|HOST)_COMPILER\\s|ccbin|TOOLCHAIN_FILE|SYSROOT", text) ||
         !g_file_get_contents(path, &top, NULL, NULL))
         return NULL;
     /* What comes before project() can change what CMake finds. */

@@ -9,11 +9,11 @@
 
 static bool is_for_building(const char *path) {
     static GRegex *names;
-    return g_regex_match(
-        text_regex(&names,
-                   "/" CMAKE_BUILD_FOLDER "/(.*/)?(CMakeFiles|CMakeCache\\.txt|Makefile|Testing|"
-                   "[^/]*\\.(a|cmake|ninja)|\\.ninja_\\w+|\\.cmake|\\.git|\\w+-subbuild)$"),
-        path, 0, NULL);
+    return text_matches(&names,
+                        "/" CMAKE_BUILD_FOLDER
+                        "/(.*/)?(CMakeFiles|CMakeCache\\.txt|Makefile|Testing|"
+                        "[^/]*\\.(a|cmake|ninja)|\\.ninja_\\w+|\\.cmake|\\.git|\\w+-subbuild)$",
+                        path);
 }
 
 static bool copy_for_running(const char *from, const char *to, const CmakeTarget *target,

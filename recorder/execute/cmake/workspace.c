@@ -56,12 +56,12 @@ char *cmake_text_of(const Recipe *recipe) {
 static bool hides_dependencies(const Recipe *recipe) {
     static GRegex *commands;
     g_autofree char *text = cmake_text_of(recipe);
-    return g_regex_match(
-        text_regex(&commands,
-                   "(?i)\\b(add_custom_\\w+|execute_process|cuda_(add|compile|wrap)\\w*|"
-                   "try_run|try_compile|configure_file)\\s*\\(|"
-                   "\\bfile\\s*\\(\\s*(?!GLOB|MAKE_DIR)|definitions\\s*\\([^)]*_DIR|-D\\S*_DIR"),
-        text, 0, NULL);
+    return text_matches(
+        &commands,
+        "(?i)\\b(add_custom_\\w+|execute_process|cuda_(add|compile|wrap)\\w*|"
+        "try_run|try_compile|configure_file)\\s*\\(|"
+        "\\bfile\\s*\\(\\s*(?!GLOB|MAKE_DIR)|definitions\\s*\\([^)]*_DIR|-D\\S*_DIR",
+        text);
 }
 
 char *cmake_workspace_key(const Builder *builder, const Recipe *recipe) {

@@ -38,12 +38,12 @@ static char *excuse(const Program *program, const char *message, bool on_host) {
 /* pytest's own words for why it ran no test, or NULL. */
 static char *skipped_by_pytest(const char *output) {
     static GRegex *summary;
-    g_autoptr(GMatchInfo) match = NULL;
-    text_regex(&summary, "(?m)^SKIPPED \\[\\d+\\] \\S+ (.*)\\n(?:SKIPPED .*\\n)*+"
-                         "\\d+ skipped(?:, \\d+ warnings?)? in .*\\s*\\z");
-    if (!g_regex_match(summary, output, 0, &match))
+    g_autofree char *why = text_capture(&summary,
+                                        "(?m)^SKIPPED \\[\\d+\\] \\S+ (.*)\\n(?:SKIPPED .*\\n)*+"
+                                        "\\d+ skipped(?:, \\d+ warnings?)? in .*\\s*\\z",
+                                        output);
+    if (!why)
         return NULL;
-    g_autofree char *why = g_match_info_fetch(match, 1);
     g_autofree char *excerpt = text_excerpt(why, MESSAGE_WIDTH);
     return g_strconcat("pytest skipped every test: ", excerpt, NULL);
 }
