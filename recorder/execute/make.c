@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "execute/cmake/launcher.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* An -I leads from the lesson's folder, and make may compile in another. */
@@ -28,8 +27,7 @@ char *make_prepare(Steps *steps, const Builder *builder, const Recipe *recipe, c
                    const char *tree, const char *nvcc) {
     g_autofree char *folder = g_build_filename(tree, recipe->folder, NULL);
     g_autofree char *state = g_canonicalize_filename("../make", tree);
-    g_autofree char *real = realpath(nvcc, NULL);
-    g_autofree char *toolkit = g_canonicalize_filename("../..", real ? real : nvcc);
+    g_autofree char *toolkit = toolkit_folder_of(nvcc);
     g_auto(GStrv) flags = flags_in(command, folder);
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(int));
     Builder launching = {.nvcc = nvcc,

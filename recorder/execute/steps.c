@@ -2,6 +2,8 @@
 
 #include "base/embedded.h"
 
+#include <stdlib.h>
+
 enum { BUILD_OUTPUT_BYTES = 32 << 20 };
 
 bool steps_start(Steps *steps, const Builder *builder, GError **error) {
@@ -41,6 +43,11 @@ void steps_prepend_folder(Steps *steps, const char *name, const char *folder) {
     g_autofree char *list =
         g_strjoin(":", folder, g_environ_getenv(steps->environment, name), NULL);
     steps_set_variable(steps, name, list);
+}
+
+char *toolkit_folder_of(const char *nvcc) {
+    g_autofree char *real = realpath(nvcc, NULL);
+    return g_canonicalize_filename("../..", real ? real : nvcc);
 }
 
 void steps_observe(Steps *steps, const Builder *builder, const char *linked) {

@@ -9,7 +9,6 @@
 #include "execute/cmake/product.h"
 #include "execute/messages.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Lessons are built side by side already. */
@@ -37,11 +36,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
 bool cmake_supplies_settings(const Recipe *recipe) {
     static GRegex *commands;
     g_autofree char *text = cmake_text_of(recipe);
-    return g_regex_match(text_regex(&commands,
-                                    "(?i)definitions|[\\s\"]-D\\w|configure_file|add_custom_|"
-                                    "FetchContent|find_library|file\\s*\\(\\s*(WRITE|GENERATE)|"
-                                    "find_package\\s*\\(\\s*+(?!CUDA)"),
-                         text, 0, NULL);
+    return text_matches(&commands,
+                        "(?i)definitions|[\\s\"]-D\\w|configure_file|add_custom_|"
+                        "FetchContent|find_library|file\\s*\\(\\s*(WRITE|GENERATE)|"
+                        "find_package\\s*\\(\\s*+(?!CUDA)",
+                        text);
 }
 
 /* gpurec.json's folders are from the lesson's, and compilers run in the build folder. */
@@ -135,8 +134,7 @@ static GStrv configure_command(const Attempt *attempt, const char *main) {
     g_autofree char *architecture = g_strdup_printf("%d", target_best(&builder->targeting));
     g_autofree char *fetched = list_fetched(attempt->recipe),
                     *links = list_link_flags(attempt->flags);
-    g_autofree char *nvcc = realpath(builder->nvcc, NULL);
-    g_autofree char *toolkit = g_canonicalize_filename("../..", nvcc ? nvcc : builder->nvcc);
+    g_autofree char *toolkit = toolkit_folder_of(builder->nvcc);
     g_autofree char *libraries = g_strdup_printf("%s/lib64;%s/lib", toolkit, toolkit);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add_many(argv, "cmake", "-S", attempt->source, "-B", attempt->build, "-G",

@@ -123,17 +123,25 @@ static int compile(char **command, const json_t *settings, char **printed) {
 static bool raise_dialect(char **command, const char *printed) {
     static GRegex *too_old, *dialect;
     bool raised = false;
-    if (!g_regex_match(text_regex(&too_old, "#error.*(requires at least C\\+\\+ ?1[47]|"
-                                            "C\\+\\+ versions less than C\\+\\+1[47])"),
-                       printed, 0, NULL))
+    if (!text_matches(&too_old,
+                      "#error.*(requires at least C\\+\\+ ?1[47]|"
+                      "C\\+\\+ versions less than C\\+\\+1[47])",
+                      printed))
         return false;
     for (; *command; command++) {
-        if (g_regex_match(text_regex(&dialect, "^--?std=(c|gnu)\\+\\+1[14]$"), *command, 0, NULL)) {
+        if (text_matches(&dialect, "^--?std=(c|gnu)\\+\\+1[14]$", *command)) {
             (*command)[strlen(*command) - 1] = '7';
             raised = true;
         }
     }
     return raised;
+}
+
+/* Tries again where a newer dialect may help, and sets `raised` if it did try. */
+static int compile_or_raise(char **command, const json_t *settings, char **printed, bool *raised) {
+    int code = compile(command, settings, printed);
+    *raised = code && raise_dialect(command, *printed);
+    return *raised ? compile(command, settings, printed) : code;
 }
 
 static void keep_headers(char **command, const char *records) {
@@ -151,10 +159,8 @@ static void keep_headers(char **command, const char *records) {
 
 static int compile_and_record(char **command, const json_t *settings, const char *retargeted) {
     g_autofree char *records = text_in(settings, "records"), *printed = NULL;
-    bool built = !compile(command, settings, &printed);
-    bool raised = !built && raise_dialect(command, printed);
-    if (raised)
-        built = !compile(command, settings, &printed);
+    bool raised;
+    bool built = !compile_or_raise(command, settings, &printed, &raised);
     keep_headers(command, records);
     if (g_strv_contains((const char *const *)command, "-M") && built)
         return 0;
@@ -177,10 +183,8 @@ static int compile_and_record(char **command, const json_t *settings, const char
 
 static int compile_aloud(char **command, const json_t *settings, const char *retargeted) {
     g_autofree char *printed = NULL;
-    int code = compile(command, settings, &printed);
-    bool raised = code && raise_dialect(command, printed);
-    if (raised)
-        code = compile(command, settings, &printed);
+    bool raised;
+    int code = compile_or_raise(command, settings, &printed, &raised);
     if (retargeted || raised)
         fprintf(stderr, REASON_LABEL "%s\n", retargeted ? retargeted : DIALECT_RAISED);
     g_autofree char *typed = text_command((const char *const *)command);
@@ -224,7 +228,7 @@ static bool has_its_sources(const json_t *record) {
     static GRegex *source;
     g_auto(GStrv) command = command_in(record, "command");
     for (char **word = command; *word; word++)
-        if (g_regex_match(text_regex(&source, "^/.*\\.(cu|c|cc|cpp|cxx)$"), *word, 0, NULL) &&
+        if (text_matches(&source, "^/.*\\.(cu|c|cc|cpp|cxx)$", *word) &&
             !g_file_test(*word, G_FILE_TEST_EXISTS))
             return false;
     return true;
