@@ -9,7 +9,7 @@ LINT_SHELL = $(sort $(filter %.sh %.bash %.bats,$(LINTED)) $(call with_shebang,s
 LINT_PYTHON = $(sort $(filter %.py,$(LINTED)) $(call with_shebang,python3))
 LINT_TYPED = $(filter-out tests/%,$(LINT_PYTHON))
 
-CUDA_PREFIX = $(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | sed -n 's|.* _HERE_=\(.*\)/bin$$|\1|p')
+CUDA_PREFIX = $(shell NVCC='$(NVCC)' scripts/nvcc-prefix)
 CUDA_INCLUDES = $(foreach prefix,$(CUDA_PREFIX), \
 	$(wildcard $(addprefix $(prefix)/,include targets/*/include extras/CUPTI/include)))
 HAS_CUPTI = $(wildcard $(CUDA_INCLUDES:=/cupti.h))

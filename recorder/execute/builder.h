@@ -13,9 +13,10 @@
 /* All borrowed. */
 typedef struct {
     const char *cache;
-    const char *nvcc; /* NULL where no lesson needs it */
-    bool host;        /* the host back end stands in for nvcc */
-    bool inspected;   /* for a --sanitize pass: with line numbers, or with AddressSanitizer */
+    const char *nvcc;      /* NULL where no lesson needs it */
+    const char *cuda_home; /* its toolkit */
+    bool host;             /* the host back end stands in for nvcc */
+    bool inspected;        /* for a --sanitize pass: with line numbers, or with AddressSanitizer */
     Targeting targeting;
     const char *compilers;    /* text that changes whenever the compilers or their variables do */
     bool lacks_host_compiler; /* nvcc has none, unless a lesson names its own */

@@ -27,7 +27,8 @@ char *make_prepare(Steps *steps, const Builder *builder, const Recipe *recipe, c
                    const char *tree, const char *nvcc) {
     g_autofree char *folder = g_build_filename(tree, recipe->folder, NULL);
     g_autofree char *state = g_canonicalize_filename("../make", tree);
-    g_autofree char *toolkit = toolkit_folder_of(nvcc);
+    g_autofree char *toolkit =
+        builder->host ? g_canonicalize_filename("../..", nvcc) : g_strdup(builder->cuda_home);
     g_auto(GStrv) flags = flags_in(command, folder);
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(int));
     Builder launching = {.nvcc = nvcc,

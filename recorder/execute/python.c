@@ -69,10 +69,18 @@ static GStrv prepend_folder_of(GStrv environment, const char *program) {
     return g_str_equal(folder, "/usr/bin") ? environment : prepend(environment, "PATH", folder);
 }
 
+/* PyTorch would take a wrapper's parent folder for the toolkit. A home that the user named stays,
+ * since it may be the only release that PyTorch accepts. */
+static GStrv with_toolkit(GStrv environment, const Toolkit *toolkit) {
+    if (!g_environ_getenv(environment, "CUDA_PATH"))
+        environment = g_environ_setenv(environment, "CUDA_HOME", toolkit->home, FALSE);
+    return prepend_folder_of(environment, toolkit->nvcc);
+}
+
 GStrv python_environment(const Python *python, GStrv environment) {
     const PythonSetup *setup = &python->setup;
-    if (setup->nvcc)
-        environment = prepend_folder_of(environment, setup->nvcc);
+    if (setup->toolkit)
+        environment = with_toolkit(environment, setup->toolkit);
     environment = prepend(prepend_folder_of(environment, setup->interpreter), "PATH", python->bin);
     /* PyTorch would ask the card which architecture to build for. */
     g_autofree char *target = g_strdup_printf("%d.%d", setup->target / 10, setup->target % 10);

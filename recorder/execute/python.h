@@ -10,6 +10,7 @@
 #define GPUREC_EXECUTE_PYTHON_H
 
 #include "model/result.h"
+#include "model/toolkit.h"
 
 typedef struct Python Python;
 
@@ -17,10 +18,10 @@ typedef struct Python Python;
 typedef struct {
     const char *interpreter;
     const char *cache, *scratch;
-    const char *nvcc;      /* or NULL */
-    const char *digests;   /* the library with which arrays are digested, or NULL */
-    const char *compilers; /* as in Builder */
-    int target;            /* 90 for sm_90 */
+    const Toolkit *toolkit; /* or NULL */
+    const char *digests;    /* the library with which arrays are digested, or NULL */
+    const char *compilers;  /* as in Builder */
+    int target;             /* 90 for sm_90 */
     bool has_card;
 } PythonSetup;
 

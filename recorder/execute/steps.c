@@ -45,11 +45,6 @@ void steps_prepend_folder(Steps *steps, const char *name, const char *folder) {
     steps_set_variable(steps, name, list);
 }
 
-char *toolkit_folder_of(const char *nvcc) {
-    g_autofree char *real = realpath(nvcc, NULL);
-    return g_canonicalize_filename("../..", real ? real : nvcc);
-}
-
 void steps_observe(Steps *steps, const Builder *builder, const char *linked) {
     g_autofree char *flags =
         g_strjoin(" ", builder->inspected ? "-Xptxas -v -lineinfo" : "-Xptxas -v",

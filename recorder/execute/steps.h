@@ -31,9 +31,6 @@ void steps_set_variable(Steps *steps, const char *name, const char *value);
 /* Puts `folder` first in a list such as PATH. */
 void steps_prepend_folder(Steps *steps, const char *name, const char *folder);
 
-/* The folder that holds bin/nvcc, with links followed. The caller frees it. */
-char *toolkit_folder_of(const char *nvcc);
-
 /* From now on the compilers print their figures, and the linker lists its inputs in `linked`. */
 void steps_observe(Steps *steps, const Builder *builder, const char *linked);
 

@@ -4,6 +4,7 @@ void toolkit_free(Toolkit *toolkit) {
     if (!toolkit)
         return;
     g_free(toolkit->nvcc);
+    g_free(toolkit->home);
     g_free(toolkit->version);
     g_free(toolkit->host_compiler);
     g_array_unref(toolkit->targets);

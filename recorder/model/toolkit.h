@@ -7,6 +7,7 @@
 /* Paths are absolute, and NULL where the toolkit lacks that part. */
 typedef struct {
     char *nvcc;
+    char *home;          /* what CUDA_HOME would name; nvcc may be a wrapper outside it */
     char *version;       /* "13.0.88" */
     char *host_compiler; /* the one that nvcc uses: "gcc 12.2.0" */
     GArray *targets;     /* int, ascending: 75 for sm_75 */

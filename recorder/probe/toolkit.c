@@ -178,8 +178,19 @@ static char *host_compiler_of(const Layout *layout) {
     return compiler_name(text);
 }
 
+/* Debian keeps the real nvcc apart from the headers, which builds look for under the home. */
+static char *home_of(const Layout *layout, const char *include) {
+    EACH (char, prefix, layout->prefixes) {
+        g_autofree char *inside = g_build_filename(prefix, "/", NULL);
+        if (!include || g_str_has_prefix(include, inside))
+            return g_strdup(prefix);
+    }
+    return g_strdup(layout->prefixes->pdata[0]);
+}
+
 static void find_parts(Toolkit *toolkit, const Layout *layout) {
     toolkit->include = folder_of(layout->includes, "cuda.h");
+    toolkit->home = home_of(layout, toolkit->include);
     toolkit->libraries = folder_of(layout->libraries, "libcudart_static.a");
     if (!toolkit->libraries)
         toolkit->libraries = folder_of(layout->libraries, "libcudart.so");

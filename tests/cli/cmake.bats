@@ -413,6 +413,7 @@ need_gtest() { pkg-config --exists gtest_main || skip_for_package libgtest-dev; 
 @test "with nvcc, stale targets and toolkit paths give way, and registers survive an edit" {
     unset GPUREC_NVCC
     need_nvcc
+    wrap_nvcc
     put 'a b/CMakeLists.txt' 'cmake_minimum_required(VERSION 3.20)' 'set(CMAKE_CUDA_ARCHITECTURES 35)' \
         'set(CMAKE_CUDA_COMPILER /usr/local/cuda-10.2/bin/nvcc)' 'project(a CUDA CXX)' \
         'add_library(k k.cu)' 'set_property(TARGET k PROPERTY CUDA_ARCHITECTURES native)' \

@@ -68,3 +68,13 @@ need_program() {
 need_nvcc() {
     "${GPUREC_NVCC:-nvcc}" --version >/dev/null 2>&1 || skip_excused "no nvcc"
 }
+
+# wrap_nvcc: gpurec gets its nvcc through a script outside the toolkit, as on many machines.
+wrap_nvcc() {
+    local wrapper=$BATS_TEST_TMPDIR/local/bin/nvcc
+    mkdir -p "${wrapper%/*}"
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$(command -v "${GPUREC_NVCC:-nvcc}")" >"$wrapper"
+    chmod +x "$wrapper"
+    export GPUREC_NVCC=$wrapper
+    unset CUDA_HOME CUDA_PATH
+}

@@ -237,8 +237,9 @@ with_host_compiler() {
     put a/k.cu '__global__ void k() {}' 'void go() { k<<<1, 1>>>(); }'
 }
 
-@test "a host compiler finds the toolkit" {
+@test "a host compiler finds the toolkit, behind a wrapper too" {
     need_nvcc
+    wrap_nvcc
     with_host_compiler
     run -0 --separate-stderr "$GPUREC" run --json --build-only --arch sm_90
     holds '.lessons[0].status == "built"'

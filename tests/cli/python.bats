@@ -235,3 +235,16 @@ setup() {
     holds '.lessons[0].notes[0].summary | test("reading arrays, needs Python 3.10")'
     grep -qx '    False' a/evidence/*
 }
+
+@test "CUDA_HOME names the toolkit behind a wrapper, unless the user has named one" {
+    use_fake_driver
+    use_fake_nvcc
+    wrap_nvcc
+    put day/go.py 'import os, torch' 'print("home is", os.path.basename(os.getenv("CUDA_HOME", "unset")))'
+    night 0 --device gpu --no-trace
+    grep -q 'home is fake$' day/evidence/*
+    CUDA_HOME=/opt/mine night 1 --device gpu --no-trace
+    grep -q 'home is mine$' day/evidence/*
+    CUDA_PATH=/opt/mine night 1 --device gpu --no-trace
+    grep -q 'home is unset$' day/evidence/*
+}

@@ -47,7 +47,7 @@ events() {
     [ "$status" -ne 77 ] || skip_excused "no CUDA toolkit with CUPTI"
     echo "$output"
     [ "$status" -eq 0 ]
-    toolkit=$(dirname "$(dirname "$(realpath "$(command -v "${NVCC:-nvcc}")")")")
+    toolkit=$("$ROOT/scripts/nvcc-prefix")
     # Those up to cuMemcpy_v2 were replaced in CUDA 3.2.
     sed -En '1,/CBID_cuMemcpy_v2/d; s/.*CBID_(cuMemcpy\w*) *= *([0-9]+),/\1 \2/p' \
         "$(find -L "$toolkit" -name cupti_driver_cbid.h -print -quit)" >known

@@ -61,6 +61,7 @@ static void test_nvidia_layout_behind_a_link(Tree *tree, const void *unused G_GN
 
     g_autoptr(Toolkit) toolkit = toolkit_find(at(tree, "nvcc"), NULL);
     g_assert_cmpstr(toolkit->nvcc, ==, at(tree, "cuda/bin/nvcc"));
+    g_assert_cmpstr(toolkit->home, ==, at(tree, "cuda"));
     g_assert_cmpstr(toolkit->version, ==, "12.6.85");
     g_assert_cmpstr(toolkit->host_compiler, ==, "clang 14.0.6");
     const int targets[] = {75, 90, 100};
@@ -87,11 +88,22 @@ static void test_debian_layout_behind_a_wrapper(Tree *tree, const void *unused G
     g_setenv("GPUREC_NVCC", at(tree, "usr/bin/nvcc"), TRUE);
     g_autoptr(Toolkit) toolkit = toolkit_find(NULL, NULL);
     g_assert_cmpstr(toolkit->nvcc, ==, at(tree, "usr/bin/nvcc"));
+    g_assert_cmpstr(toolkit->home, ==, at(tree, "usr"));
     g_assert_cmpstr(toolkit->host_compiler, ==, "gcc 11.3.0");
     g_assert_cmpstr(toolkit->include, ==, at(tree, "usr/include"));
     g_assert_cmpstr(toolkit->libraries, ==, at(tree, "usr/lib/x86_64"));
     g_assert_cmpstr(toolkit->cupti_library, ==, at(tree, "usr/lib/x86_64/libcupti.so"));
     g_assert_null(toolkit->cupti_include);
+}
+
+static void test_nvidia_layout_behind_a_wrapper(Tree *tree, const void *unused G_GNUC_UNUSED) {
+    put(tree, "local/bin/nvcc", "exec \"$root/local/cuda/bin/nvcc\" \"$@\"");
+    put_nvcc(tree, "local/cuda/bin/nvcc", "gcc -E /dev/null");
+    put(tree, "local/cuda/include/cuda.h", "");
+
+    g_autoptr(Toolkit) toolkit = toolkit_find(at(tree, "local/bin/nvcc"), NULL);
+    g_assert_cmpstr(toolkit->nvcc, ==, at(tree, "local/bin/nvcc"));
+    g_assert_cmpstr(toolkit->home, ==, at(tree, "local/cuda"));
 }
 
 static void test_no_nvcc(Tree *tree, const void *unused G_GNUC_UNUSED) {
@@ -132,6 +144,8 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add("/toolkit/nvidia", Tree, NULL, set_up, test_nvidia_layout_behind_a_link, tear_down);
     g_test_add("/toolkit/debian", Tree, NULL, set_up, test_debian_layout_behind_a_wrapper,
+               tear_down);
+    g_test_add("/toolkit/wrapper", Tree, NULL, set_up, test_nvidia_layout_behind_a_wrapper,
                tear_down);
     g_test_add("/toolkit/none", Tree, NULL, set_up, test_no_nvcc, tear_down);
     g_test_add_func("/system/variables", test_variables_hold_no_path);

@@ -134,7 +134,7 @@ static GStrv configure_command(const Attempt *attempt, const char *main) {
     g_autofree char *architecture = g_strdup_printf("%d", target_best(&builder->targeting));
     g_autofree char *fetched = list_fetched(attempt->recipe),
                     *links = list_link_flags(attempt->flags);
-    g_autofree char *toolkit = toolkit_folder_of(builder->nvcc);
+    const char *toolkit = builder->cuda_home;
     g_autofree char *libraries = g_strdup_printf("%s/lib64;%s/lib", toolkit, toolkit);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add_many(argv, "cmake", "-S", attempt->source, "-B", attempt->build, "-G",

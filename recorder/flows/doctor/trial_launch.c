@@ -39,6 +39,7 @@ static bool build(const Toolkit *toolkit, const Environment *gpu, const char *fo
                   const Recipe *recipe, Product *product, GError **error) {
     Builder builder = {.cache = folder,
                        .nvcc = toolkit->nvcc,
+                       .cuda_home = toolkit->home,
                        .targeting = {.supported = toolkit->targets,
                                      .target = target_of_capability(gpu->compute_capability),
                                      .has_card = true},

@@ -114,7 +114,7 @@ Device *device_open(const Machine *machine, guint index, GError **error) {
     PythonSetup python = {machine->interpreter,
                           machine->cache,
                           machine->scratch,
-                          toolkit ? toolkit->nvcc : NULL,
+                          toolkit,
                           machine->digests,
                           device->compilers,
                           device->builder.targeting.target,
@@ -123,6 +123,7 @@ Device *device_open(const Machine *machine, guint index, GError **error) {
         return NULL;
     device->builder = (Builder){.cache = machine->cache,
                                 .nvcc = toolkit ? toolkit->nvcc : NULL,
+                                .cuda_home = toolkit ? toolkit->home : NULL,
                                 .host = emulates(machine),
                                 .targeting = device->builder.targeting,
                                 .compilers = device->compilers,
