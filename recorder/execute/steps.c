@@ -2,8 +2,6 @@
 
 #include "base/embedded.h"
 
-#include <stdlib.h>
-
 enum { BUILD_OUTPUT_BYTES = 32 << 20 };
 
 bool steps_start(Steps *steps, const Builder *builder, GError **error) {

@@ -24,17 +24,11 @@ static void layout_clear(Layout *layout) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
 
-/* The first group of the first match, or NULL. */
-static char *capture(GRegex *regex, const char *text) {
-    g_autoptr(GMatchInfo) match = NULL;
-    return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-}
-
 /* `text` is a compiler's answer to --version, or NULL. */
 static char *compiler_name(const char *text) {
     static GRegex *slot;
     g_autofree char *version =
-        capture(text_regex(&slot, "\\([^)]*\\)(*SKIP)(*FAIL)| (\\d+\\.\\d+[.\\d]*)"), text);
+        text ? text_capture(&slot, "\\([^)]*\\)(*SKIP)(*FAIL)| (\\d+\\.\\d+[.\\d]*)", text) : NULL;
     if (!version)
         return NULL;
     g_autofree char *name = g_strndup(text, strcspn(text, " \n"));
@@ -79,7 +73,8 @@ static void *ask_version_and_targets(void *data) {
     static GRegex *slot;
     Toolkit *toolkit = data;
     g_autofree char *banner = process_ask((const char *[]){toolkit->nvcc, "--version", NULL}, NULL);
-    toolkit->version = capture(text_regex(&slot, "release [.\\d]+, V(\\d[.\\d]*)"), banner);
+    toolkit->version =
+        banner ? text_capture(&slot, "release [.\\d]+, V(\\d[.\\d]*)", banner) : NULL;
     g_autofree char *codes =
         process_ask((const char *[]){toolkit->nvcc, "--list-gpu-code", NULL}, NULL);
     for (char *at = codes; at && (at = strstr(at, "sm_"));) {
