@@ -12,6 +12,9 @@ PRAGMA application_id = %d; PRAGMA user_version = %d;
 PRAGMA query_only = ON;
 
 -- name: for_writing
+PRAGMA query_only = OFF;
+
+-- name: check_keys
 PRAGMA foreign_keys = ON;
 
 -- name: begin_reading

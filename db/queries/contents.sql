@@ -9,3 +9,10 @@ SELECT size, data FROM contents WHERE hash = ?1;
 
 -- name: content_hashes
 SELECT hash FROM contents;
+
+-- name: add_omission
+INSERT INTO omissions (hash, summary) VALUES (?1, nullif(?2, x''))
+ON CONFLICT DO UPDATE SET summary = ifnull(summary, excluded.summary);
+
+-- name: omission
+SELECT summary FROM omissions WHERE hash = ?1 AND hash NOT IN (SELECT hash FROM contents);

@@ -5,6 +5,7 @@ SELECT ?1, key, ?4, ?5, ?6 FROM cells WHERE lesson_id = ?2 AND model = ?3 ON CON
 -- name: decisions_of_cell
 SELECT facts FROM cells c CROSS JOIN decisions d ON d.cell = c.key
 WHERE c.lesson_id = ?1 AND c.model = ?2 AND (?3 IS NULL OR run = ?3)
+    AND (?4 OR d.key NOT IN set_aside)
 ORDER BY position, run, kind DESC, facts;
 
 -- name: holding_decision
@@ -15,7 +16,7 @@ WHERE c.lesson_id = ?1 AND c.model = ?2;
 -- A speed-up outlasts a merge that brings an earlier adoption, but no acceptance of another result.
 -- name: retiming
 SELECT d.facts FROM cells c
-CROSS JOIN decisions d ON d.cell = c.key AND d.kind = 'retime' AND d.position < ?3
+CROSS JOIN standing_decisions d ON d.cell = c.key AND d.kind = 'retime' AND d.position < ?3
 CROSS JOIN decisions b ON b.key = (SELECT decision FROM baselines WHERE cell = c.key)
 WHERE c.lesson_id = ?1 AND c.model = ?2
     AND (json_extract(d.facts, '$.baseline_run') = b.run

@@ -1,6 +1,6 @@
 -- What to export, in a bundle's order. ?1 chooses all, ?2 the latest results and the heads, ?3
--- baselines, their retimings and their duels, ?4 the runs in a JSON array of ids, and ?5 all that
--- happened since a date. A row with no result is a lesson that its run did not finish.
+-- baselines, their retimings, their duels and what was undone, ?4 the runs in a JSON array of ids,
+-- and ?5 all that happened since a date. A row with no result is a lesson that its run did not finish.
 -- name: selection
 WITH held AS (
     SELECT x.key AS result, x.cell, o.build_key FROM cell_states s
@@ -8,7 +8,7 @@ WITH held AS (
     CROSS JOIN results x ON x.run = r.key AND x.cell = s.cell
     CROSS JOIN outlines o ON o.key = x.outline
     WHERE ?3
-    UNION SELECT x.key, x.cell, o.build_key FROM decisions d
+    UNION SELECT x.key, x.cell, o.build_key FROM standing_decisions d
     CROSS JOIN decisions b ON b.key = (SELECT decision FROM baselines WHERE cell = d.cell)
     CROSS JOIN runs r ON r.id = d.run
     CROSS JOIN results x ON x.run = r.key AND x.cell = d.cell
@@ -44,6 +44,7 @@ WITH held AS (
     CROSS JOIN runs r ON r.id = d.run
     CROSS JOIN results x ON x.run = r.key AND x.cell = d.cell
     WHERE json_extract(d.facts, '$.at') >= strftime('%s', ?5) * 1000000
+        OR (?3 AND d.kind = 'undo')
 ), with_repeats AS (
     SELECT result FROM chosen
     UNION SELECT y.key FROM chosen
@@ -59,4 +60,5 @@ WITH held AS (
 SELECT result, r.model, l.run, c.lesson, c.lesson_id, l.revision FROM lines l
 CROSS JOIN runs r ON r.key = l.run
 CROSS JOIN cells c ON c.key = l.cell
+WHERE l.run IN named_runs OR l.cell NOT IN hidden_cells
 ORDER BY r.position, r.id, result IS NULL, c.lesson, c.lesson_id;

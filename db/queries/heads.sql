@@ -15,4 +15,7 @@ WHERE cell = (SELECT key FROM cells WHERE lesson_id = ?1 AND model = ?2);
 
 -- name: results_from
 SELECT x.run, o.revision, o.coverage FROM results x CROSS JOIN outlines o ON o.key = x.outline
-WHERE x.cell = ?1 AND x.position >= ?3 AND o.revision = ?2 ORDER BY x.position;
+CROSS JOIN runs r ON r.key = x.run
+WHERE x.cell = ?1 AND x.position >= ?3 AND o.revision = ?2
+    AND r.id NOT IN (SELECT run FROM retractions)
+ORDER BY x.position;

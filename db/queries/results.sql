@@ -10,7 +10,14 @@ UPDATE cells SET lesson = ?3
 WHERE key = ?1 AND lesson != ?3 AND (SELECT latest FROM cell_states WHERE cell = ?1) = ?2;
 
 -- name: lesson_id
-SELECT lesson_id FROM cells WHERE lesson = ?1 ORDER BY lesson_id LIMIT 1;
+SELECT coalesce(
+    (SELECT lesson_id FROM lesson_names WHERE lesson = ?1),
+    (SELECT lesson_id FROM cells
+     WHERE lesson = ?1 AND lesson_id NOT IN (SELECT lesson_id FROM lesson_names)
+     ORDER BY lesson_id LIMIT 1));
+
+-- name: is_lesson_id
+SELECT 1 FROM cells WHERE lesson_id = ?1 UNION ALL SELECT 1 FROM lesson_names WHERE lesson_id = ?1;
 
 -- name: outline_alike
 SELECT dictionary, output FROM outlines WHERE cell = ?1 AND likeness = ?2 ORDER BY key DESC LIMIT 1;
@@ -62,6 +69,7 @@ CROSS JOIN runs r ON r.key = x.run
 CROSS JOIN outlines o ON o.key = x.outline
 WHERE x.cell = (SELECT key FROM cells WHERE lesson_id = ?1 AND model = ?2)
     AND x.position <= ?3 AND (x.position < ?3 OR r.id < ?4) AND o.coverage & ?5 = ?5
+    AND r.id NOT IN (SELECT run FROM retractions)
 ORDER BY x.position DESC, r.id DESC LIMIT 1;
 
 -- name: find_duel
@@ -69,17 +77,21 @@ SELECT x.key FROM cells c
 CROSS JOIN results x INDEXED BY results_with_duel ON x.cell = c.key AND x.duel_key = ?4
 CROSS JOIN outlines o ON o.key = x.outline AND o.build_key = ?3
 CROSS JOIN runs r ON r.key = x.run
-WHERE c.lesson_id = ?1 AND c.model = ?2 ORDER BY x.position DESC, r.id DESC LIMIT 1;
+WHERE c.lesson_id = ?1 AND c.model = ?2 AND r.id NOT IN (SELECT run FROM retractions)
+ORDER BY x.position DESC, r.id DESC LIMIT 1;
 
 -- name: find_next_results
 SELECT key FROM results WHERE key > ?1 ORDER BY key LIMIT 1000;
 
 -- name: cells
-SELECT s.lesson, s.model, r.kind, r.id, s.baseline_run, c.lesson_id FROM cell_states s
+SELECT ifnull(n.lesson, s.lesson), s.model, r.kind, r.id, s.baseline_run, c.lesson_id
+FROM cell_states s
 CROSS JOIN cells c ON c.key = s.cell
 CROSS JOIN results x ON x.key = s.latest
 CROSS JOIN runs r ON r.key = x.run
-WHERE ?1 IS NULL OR s.model = ?1 ORDER BY s.lesson, s.model, c.lesson_id;
+LEFT JOIN lesson_names n ON n.lesson_id = c.lesson_id
+WHERE (?1 IS NULL OR s.model = ?1) AND s.cell NOT IN hidden_cells
+ORDER BY 1, s.model, c.lesson_id;
 
 -- Newest first. The reader stops when it has enough, and settles ties between runs.
 -- name: history
@@ -89,3 +101,10 @@ WHERE x.cell = (SELECT key FROM cells WHERE lesson_id = ?1 AND model = ?2) ORDER
 -- name: outline_and_verdict
 SELECT identity, series, status, verdict, known, baseline_run FROM outlines o, verdicts v
 WHERE o.key = ?1 AND v.key = ?2;
+
+-- The run of a cell's latest result in the night ?3 or before.
+-- name: run_as_of
+SELECT r.id FROM results x CROSS JOIN runs r ON r.key = x.run
+WHERE x.cell = (SELECT key FROM cells WHERE lesson_id = ?1 AND model = ?2) AND r.night <= ?3
+    AND r.id NOT IN (SELECT run FROM retractions)
+ORDER BY r.night DESC, x.position DESC, r.id DESC LIMIT 1;

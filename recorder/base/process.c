@@ -68,7 +68,10 @@ static int spawn(const Process *process, int writer, const char *terminal, pid_t
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, terminal, O_RDWR, 0);
     else
         posix_spawn_file_actions_adddup2(&actions, writer, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    if (process->drops_stderr)
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    else
+        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO,
                                      process->input ? process->input : "/dev/null", O_RDONLY, 0);
     if (process->folder)

@@ -27,6 +27,7 @@ typedef struct {
     size_t output_limit;            /* in bytes; 0: none */
     bool terminal;                  /* a raw pseudo-terminal, so that a crash loses no output */
     const char *input;              /* the file that it reads as stdin; NULL: none */
+    bool drops_stderr;
 } Process;
 
 typedef struct {

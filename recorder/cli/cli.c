@@ -1,9 +1,13 @@
 #include "cli/cli.h"
 #include "render/documents.h"
 
+#include "base/git.h"
 #include "base/text.h"
 
 #include <stdio.h>
+#include <unistd.h>
+
+enum { USUAL_DAYS_BACK = 7, USUAL_DAYS_AHEAD = 2 };
 
 /* What --json has been promised, and what has come of it. */
 static bool owes_json;
@@ -12,6 +16,7 @@ static char *first_error;
 void call_clear(Call *call) {
     g_strfreev(call->operands);
     g_free(call->db);
+    g_clear_pointer(&call->checkout, checkout_free);
     g_clear_pointer(&call->store, store_close);
     g_clear_pointer(&call->course, course_free);
 }
@@ -65,6 +70,12 @@ bool cli_settle_night(char **night, GError **error) {
     g_autofree char *settled = date ? g_date_time_format(date, "%F") : NULL;
     if (*night && g_strcmp0(settled, *night) != 0)
         return fail_input(error, "--night takes a date such as 2026-12-25, not \"%s\"", *night);
+    gint64 days =
+        (g_date_time_to_unix(date) * G_USEC_PER_SEC - g_get_real_time()) / G_TIME_SPAN_DAY;
+    if (days < -USUAL_DAYS_BACK || days >= USUAL_DAYS_AHEAD)
+        say_aside("gpurec: warning: --night %s is %" G_GINT64_FORMAT
+                  " days %s. It only names the transcripts; runs count by their true times\n",
+                  *night, ABS(days), days < 0 ? "ago" : "ahead");
     if (!*night)
         *night = g_steal_pointer(&settled);
     return true;
@@ -74,11 +85,41 @@ const char *cli_database(const Call *call) {
     return call->db ? call->db : call->course->database;
 }
 
+static bool open_store(Call *call, const char *path, StoreMode mode, GError **error) {
+    return (call->course = course_open(path, error)) &&
+           (call->store = store_open(cli_database(call), mode, error));
+}
+
+static bool open_checkout(Call *call, GError **error) {
+    return (call->checkout = checkout_open(call->course, call->store, NULL, call->place, error));
+}
+
 bool cli_open(Call *call, const char *path, StoreMode mode, GError **error) {
-    call->course = course_open(path, error);
-    if (call->course)
-        call->store = store_open(cli_database(call), mode, error);
-    return call->store;
+    return open_store(call, path, mode, error) && open_checkout(call, error);
+}
+
+bool cli_open_record(Call *call, const char *path, StoreMode mode, GError **error) {
+    if (!open_store(call, path, mode, error))
+        return false;
+    bool alone = call->db && !path;
+    if ((alone && mode == STORE_READ) || !git_tracks(call->course->root))
+        return true;
+    /* A folder that has neither a record nor a baseline file may be anything, and large. */
+    bool related =
+        alone ? checkout_has_files(call->course, call->store)
+              : access(cli_database(call), F_OK) == 0 || checkout_has_files(call->course, NULL);
+    return !related || open_checkout(call, error);
+}
+
+char *cli_ask(const char *prompt) {
+    say("%s", prompt);
+    fflush(stdout);
+    g_autofree char *answer = NULL;
+    size_t size = 0;
+    bool answered = getline(&answer, &size, stdin) >= 0;
+    if (!answered || !isatty(STDIN_FILENO))
+        say("\n");
+    return answered ? g_strstrip(g_steal_pointer(&answer)) : NULL;
 }
 
 int cli_fail(const GError *error) {

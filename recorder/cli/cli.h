@@ -3,8 +3,7 @@
 #ifndef GPUREC_CLI_CLI_H
 #define GPUREC_CLI_CLI_H
 
-#include "lesson/course.h"
-#include "store/store.h"
+#include "flows/checkout/checkout.h"
 
 typedef struct {
     const char *operands;        /* for --help: "[PATH]" */
@@ -17,8 +16,10 @@ typedef struct {
     GStrv operands; /* never NULL after a parse */
     char *db;
     gboolean json;
-    Course *course; /* set by cli_open */
+    BaselinePlace place; /* for cli_open */
+    Course *course;      /* set by cli_open */
     Store *store;
+    Checkout *checkout; /* NULL where the database stands alone */
 } Call;
 
 void call_clear(Call *call);
@@ -28,11 +29,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
  * bytes through whatever the locale. */
 bool cli_parse(Call *call, const Syntax *syntax, int argc, char **argv, GError **error);
 
-/* Checks the value of --night, or sets it to today's date in UTC where it is NULL. */
+/* Checks the value of --night and warns if it is far off, or sets it to today's date in UTC where
+ * it is NULL. */
 bool cli_settle_night(char **night, GError **error);
 
-/* Opens the course at `path` (NULL: the current folder), and its database or that of --db. */
+/* For a command about a course: opens the one at `path` (NULL: the current folder), its database or
+ * that of --db, and its checkout. */
 bool cli_open(Call *call, const char *path, StoreMode mode, GError **error);
+/* The same for a command about the record. It opens a checkout only in git, and with --db and no
+ * `path`, only to write to one that this database has recorded. */
+bool cli_open_record(Call *call, const char *path, StoreMode mode, GError **error);
+
+/* Prints `prompt` and reads a line, which the caller frees. NULL at the end of the input. */
+char *cli_ask(const char *prompt);
 
 /* The database that cli_open uses, once `call->course` is set. Borrowed. */
 const char *cli_database(const Call *call);

@@ -20,13 +20,16 @@ int cmd_docs(int argc, char **argv) {
         (check && refresh && !fail_input(&error, "give --check or --refresh, not both")) ||
         !cli_open(&call, call.operands[0], STORE_READ, &error))
         return cli_fail(error);
-    g_autoptr(GPtrArray) lessons = course_lessons(call.course, NULL, &error);
+    g_auto(Survey) survey = {0};
+    const GPtrArray *lessons =
+        checkout_survey(call.checkout, call.course, &survey, &error) ? survey.lessons : NULL;
     if (!lessons ||
         (!lessons->len && !fail_input(&error, "no lessons found in %s", call.course->folder)))
         return cli_fail(error);
 
     DocsMode mode = check ? DOCS_CHECK : refresh ? DOCS_REFRESH : DOCS_MEND;
-    g_autoptr(GPtrArray) places = docs_update(call.course, lessons, call.store, mode, &error);
+    g_autoptr(GPtrArray) places =
+        docs_update(call.course, lessons, call.store, call.checkout, mode, &error);
     if (!places)
         return cli_fail(error);
     guint stale = 0;

@@ -34,7 +34,7 @@ int cmd_export(int argc, char **argv) {
     BundleCounts counts;
     /* So that Ctrl-C leaves nothing behind even where the draft needs a name, as on NFS. */
     process_catch_interrupts();
-    if (!cli_open(&call, call.operands[0], STORE_READ, &error) ||
+    if (!cli_open_record(&call, call.operands[0], STORE_READ, &error) ||
         !bundle_export(call.store, &selection, out, &counts, &error))
         return cli_fail(error);
     if (!counts.results)

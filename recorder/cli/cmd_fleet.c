@@ -43,7 +43,8 @@ int cmd_fleet(int argc, char **argv) {
     if (!work)
         work = g_build_filename(call.course->root, ".gpurec", "fleet", NULL);
     FleetRequest request = {call.course, night, work,
-                            wait == G_MAXDOUBLE ? call.course->fleet_wait_minutes : wait};
+                            wait == G_MAXDOUBLE ? call.course->fleet_wait_minutes : wait,
+                            call.checkout};
     process_catch_interrupts();
     g_autoptr(GPtrArray) model_jobs = fleet_record(call.store, &request, &error);
     return model_jobs ? (int)report(model_jobs, night, call.json) : cli_fail(error);

@@ -12,7 +12,7 @@ int cmd_gate(int argc, char **argv) {
         !reading_open_course(&call, call.operands[0], &workspace, &error))
         return cli_fail(error);
     g_auto(Survey) survey = {0};
-    if (!course_survey(call.course, NULL, &survey, &error) ||
+    if (!checkout_survey(call.checkout, call.course, &survey, &error) ||
         (!survey.lessons->len &&
          !fail_input(&error, "not ready: no lessons found in %s",
                      workspace.path ? workspace.path : call.course->folder)))

@@ -34,10 +34,12 @@ int cmd_import(int argc, char **argv) {
         fail_input(&error, "--evidence needs a folder, and can't go with --no-transcripts");
         return cli_fail(error);
     }
-    if (!check_bundles(call.operands, &error) || !cli_open(&call, course, STORE_WRITE, &error))
+    call.place = evidence ? BASELINES_IN_DATABASE : BASELINES_AS_USUAL;
+    if (!check_bundles(call.operands, &error) ||
+        !cli_open_record(&call, course, STORE_WRITE, &error))
         return cli_fail(error);
     MergeRequest request = {(const char *const *)call.operands, no_transcripts ? NULL : call.course,
-                            evidence};
+                            evidence, call.checkout};
     g_autoptr(Merge) merge = NULL;
     bool succeeded = merge_bundles(call.store, &request, &merge, &error);
     if (merge && call.json)

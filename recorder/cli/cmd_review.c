@@ -5,27 +5,12 @@
 #include "render/accept.h"
 #include "render/overview_text.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 typedef enum { CHOICE_ACCEPT, CHOICE_SKIP, CHOICE_QUIT } Choice;
-
-/* NULL at the end of the input. */
-static char *ask(const char *prompt) {
-    say("%s", prompt);
-    fflush(stdout);
-    g_autofree char *answer = NULL;
-    size_t size = 0;
-    bool answered = getline(&answer, &size, stdin) >= 0;
-    if (!answered || !isatty(STDIN_FILENO))
-        say("\n");
-    return answered ? g_strstrip(g_steal_pointer(&answer)) : NULL;
-}
 
 static Choice ask_choice(void) {
     static const char *const words[] = {"accept", "skip", "quit"};
     for (;;) {
-        g_autofree char *answer = ask("[a]ccept, [s]kip or [q]uit? ");
+        g_autofree char *answer = cli_ask("[a]ccept, [s]kip or [q]uit? ");
         if (!answer)
             return CHOICE_QUIT;
         g_autofree char *lower = g_ascii_strdown(answer, -1);
@@ -40,7 +25,7 @@ static bool ask_reason(char **reason) {
     g_autofree char *prompt =
         *reason ? g_strdup_printf("Reason [%s]: ", *reason) : g_strdup("Reason: ");
     do {
-        g_autofree char *answer = ask(prompt);
+        g_autofree char *answer = cli_ask(prompt);
         if (!answer)
             return false;
         if (!accept_is_blank(answer)) {

@@ -1,18 +1,21 @@
 #include "base/each.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "drift/drift.h"
 #include "execute/diagnosis.h"
+#include "flows/checkout/snapshot.h"
 #include "flows/lessons.h"
 #include "flows/record/night.h"
+#include "render/night_markdown.h"
 #include "render/night_report.h"
 
 enum { MOST_TIMEOUT_SECONDS = 24 * 60 * 60 };
 
 typedef struct {
-    char *device, *arch, **only, *nvcc, *night, *evidence, *required_model;
+    char *device, *arch, **only, *nvcc, *night, *evidence, *required_model, *since, *summary;
     double timeout;
-    gboolean build_only, no_trace, sanitize, no_sanitize, repeat;
+    gboolean build_only, no_trace, sanitize, no_sanitize, repeat, check;
 } Flags;
 
 static void flags_clear(Flags *flags) {
@@ -23,6 +26,8 @@ static void flags_clear(Flags *flags) {
     g_free(flags->night);
     g_free(flags->evidence);
     g_free(flags->required_model);
+    g_free(flags->since);
+    g_free(flags->summary);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
@@ -35,6 +40,11 @@ static bool parse(Call *call, Flags *flags, int argc, char **argv, GError **erro
         {"arch", 0, 0, text, &flags->arch, "With --build-only, build for this target", "sm_NN"},
         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->only,
          "Only the lessons with these names", "GLOB"},
+        {"since", 0, 0, text, &flags->since, "Only the lessons that differ from this revision's",
+         "REV"},
+        {"check", 0, 0, flag, &flags->check, "Judge against the baselines, and record nothing",
+         NULL},
+        {"summary", 0, 0, text, &flags->summary, "Write the night as Markdown too", "FILE"},
         {"nvcc", 0, 0, text, &flags->nvcc, "Use this toolkit", "PATH"},
         {"no-trace", 0, 0, flag, &flags->no_trace, "Leave the tracer out", NULL},
         {"sanitize", 0, 0, flag, &flags->sanitize,
@@ -56,6 +66,10 @@ static bool parse(Call *call, Flags *flags, int argc, char **argv, GError **erro
            cli_settle_night(&flags->night, error) &&
            ((flags->timeout > 0 && flags->timeout <= MOST_TIMEOUT_SECONDS) ||
             fail_input(error, "--timeout takes seconds, above 0 and up to a day")) &&
+           (!flags->summary || *flags->summary ||
+            fail_input(error, "--summary needs a file name")) &&
+           (!flags->check || !flags->evidence ||
+            fail_input(error, "--check writes no transcripts, so it takes no --evidence")) &&
            (!flags->evidence || *flags->evidence || fail_input(error, "--evidence needs a folder"));
 }
 
@@ -65,7 +79,9 @@ static bool check_found(const Call *call, const Flags *flags, const GPtrArray *l
     if (lessons->len)
         return true;
     g_autoptr(Store) store = store_open(cli_database(call), STORE_READ, error);
-    g_autoptr(GPtrArray) cells = store ? store_cells(store, NULL, error) : NULL;
+    g_autoptr(Checkout) checkout =
+        store ? checkout_open(call->course, store, NULL, call->place, error) : NULL;
+    g_autoptr(GPtrArray) cells = checkout ? store_cells(store, NULL, error) : NULL;
     if (!cells)
         return false;
     EACH (const Cell, cell, cells) {
@@ -92,8 +108,22 @@ static void announce(const Result *result, const GPtrArray *causes, void *report
     night_report_add(report, result, causes, diagnosis ? diagnosis->fix : NULL);
 }
 
-static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *lessons,
-                              Machine *machine, guint index, json_t *documents) {
+/* Only once there is a device, so that a night which can't begin leaves no database. */
+static bool open_record(Call *call, const Flags *flags, GPtrArray *lessons, GError **error) {
+    if (call->checkout)
+        return true;
+    g_clear_pointer(&call->store, store_close);
+    bool whole = !flags->only && !call->course->scope;
+    return (call->store =
+                store_open(cli_database(call), flags->check ? STORE_READ : STORE_WRITE, error)) &&
+           (!flags->check || store_go_private(call->store, error)) &&
+           (call->checkout = checkout_open(call->course, call->store, whole ? lessons : NULL,
+                                           call->place, error));
+}
+
+static ExitCode record_device(Call *call, const Flags *flags, GPtrArray *lessons,
+                              GHashTable *changed, Machine *machine, guint index,
+                              json_t *documents) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Device) device = device_open(machine, index, &error);
     Run *run = device ? device->run : NULL;
@@ -101,20 +131,44 @@ static ExitCode record_device(Call *call, const Flags *flags, const GPtrArray *l
         !model_matches(flags->required_model, run->environment.model))
         fail_machine(&error, "this is %s, and %s was asked for",
                      model_label(run->environment.model), flags->required_model);
-    if (!run || error ||
-        (!call->store && !(call->store = store_open(cli_database(call), STORE_WRITE, &error))))
+    if (!run || error || !open_record(call, flags, lessons, &error))
         return cli_fail(error);
     run->night = g_strdup(flags->night);
     run->commit = course_commit(call->course);
     g_autofree char *root =
-        g_canonicalize_filename(flags->evidence ? flags->evidence : call->course->root, NULL);
-    g_autoptr(NightReport) report = night_report_new(run, call->json, flags->evidence);
-    Night night = {call->course, lessons,  flags->only, call->store,   cli_database(call),
-                   root,         announce, report,      flags->timeout};
+        flags->check
+            ? NULL
+            : g_canonicalize_filename(flags->evidence ? flags->evidence : call->course->root, NULL);
+    g_autoptr(NightReport) report =
+        night_report_new(run, call->json, flags->check, flags->evidence);
+    Night night = {call->course,       lessons, flags->only, changed, call->store,
+                   cli_database(call), root,    announce,    report,  flags->timeout};
     night_record(&night, device, &error);
+    if (!flags->check)
+        checkout_save(call->checkout, error ? NULL : &error);
     night_report_summarize(report);
     json_array_append_new(documents, night_report_json(report, error ? error->message : NULL));
     return exit_code_worse(night_report_exit_code(report), error ? cli_fail(error) : EXIT_QUIET);
+}
+
+/* Sets `*changed` for --since, and returns the Lessons that are to run, which it borrows. */
+static GPtrArray *choose_lessons(const Call *call, const Flags *flags, const GPtrArray *lessons,
+                                 GHashTable **changed, GError **error) {
+    if (flags->since &&
+        !(*changed = snapshot_changed_lessons(call->course, lessons, flags->since, error)))
+        return NULL;
+    GPtrArray *chosen = g_ptr_array_new();
+    EACH (Lesson, lesson, lessons)
+        if (!*changed || g_hash_table_contains(*changed, lesson->name))
+            g_ptr_array_add(chosen, lesson);
+    return chosen;
+}
+
+static ExitCode write_summary(const Flags *flags, const json_t *documents) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = night_markdown(documents);
+    g_autoptr(GBytes) content = g_bytes_new_static(text, strlen(text));
+    return files_write(flags->summary, content, false, &error) ? EXIT_QUIET : cli_fail(error);
 }
 
 int cmd_run(int argc, char **argv) {
@@ -124,19 +178,27 @@ int cmd_run(int argc, char **argv) {
     if (!parse(&call, &flags, argc, argv, &error) ||
         !(call.course = course_open(call.operands[0], &error)))
         return cli_fail(error);
+    call.place = flags.evidence ? BASELINES_IN_DATABASE
+                 : flags.check  ? BASELINES_IN_FILES
+                                : BASELINES_AS_USUAL;
     MachineOptions options = {flags.device,   flags.nvcc,     flags.arch,        flags.build_only,
                               flags.no_trace, flags.sanitize, flags.no_sanitize, flags.repeat};
     g_autoptr(Machine) machine = machine_start(&options, &error);
     g_autoptr(GPtrArray) lessons = machine ? course_lessons(call.course, flags.only, &error) : NULL;
-    if (!lessons || !check_found(&call, &flags, lessons, &error) ||
-        !machine_equip(machine, call.course, lessons, &error))
+    g_autoptr(GHashTable) changed = NULL;
+    g_autoptr(GPtrArray) chosen = lessons && check_found(&call, &flags, lessons, &error)
+                                      ? choose_lessons(&call, &flags, lessons, &changed, &error)
+                                      : NULL;
+    if (!chosen || !machine_equip(machine, call.course, chosen, &error))
         return cli_fail(error);
 
     json_auto_t *documents = json_array();
     ExitCode code = EXIT_QUIET;
     for (guint device = 0; device < machine_device_count(machine) && !process_interrupt(); device++)
-        code = exit_code_worse(code,
-                               record_device(&call, &flags, lessons, machine, device, documents));
+        code = exit_code_worse(
+            code, record_device(&call, &flags, lessons, changed, machine, device, documents));
+    if (flags.summary && json_array_size(documents))
+        code = exit_code_worse(code, write_summary(&flags, documents));
     bool as_array = flags.device && !g_ascii_strcasecmp(flags.device, "all");
     if (call.json && json_array_size(documents))
         cli_print_json(json_incref(as_array ? documents : json_array_get(documents, 0)));

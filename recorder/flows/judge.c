@@ -30,7 +30,7 @@ bool judge_reopen(Store *store, Result *result, GError **error) {
     if (!store_load_outputs(store, result, error))
         return false;
     EACH (Sample, sample, result->samples)
-        sample->assessed = judged_by_these_rules(result);
+        sample->assessed = judged_by_these_rules(result) || sample->output_omitted;
     assess_result(result);
     return true;
 }

@@ -64,13 +64,20 @@ void standing_judge(Standing *standing, Precedents *precedents) {
     standing_drop_outputs(standing);
 }
 
+/* Its night had a baseline that was never imported, so the differences that it found must stand. */
+static bool lacks_its_baseline(Store *store, const Cell *cell, const Result *result) {
+    g_autoptr(Result) baseline = NULL;
+    return !cell->baseline_run && result->baseline_run &&
+           (!store_result(store, result->baseline_run, cell->lesson_id, &baseline, NULL) ||
+            !baseline);
+}
+
 static bool judge_again(Store *store, const Cell *cell, Standing *standing, GError **error) {
     Result *result = standing->result;
     if (!judge_reopen(store, result, error))
         return false;
     update_state(standing);
-    /* Its baseline was never imported, so the differences that its night found must stand. */
-    if (!cell->baseline_run && result->baseline_run) {
+    if (lacks_its_baseline(store, cell, result)) {
         standing_drop_outputs(standing);
         return true;
     }
@@ -90,16 +97,16 @@ static bool stored_verdict_holds(const Cell *cell, const Standing *standing,
     return judged_by_these_rules(standing->result) &&
            (!cell->baseline_run ||
             !g_strcmp0(standing->result->timing_run, retiming ? retiming->run : NULL)) &&
-           (standing->is_baseline
-                ? standing->state == STATE_NEW
-                : !cell->baseline_run ||
-                      !g_strcmp0(standing->result->baseline_run, cell->baseline_run));
+           (standing->is_baseline ? standing->state == STATE_NEW
+                                  : !g_strcmp0(standing->result->baseline_run, cell->baseline_run));
 }
 
 /* Takes `result`. */
 static Standing *standing_of(Store *store, const Cell *cell, Result *result, Depth depth,
                              GError **error) {
     g_autoptr(Standing) standing = standing_from_store(store, result);
+    g_free(result->lesson);
+    result->lesson = g_strdup(cell->lesson); /* it may have been renamed since */
     standing->has_baseline = cell->baseline_run;
     standing->is_baseline = !g_strcmp0(result->run->id, cell->baseline_run);
     g_autoptr(Decision) retiming = NULL;
@@ -110,6 +117,7 @@ static Standing *standing_of(Store *store, const Cell *cell, Result *result, Dep
         return NULL;
     if (!doubts_drop_cleared(store, result, error))
         return NULL;
+    standing->acceptable &= !store_is_retracted(store, result->repeats_run);
     /* What a person is shown must not depend on whether the verdict was cached. */
     bool shows_baseline = cell->baseline_run && !standing->is_baseline &&
                           (depth == LOAD_EVERY || standing_is_shown(standing));

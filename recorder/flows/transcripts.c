@@ -42,17 +42,16 @@ static int open_transcript(const char *root, const char *path) {
 }
 
 /* A section counts only once its last line is there, so one that a crash cut is written again. */
-static bool append_section(int file, const Result *result, bool *appended) {
+static bool append_section(int file, const char *section, bool *appended) {
     flock(file, LOCK_EX);
     g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(file, FALSE, NULL);
     if (!mapped)
         return false;
     const char *text = g_mapped_file_get_contents(mapped);
     size_t size = g_mapped_file_get_length(mapped);
-    g_autofree char *ending = transcript_ending(result);
+    const char *ending = g_strrstr(section, "\n" TRANSCRIPT_END);
     if (size && memmem(text, size, ending, strlen(ending) - 1))
         return true;
-    g_autofree char *section = transcript_section(result);
     g_autofree char *addition = g_strconcat(!size                    ? ""
                                             : text[size - 1] == '\n' ? "\n"
                                                                      : "\n\n",
@@ -70,21 +69,31 @@ static bool append_section(int file, const Result *result, bool *appended) {
     return true;
 }
 
-bool transcript_append(const char *root, const Result *result, bool *appended, GError **error) {
-    bool ignored = false;
-    appended = appended ? appended : &ignored;
-    *appended = false;
-    if (!result->transcript)
-        return true;
-    if (!is_transcript_path(result->transcript))
-        return fail_input(error, "%s is not a transcript's path", result->transcript);
-    int file = open_transcript(root, result->transcript);
-    bool written = file >= 0 && append_section(file, result, appended);
+static bool append(const char *root, const char *path, const char *section, bool *appended,
+                   GError **error) {
+    if (!is_transcript_path(path))
+        return fail_input(error, "%s is not a transcript's path", path);
+    int file = open_transcript(root, path);
+    bool written = file >= 0 && append_section(file, section, appended);
     int failure = errno;
     if (file >= 0)
         close(file);
     return written ||
-           fail_machine(error, "cannot write %s/%s: %s", root, result->transcript,
+           fail_machine(error, "cannot write %s/%s: %s", root, path,
                         failure == ELOOP || failure == ENOTDIR ? "a link or a file is in its way"
                                                                : g_strerror(failure));
+}
+
+bool transcript_append(const char *root, const Result *result, bool *appended, GError **error) {
+    bool ignored = false;
+    appended = appended ? appended : &ignored;
+    *appended = false;
+    g_autofree char *section = result->transcript ? transcript_section(result) : NULL;
+    return !section || append(root, result->transcript, section, appended, error);
+}
+
+bool transcript_note_retraction(const char *root, const char *path, const Retraction *retraction,
+                                GError **error) {
+    g_autofree char *note = transcript_retraction(retraction);
+    return append(root, path, note, &(bool){false}, error);
 }

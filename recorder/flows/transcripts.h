@@ -10,4 +10,8 @@
  * `appended` may be NULL. */
 bool transcript_append(const char *root, const Result *result, bool *appended, GError **error);
 
+/* The same for the note that a run of the transcript at `path` was retracted. */
+bool transcript_note_retraction(const char *root, const char *path, const Retraction *retraction,
+                                GError **error);
+
 #endif

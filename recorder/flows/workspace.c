@@ -167,6 +167,26 @@ GPtrArray *workspace_cells(const Workspace *workspace, char **names, const char 
     return workspace_choose(workspace, names, model, NULL, error);
 }
 
+Lesson *workspace_lesson(const Workspace *workspace, char **names, const GPtrArray *lessons,
+                         GError **error) {
+    EACH (Lesson, lesson, lessons)
+        if (g_str_equal(lesson->name, *names))
+            return lesson;
+    g_autoptr(GPtrArray) cells = workspace_cells(workspace, names, NULL, error);
+    if (!cells)
+        return NULL;
+    const char *name = ((Cell *)cells->pdata[0])->lesson;
+    if (!g_str_equal(name, ((Cell *)cells->pdata[cells->len - 1])->lesson)) {
+        fail_input(error, "%s names more than one lesson", *names);
+        return NULL;
+    }
+    EACH (Lesson, lesson, lessons)
+        if (g_str_equal(lesson->name, name))
+            return lesson;
+    fail_input(error, "%s is not in this course; name the course with --course PATH", name);
+    return NULL;
+}
+
 static GStrvBuilder *begin_command(const Workspace *workspace, const char *verb) {
     GStrvBuilder *words = g_strv_builder_new();
     g_strv_builder_add_many(words, workspace->program, verb, NULL);

@@ -6,7 +6,7 @@
 #ifndef GPUREC_FLOWS_WORKSPACE_H
 #define GPUREC_FLOWS_WORKSPACE_H
 
-#include "lesson/course.h"
+#include "flows/checkout/checkout.h"
 #include "model/overview.h"
 #include "store/store.h"
 
@@ -17,6 +17,7 @@ typedef struct {
     bool has_course;       /* false where only --db was given, so that `course` may be any folder */
     const char *program;   /* gpurec, as it was typed */
     const char *path, *db; /* the course and the database, as they were typed; either may be NULL */
+    Checkout *checkout;    /* NULL where the database stands alone */
 } Workspace;
 
 /* The Cells of the lessons that `names` mean, on models that match the glob `model`. Either may be
@@ -29,6 +30,11 @@ GPtrArray *workspace_cells(const Workspace *workspace, char **names, const char 
  * meant by a name or a path, and not just by a glob. */
 GPtrArray *workspace_choose(const Workspace *workspace, char **names, const char *model,
                             GHashTable *named, GError **error);
+
+/* The one of these Lessons that the first of `names` means: by its name, or else as for
+ * workspace_cells. None or several is an input error. Borrowed. */
+Lesson *workspace_lesson(const Workspace *workspace, char **names, const GPtrArray *lessons,
+                         GError **error);
 
 /* Commands to paste into the shell that ran this one. The caller frees them. */
 

@@ -169,14 +169,16 @@ typedef struct {
     Verdict verdict;
     State state;
     bool is_baseline; /* today */
-    char marks[4];    /* S, T and D, where the source, toolkit and driver changed */
-    char *changes;    /* the same in words, or NULL */
+    bool retracted;
+    char marks[4]; /* S, T and D, where the source, toolkit and driver changed */
+    char *changes; /* the same in words, or NULL */
 } HistoryEntry;
 
 typedef struct {
     char *lesson, *model;
-    GPtrArray *entries;   /* HistoryEntry, oldest first */
-    GPtrArray *decisions; /* Decision, oldest first */
+    GPtrArray *entries;     /* HistoryEntry, oldest first */
+    GPtrArray *decisions;   /* Decision, oldest first */
+    GPtrArray *retractions; /* Retraction: of the entries' runs */
     GPtrArray *summaries;
 } Timeline;
 

@@ -61,6 +61,8 @@ void result_free(Result *result) {
     g_free(result->unconfirmed);
     g_free(result->inspected_in);
     g_free(result->repeats_run);
+    g_free(result->peer_model);
+    g_free(result->peer_remark);
     g_free(result->baseline_run);
     g_free(result->timing_run);
     g_ptr_array_unref(result->findings);
@@ -103,6 +105,13 @@ GPtrArray *result_content_hashes(const Result *result) {
     EACH (KeptValues, kept, result->kept)
         g_ptr_array_add(hashes, kept->sha256);
     return hashes;
+}
+
+bool result_lacks_output(const Result *result) {
+    EACH (const Sample, sample, result->samples)
+        if (sample->output_omitted)
+            return true;
+    return false;
 }
 
 void result_drop_outputs(Result *result) {

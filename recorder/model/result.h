@@ -88,6 +88,9 @@ typedef struct {
     char *reason;
 } Halt;
 
+/* How a result that has no baseline stands to those of another model; see flows/record/peers.h. */
+typedef enum { AGREEMENT_NONE, AGREEMENT_AGREES, AGREEMENT_DIFFERS, AGREEMENT_UNKNOWN } Agreement;
+
 typedef struct {
     Run *run;
     char *lesson;     /* its name on that night */
@@ -130,6 +133,10 @@ typedef struct {
 
     /* Not stored. Where it becomes the timing baseline, its Decision's `speed_up`; else 0. */
     double speed_up;
+    /* Not stored either. Both texts are NULL for AGREEMENT_NONE, and the second may be otherwise.
+     */
+    Agreement agreement;
+    char *peer_model, *peer_remark;
 } Result;
 
 /* Takes a reference to `run`. Arrays are empty, the rules are the defaults, and the id is that of
@@ -147,6 +154,8 @@ void result_halt(Result *result, Status status, char *reason);
 GPtrArray *result_all_samples(const Result *result);
 /* The hashes (char *) of all that is stored apart from it. The caller frees only the array. */
 GPtrArray *result_content_hashes(const Result *result);
+/* Whether one of its samples has `output_omitted`. */
+bool result_lacks_output(const Result *result);
 /* Frees the outputs that are stored apart; store_load_outputs brings them back. */
 void result_drop_outputs(Result *result);
 

@@ -4,7 +4,7 @@
 
 const char *const run_kind_names[] = {"gpu", "host", "build-only", NULL};
 
-const char *const decision_kind_names[] = {"adopt", "accept", "retime", NULL};
+const char *const decision_kind_names[] = {"adopt", "accept", "retime", "undo", NULL};
 
 Run *run_new(void) {
     Run *run = g_rc_box_new0(Run);
@@ -73,7 +73,15 @@ void decision_free(Decision *decision) {
     g_free(decision->by);
     g_free(decision->baseline_run);
     g_free(decision->reason);
+    g_strfreev(decision->changes);
     g_free(decision);
+}
+
+void retraction_free(Retraction *retraction) {
+    g_free(retraction->run);
+    g_free(retraction->by);
+    g_free(retraction->reason);
+    g_free(retraction);
 }
 
 int name_index(const char *const *names, const char *name) {

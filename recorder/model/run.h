@@ -3,6 +3,8 @@
 #ifndef GPUREC_MODEL_RUN_H
 #define GPUREC_MODEL_RUN_H
 
+#include "model/values.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -43,6 +45,7 @@ typedef enum {
     DECISION_ADOPT,  /* by gpurec: the first passing result */
     DECISION_ACCEPT, /* by a person */
     DECISION_RETIME, /* by gpurec: only the result's times take the place of the baseline's */
+    DECISION_UNDO,   /* by a person: an acceptance of this result no longer counts */
 } DecisionKind;
 extern const char *const decision_kind_names[];
 
@@ -54,14 +57,24 @@ typedef struct {
     char *run;    /* the id of the run that holds the result */
     gint64 at;    /* by the machine's clock */
     gint64 order; /* as in Run */
-    char *by;     /* NULL but for an acceptance, as is `reason` */
+    char *by;     /* NULL unless a person decided, as is `reason` */
     char *reason;
     char *baseline_run; /* of a retiming: the baseline that it was made under */
     double speed_up;    /* of a retiming: how many times faster than that baseline, from 1 up */
     bool failure;       /* it was accepted as a failure */
     GStrv settles;      /* the runs whose results an acceptance makes obsolete; NULL in format 1 */
     GStrv cleared; /* the keys of all doubts that this and earlier acceptances cleared; or NULL */
+    GStrv changes; /* what an acceptance accepted, in words, the largest first; or NULL */
+    Size size;     /* of all that */
+    gint64 undoes; /* of an undoing: the `order` of that acceptance; else 0 or less */
 } Decision;
+
+/* Takes a run out of every verdict. Its results stay in the record. */
+typedef struct {
+    char *run;
+    gint64 at;
+    char *by, *reason;
+} Retraction;
 
 /* NULL strings and empty objects. Runs are shared by their results, and so counted. */
 Run *run_new(void);
@@ -78,6 +91,9 @@ const char *model_label(const char *model);
 
 void decision_free(Decision *decision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decision, decision_free)
+
+void retraction_free(Retraction *retraction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Retraction, retraction_free)
 
 /* The index of `name` in a NULL-terminated table such as run_kind_names, or -1. */
 int name_index(const char *const *names, const char *name);

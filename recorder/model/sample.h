@@ -101,8 +101,9 @@ typedef struct {
     Outcome outcome;
     /* Names a long output, which is stored apart and is empty until it is loaded; else NULL. */
     char *output_sha256;
-    bool output_cut; /* only its start was kept, as in a duel that prints a great deal */
-    Trace *trace;    /* NULL for a plain run */
+    bool output_cut;     /* only its start was kept, as in a duel that prints a great deal */
+    bool output_omitted; /* a baseline file left it out, so it stays empty; not stored */
+    Trace *trace;        /* NULL for a plain run */
     CardState before, after;
     bool pinned;       /* the seeds that it drew were fixed */
     bool side_by_side; /* other lessons ran at the same time, so its times may be too long */

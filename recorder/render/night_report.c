@@ -23,7 +23,8 @@ struct NightReport {
     GPtrArray *lessons;        /* json_t */
     GPtrArray *breakages;      /* Breakage */
     GPtrArray *newly_drifting; /* char *: the lessons with drift that the night before lacked */
-    bool drifts;
+    bool drifts, check;
+    guint agreements[AGREEMENT_UNKNOWN + 1];
     guint counts[STATE_RETIRED + 1];
     guint doubted;
     guint rounding;   /* of those that drift */
@@ -39,19 +40,21 @@ static void breakage_free(void *data) {
     g_free(breakage);
 }
 
-NightReport *night_report_new(const Run *run, bool json, const char *evidence) {
+NightReport *night_report_new(const Run *run, bool json, bool check, const char *evidence) {
     NightReport *report = g_new(NightReport, 1);
     *report = (NightReport){.run = run,
                             .evidence = evidence,
+                            .check = check,
                             .print = json ? say_aside : say,
                             .lessons = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref),
                             .breakages = g_ptr_array_new_with_free_func(breakage_free),
                             .newly_drifting = g_ptr_array_new_with_free_func(g_free)};
     const Environment *environment = &run->environment;
-    report->print(
-        "Night of %s on %s%s%s%s%s\n", run->night, model_label(environment->model),
-        environment->driver ? ", driver " : "", environment->driver ? environment->driver : "",
-        environment->toolkit ? ", CUDA " : "", environment->toolkit ? environment->toolkit : "");
+    report->print("%s of %s on %s%s%s%s%s\n", check ? "Check" : "Night", run->night,
+                  model_label(environment->model), environment->driver ? ", driver " : "",
+                  environment->driver ? environment->driver : "",
+                  environment->toolkit ? ", CUDA " : "",
+                  environment->toolkit ? environment->toolkit : "");
     return report;
 }
 
@@ -77,17 +80,17 @@ static void note_breakage(NightReport *report, const Result *result, const char 
     g_ptr_array_add(found->lessons, text_excerpt(result->lesson, NAME_WIDTH));
 }
 
-static const char *age_note(const Finding *finding) {
-    if (finding->level != LEVEL_DRIFT)
+static const char *age_note(const NightReport *report, const Finding *finding) {
+    if (finding->level != LEVEL_DRIFT || report->check)
         return "";
     return finding->was_there ? " [as on the night before]" : " [new tonight]";
 }
 
 /* The reason stands in for a finding about the status. */
-static const char *status_age_note(const Result *result) {
+static const char *status_age_note(const NightReport *report, const Result *result) {
     EACH (const Finding, finding, result->findings)
         if (finding->kind == KIND_STATUS)
-            return age_note(finding);
+            return age_note(report, finding);
     return "";
 }
 
@@ -107,6 +110,30 @@ static json_t *drift_json(const Result *result) {
     return array;
 }
 
+static char *agreement_text(const Result *result) {
+    static const char *const verbs[] = {[AGREEMENT_AGREES] = "agrees with",
+                                        [AGREEMENT_DIFFERS] = "differs from",
+                                        [AGREEMENT_UNKNOWN] = "can't be compared with"};
+    const char *remark = result->peer_remark;
+    g_autofree char *text =
+        g_strdup_printf("%s the %s%s%s", verbs[result->agreement], model_label(result->peer_model),
+                        !remark                                 ? ""
+                        : result->agreement == AGREEMENT_AGREES ? ", "
+                                                                : ": ",
+                        remark ? remark : "");
+    return text_line(text);
+}
+
+static json_t *agreement_json(const Result *result) {
+    static const char *const names[] = {[AGREEMENT_AGREES] = "agrees",
+                                        [AGREEMENT_DIFFERS] = "differs",
+                                        [AGREEMENT_UNKNOWN] = "not-comparable"};
+    g_autofree char *text = result->agreement ? agreement_text(result) : NULL;
+    return text ? json_pack("{ss ss ss}", "model", result->peer_model, "outcome",
+                            names[result->agreement], "summary", text)
+                : json_null();
+}
+
 static void print_lesson(const NightReport *report, const Result *result, const GPtrArray *causes) {
     g_autofree char *name = text_excerpt(result->lesson, NAME_WIDTH);
     progress_clear();
@@ -114,7 +141,10 @@ static void print_lesson(const NightReport *report, const Result *result, const 
                   result->known ? "known" : verdict_names[result->verdict], name,
                   result_size_note(result));
     if (result->reason)
-        report->print("      %s%s\n", result->reason, status_age_note(result));
+        report->print("      %s%s\n", result->reason, status_age_note(report, result));
+    g_autofree char *agreement = result->agreement ? agreement_text(result) : NULL;
+    if (agreement)
+        report->print("      %s\n", agreement);
     if (result->build && result->build->retargeted && result->verdict == VERDICT_NEW)
         report->print("      %s\n", result->build->retargeted);
     guint shown = 0;
@@ -123,11 +153,11 @@ static void print_lesson(const NightReport *report, const Result *result, const 
         if ((finding->kind == KIND_STATUS && result->reason) || shown++ >= MOST_FINDINGS_SHOWN)
             continue;
         g_autofree char *text = finding_text(finding);
-        report->print("      %s%s\n", text, age_note(finding));
+        report->print("      %s%s\n", text, age_note(report, finding));
     }
     if (shown > MOST_FINDINGS_SHOWN)
         report->print("      and %u more\n", shown - MOST_FINDINGS_SHOWN);
-    if (result->speed_up > 0)
+    if (result->speed_up > 0 && !report->check)
         report->print("      later nights are held to these times\n");
     EACH (const Doubt, doubt, result->doubts) {
         g_autofree char *text = doubt_text(doubt);
@@ -173,15 +203,16 @@ void night_report_add(NightReport *report, const Result *result, const GPtrArray
     g_autofree char *transcript = path ? g_utf8_make_valid(path, -1) : NULL;
     g_ptr_array_add(
         report->lessons,
-        json_pack("{ss ss ss? ss sb so so so so so ss? si so so ss? ss?}", "name", result->lesson,
-                  "status", status_names[result->status], "reason", result->reason, "verdict",
-                  verdict_names[result->verdict], "known", result->known, "drift",
+        json_pack("{ss ss ss? ss sb so so so so so ss? si so so ss? ss? so}", "name",
+                  result->lesson, "status", status_names[result->status], "reason", result->reason,
+                  "verdict", verdict_names[result->verdict], "known", result->known, "drift",
                   drift_json(result), "unsure", findings_json(result->findings, LEVEL_UNSURE),
                   "notes", findings_json(result->findings, LEVEL_NOTE), "doubts",
                   doubts_json(result->doubts), "causes", causes_json(causes), "baseline",
                   result->baseline_run, "runs", result->samples->len + result->duel_new->len,
                   "trace", trace_json(result_trace(result)), "sanitizer", inspections_json(result),
-                  "fix", fix, "transcript", transcript));
+                  "fix", fix, "transcript", transcript, "comparison", agreement_json(result)));
+    report->agreements[result->agreement]++;
     if (result->status == STATUS_BUILD_FAILED && result->reason)
         note_breakage(report, result, fix);
     if (!report->transcript)
@@ -212,6 +243,16 @@ static void print_breakages(const NightReport *report) {
     }
 }
 
+static void summarize_check(const NightReport *report) {
+    const guint *counts = report->agreements;
+    report->print(". Nothing was recorded.\n");
+    if (counts[AGREEMENT_NONE] < report->lessons->len)
+        report->print(
+            "With no baseline on %s, against the course's other models: %u in agreement, %u not, and %u with no comparison.\n",
+            model_label(report->run->environment.model), counts[AGREEMENT_AGREES],
+            counts[AGREEMENT_DIFFERS], counts[AGREEMENT_UNKNOWN]);
+}
+
 void night_report_summarize(const NightReport *report) {
     progress_clear();
     print_breakages(report);
@@ -224,6 +265,10 @@ void night_report_summarize(const NightReport *report) {
     }
     if (report->doubted)
         report->print("; %u of them in doubt", report->doubted);
+    if (report->check) {
+        summarize_check(report);
+        return;
+    }
     report->print(". Run %s.\n", report->run->id);
     if (report->newly_drifting->len) {
         report->print("New drift tonight:");
@@ -264,11 +309,11 @@ json_t *night_report_json(const NightReport *report, const char *error) {
                                run_kind_names[run->kind], "uuid", is->card, "compute_capability",
                                is->compute_capability, "driver", is->driver, "driver_cuda",
                                is->driver_cuda, "properties", is->properties);
-    return json_pack("{ss ss ss ss? so ss? ss? ss? sO sO so ss?}", "run", run->id, "night",
+    return json_pack("{ss ss ss ss? so ss? ss? ss? sO sO so ss? sb}", "run", run->id, "night",
                      run->night, "started", started, "commit", run->commit, "device", device,
                      "toolkit", is->toolkit, "host_compiler", is->host_compiler, "os", is->os,
                      "variables", is->variables, "unknown", is->unknown, "lessons", lessons,
-                     "error", message);
+                     "error", message, "recorded", !report->check);
 }
 
 ExitCode night_report_exit_code(const NightReport *report) {

@@ -7,9 +7,10 @@
 
 typedef struct NightReport NightReport;
 
-/* Prints the heading. With `json` all text goes to stderr. `evidence` is the folder that holds the
- * transcripts in place of the course, or NULL. Both `run` and `evidence` are borrowed. */
-NightReport *night_report_new(const Run *run, bool json, const char *evidence);
+/* Prints the heading. With `json` all text goes to stderr. A `check` records nothing. `evidence` is
+ * the folder that holds the transcripts in place of the course, or NULL. Both `run` and `evidence`
+ * are borrowed. */
+NightReport *night_report_new(const Run *run, bool json, bool check, const char *evidence);
 void night_report_free(NightReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NightReport, night_report_free)
 

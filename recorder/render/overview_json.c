@@ -178,18 +178,20 @@ static json_t *entry_json(const HistoryEntry *entry) {
                                                  timing->label, "unit", timing->unit, "value",
                                                  timing->value));
     g_autofree char *started = text_moment(run->started);
-    return json_pack("{ss ss ss ss ss ss sb ss? ss? ss? ss? so}", "run", run->id, "night",
+    return json_pack("{ss ss ss ss ss ss sb sb ss? ss? ss? ss? ss? so}", "run", run->id, "night",
                      run->night, "started", started, "status", status_names[entry->status],
                      "verdict", verdict_names[entry->verdict], "state", state_names[entry->state],
-                     "baseline", entry->is_baseline, "identity", entry->identity, "toolkit",
-                     run->environment.toolkit, "driver", run->environment.driver, "changes",
-                     entry->changes, "timings", timings);
+                     "baseline", entry->is_baseline, "retracted", entry->retracted, "commit",
+                     run->commit, "identity", entry->identity, "toolkit", run->environment.toolkit,
+                     "driver", run->environment.driver, "changes", entry->changes, "timings",
+                     timings);
 }
 
 static json_t *timeline_json(const Timeline *timeline) {
     static const char *const events[] = {[DECISION_ADOPT] = "adopted",
                                          [DECISION_ACCEPT] = "accepted",
-                                         [DECISION_RETIME] = "retimed"};
+                                         [DECISION_RETIME] = "retimed",
+                                         [DECISION_UNDO] = "undone"};
     json_t *results = json_array(), *decisions = json_array();
     EACH (const HistoryEntry, entry, timeline->entries)
         json_array_append_new(results, entry_json(entry));
@@ -199,6 +201,12 @@ static json_t *timeline_json(const Timeline *timeline) {
                               json_pack("{ss ss ss ss? ss?}", "event", events[decision->kind],
                                         "run", decision->run, "at", at, "by", decision->by,
                                         "reason", decision->reason));
+    }
+    EACH (const Retraction, retraction, timeline->retractions) {
+        g_autofree char *at = text_moment(retraction->at);
+        json_array_append_new(decisions, json_pack("{ss ss ss ss ss}", "event", "retracted", "run",
+                                                   retraction->run, "at", at, "by", retraction->by,
+                                                   "reason", retraction->reason));
     }
     return json_pack("{ss ss so so}", "name", timeline->lesson, "model", timeline->model, "results",
                      results, "decisions", decisions);

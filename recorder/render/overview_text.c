@@ -244,9 +244,19 @@ char *decision_text(const Decision *decision) {
         return g_strdup(decision->speed_up > 1
                             ? "became the timing baseline, being faster than the baseline"
                             : "became the timing baseline, having had a cool card to itself");
+    if (decision->kind == DECISION_UNDO)
+        return g_strdup_printf("had its acceptance undone by %s: %s", decision->by,
+                               decision->reason);
     return decision->kind == DECISION_ACCEPT
                ? g_strdup_printf("accepted by %s: %s", decision->by, decision->reason)
                : g_strdup("adopted as the first passing result");
+}
+
+/* "3f2a9c1d", with "+" where the checkout had changes; "" outside git. */
+static char *short_commit(const Run *run) {
+    return run->commit
+               ? g_strdup_printf("%.8s%c ", run->commit, strchr(run->commit, '+') ? '+' : ' ')
+               : g_strdup("");
 }
 
 static void print_timeline(const Timeline *timeline) {
@@ -258,16 +268,26 @@ static void print_timeline(const Timeline *timeline) {
     EACH (const HistoryEntry, entry, timeline->entries) {
         const Timing *timing = chief ? entry_timing(entry, chief->key) : NULL;
         g_autofree char *time = timing ? timing_text(timing, timing->value) : g_strdup("");
-        g_autofree char *row = g_strdup_printf(
-            "  %s  %s  %-12s %-6s %*s  %s%s", entry->run->night, entry->run->id,
-            status_names[entry->status],
-            entry->state == STATE_KNOWN ? "known" : verdict_names[entry->verdict], chief ? 10 : 0,
-            time, entry->is_baseline ? "(baseline) " : "", entry->changes ? entry->changes : "");
+        g_autofree char *commit = short_commit(entry->run);
+        g_autofree char *row =
+            g_strdup_printf("  %s  %s  %s%-12s %-6s %*s  %s%s", entry->run->night, entry->run->id,
+                            commit, status_names[entry->status],
+                            entry->state == STATE_KNOWN ? "known" : verdict_names[entry->verdict],
+                            chief ? 10 : 0, time,
+                            entry->is_baseline ? "(baseline) "
+                            : entry->retracted ? "(retracted)"
+                                               : "",
+                            entry->changes ? entry->changes : "");
         print_line(STYLE_PLAIN, "%s", g_strchomp(row));
     }
     EACH (const Decision, decision, timeline->decisions) {
         g_autofree char *when = text_moment(decision->at), *text = decision_text(decision);
         print_line(STYLE_PLAIN, "  %s: run %s %s", when, decision->run, text);
+    }
+    EACH (const Retraction, retraction, timeline->retractions) {
+        g_autofree char *when = text_moment(retraction->at);
+        print_line(STYLE_PLAIN, "  %s: run %s retracted by %s: %s", when, retraction->run,
+                   retraction->by, retraction->reason);
     }
 }
 

@@ -1,29 +1,12 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "render/findings.h"
+#include "render/markdown.h"
 #include "render/overview_text.h"
 #include "render/report.h"
 
-#include <string.h>
-
 /* A summary gets pasted into pull requests, which limit its length. */
 enum { ITEMS_LISTED = 20 };
-
-/* Appends `before` as it is, and then `text` so that it is neither markup nor a link. */
-static void put(GString *out, const char *before, const char *text) {
-    g_string_append(out, before);
-    g_autofree char *line = text_line(text);
-    for (const char *c = line; *c; c++) {
-        bool starts_link = g_str_has_prefix(c, "://") ||
-                           (*c == '.' && c - line >= 3 && !g_ascii_strncasecmp(c - 3, "www", 3));
-        if (*c == '<')
-            g_string_append(out, "&lt;");
-        else if (starts_link || strchr("\\`*_[]|~$#&@", *c))
-            g_string_append_printf(out, "\\%c", *c);
-        else
-            g_string_append_c(out, *c);
-    }
-}
 
 static void put_rest(GString *out, guint count) {
     if (count > ITEMS_LISTED)
@@ -31,19 +14,19 @@ static void put_rest(GString *out, guint count) {
 }
 
 static void write_group(GString *out, const Group *group) {
-    put(out, "\n## ", group->title);
+    markdown(out, "\n## ", group->title);
     g_string_append_printf(out, "%s\n\n", standing_size_note(group->standings->pdata[0]));
     for (guint i = 0; i < MIN(group->standings->len, ITEMS_LISTED); i++) {
         const Standing *standing = group->standings->pdata[i];
-        put(out, "- ", standing_word(standing));
+        markdown(out, "- ", standing_word(standing));
         if (standing->since)
-            put(out, " since ", standing->since);
-        put(out, ": ", standing->result->lesson);
-        put(out, " on ", model_label(standing_model(standing)));
-        put(out, ": ", standing_headline(standing));
+            markdown(out, " since ", standing->since);
+        markdown(out, ": ", standing->result->lesson);
+        markdown(out, " on ", model_label(standing_model(standing)));
+        markdown(out, ": ", standing_headline(standing));
         for (guint at = standing_is_doubted(standing); at < standing->result->doubts->len; at++)
-            put(out,
-                "\n  - doubt: ", ((const Doubt *)standing->result->doubts->pdata[at])->summary);
+            markdown(out, "\n  - doubt: ",
+                     ((const Doubt *)standing->result->doubts->pdata[at])->summary);
         g_string_append_c(out, '\n');
     }
     put_rest(out, group->standings->len);
@@ -58,12 +41,12 @@ static void write_group(GString *out, const Group *group) {
 static void write_matrix(GString *out, const Overview *overview) {
     g_string_append(out, "\n## Lessons by model\n\n| Lesson");
     EACH (const Run, run, overview->models)
-        put(out, " | ", model_label(run->environment.model));
+        markdown(out, " | ", model_label(run->environment.model));
     g_string_append(out, " |\n|");
     for (guint column = 0; column <= overview->models->len; column++)
         g_string_append(out, "---|");
     for (guint row = 0; row < overview->lessons->len; row++) {
-        put(out, "\n| ", overview->lessons->pdata[row]);
+        markdown(out, "\n| ", overview->lessons->pdata[row]);
         for (guint column = 0; column < overview->models->len; column++) {
             const Standing *cell = overview_cell(overview, row, column);
             const char *stress = cell && standing_waits(cell) ? "**" : "";
@@ -82,8 +65,8 @@ static void write_obstacles(GString *out, const GPtrArray *obstacles) {
     for (guint i = 0; i < MIN(obstacles->len, ITEMS_LISTED); i++) {
         const Obstacle *obstacle = obstacles->pdata[i];
         g_autofree char *text = obstacle_text(obstacle);
-        put(out, "- ", obstacle->kind);
-        put(out, ": ", text);
+        markdown(out, "- ", obstacle->kind);
+        markdown(out, ": ", text);
         g_string_append_c(out, '\n');
     }
     put_rest(out, obstacles->len);
@@ -94,7 +77,7 @@ char *report_markdown(const Overview *overview) {
     g_autofree char *headline = overview_headline(overview);
     g_autofree char *written = text_moment(overview->written);
     GString *out = g_string_new(NULL);
-    put(out, "# ", overview->course);
+    markdown(out, "# ", overview->course);
     g_string_append_printf(out, "\n\n**%s.** %s for release, as of %s.\n", headline,
                            obstacles->len ? "Not ready" : "Ready", written);
     EACH (const Group, group, overview->groups)

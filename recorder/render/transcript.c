@@ -14,7 +14,7 @@ static void add_field(GString *text, const char *name, const char *format, ...) 
     g_autofree char *value = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *line = text_excerpt(value, FIELD_WIDTH);
-    g_string_append_printf(text, "%-14s %s\n", name, line);
+    g_string_append_printf(text, "%-*s %s\n", TRANSCRIPT_LABEL_WIDTH, name, line);
 }
 
 static void add_fact(GString *text, const char *name, const char *value, const json_t *unknown,
@@ -224,14 +224,10 @@ static void add_judgement(GString *text, const Result *result) {
         add_field(text, "Doubt", "%s", doubt->summary);
 }
 
-char *transcript_ending(const Result *result) {
-    return g_strdup_printf("\n==== end of run %s\n", result->run->id);
-}
-
 char *transcript_section(const Result *result) {
     GString *text = g_string_new(NULL);
     g_autofree char *name = text_excerpt(result->lesson, FIELD_WIDTH);
-    g_string_append_printf(text, "==== run %s: %s\n", result->run->id, name);
+    g_string_append_printf(text, TRANSCRIPT_RUN "%s: %s\n", result->run->id, name);
     add_environment(text, result);
     if (result->build)
         add_build(text, result);
@@ -244,6 +240,16 @@ char *transcript_section(const Result *result) {
         g_string_append_c(text, '\n');
     }
     add_judgement(text, result);
-    g_autofree char *ending = transcript_ending(result);
-    return g_string_free(g_string_append(text, ending + 1), FALSE);
+    g_string_append_printf(text, TRANSCRIPT_END "run %s\n", result->run->id);
+    return g_string_free(text, FALSE);
+}
+
+char *transcript_retraction(const Retraction *retraction) {
+    GString *text = g_string_new(NULL);
+    g_autofree char *at = text_moment(retraction->at);
+    g_string_append_printf(text, TRANSCRIPT_RETRACTION "%s\n", retraction->run);
+    add_field(text, "Retracted", "%s, by %s", at, retraction->by);
+    add_field(text, "Reason", "%s", retraction->reason);
+    g_string_append_printf(text, TRANSCRIPT_END "retraction of run %s\n", retraction->run);
+    return g_string_free(text, FALSE);
 }

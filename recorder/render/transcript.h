@@ -4,10 +4,14 @@
 
 #include "model/result.h"
 
-/* Printable, and ends with transcript_ending. */
-char *transcript_section(const Result *result);
+/* How the first and the last line of a section start. flows/sections.h reads them back. */
+#define TRANSCRIPT_RUN "==== run "
+#define TRANSCRIPT_RETRACTION "==== retraction of run "
+#define TRANSCRIPT_END "==== end of "
+enum { TRANSCRIPT_LABEL_WIDTH = 14 };
 
-/* The section's last line, between two newlines. Nothing that a lesson prints can imitate it. */
-char *transcript_ending(const Result *result);
+/* Both are printable. Nothing that a lesson prints can imitate their first or last line. */
+char *transcript_section(const Result *result);
+char *transcript_retraction(const Retraction *retraction);
 
 #endif

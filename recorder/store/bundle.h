@@ -22,6 +22,11 @@ typedef struct {
 bool bundle_export(Store *store, const Selection *selection, const char *path, BundleCounts *counts,
                    GError **error);
 
+/* A bundle of just these Decisions and their results. `omitted` has the hashes of the contents to
+ * leave out, each with the summary (GBytes) that stands in for it, or NULL. */
+GBytes *bundle_of_decisions(Store *store, const GPtrArray *decisions, GHashTable *omitted,
+                            GError **error);
+
 /* Checks the whole bundle, with no database, and returns its Runs, oldest first. */
 GPtrArray *bundle_runs(const char *path, GError **error);
 
@@ -29,5 +34,7 @@ GPtrArray *bundle_runs(const char *path, GError **error);
  * rolls it back on failure. `seen`, unless NULL, borrows each result in turn, new or not. */
 bool bundle_import(Store *store, const char *path, BundleCounts *added,
                    void (*seen)(const Result *result, void *data), void *data, GError **error);
+/* The same from memory. `name` is for messages. */
+bool bundle_import_bytes(Store *store, const char *name, GBytes *content, GError **error);
 
 #endif

@@ -12,11 +12,31 @@ bool cells_add(Store *store, const char *lesson_id, const char *name, const char
     return added;
 }
 
+/* The name's own id may have gone along with a lesson that was renamed. */
+static char *unused_id(Store *store, const char *name, GError **error) {
+    for (int attempt = 1;; attempt++) {
+        g_autofree char *seed = g_strdup_printf("%s\n%d", name, attempt);
+        g_autofree char *id = lesson_id_for(attempt == 1 ? name : seed);
+        gint64 taken = 0;
+        if (!query_run(db_query(store, "is_lesson_id", "t", id), &taken, error))
+            return NULL;
+        if (!taken)
+            return g_steal_pointer(&id);
+    }
+}
+
 char *store_lesson_id(Store *store, const char *name, GError **error) {
     g_auto(Query) query = db_query(store, "lesson_id", "t", name);
     if (query_row(&query) && query_text(&query, 0))
         return g_strdup(query_text(&query, 0));
-    return query_end(&query, error) ? lesson_id_for(name) : NULL;
+    return query_end(&query, error) ? unused_id(store, name, error) : NULL;
+}
+
+bool store_run_as_of(Store *store, const Cell *cell, const char *night, char **run,
+                     GError **error) {
+    g_auto(Query) query = db_query(store, "run_as_of", "ttt", cell->lesson_id, cell->model, night);
+    *run = query_row(&query) ? g_strdup(query_text(&query, 0)) : NULL;
+    return query_end(&query, error);
 }
 
 static void cell_free(void *data) {

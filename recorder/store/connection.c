@@ -41,6 +41,32 @@ bool db_connect(Store *store, const char *file, int flags, GError **error) {
     return true;
 }
 
+bool db_copy(Store *from, Store *to, GError **error) {
+    sqlite3_backup *backup = sqlite3_backup_init(to->db, "main", from->db, "main");
+    int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to->db);
+    sqlite3_backup_finish(backup);
+    return status == SQLITE_DONE || db_fail(to, status, error);
+}
+
+bool db_make_view(Store *store, GError **error) {
+    g_autoptr(GString) views = g_string_new(NULL);
+    g_auto(Query) query = db_query(store, "views_to_copy", "");
+    while (query_row(&query))
+        g_string_append_printf(views, "%s;\n", query_text(&query, 0));
+    return query_end(&query, error) && db_execute_named(store, "make_view", error) &&
+           db_execute(store, views->str, error);
+}
+
+bool store_go_private(Store *store, GError **error) {
+    g_autoptr(Store) copy = db_new(store->path, error);
+    if (!copy || !db_connect(copy, "", SQLITE_OPEN_CREATE, error) || !db_copy(store, copy, error))
+        return false;
+    disconnect(store);
+    store->db = g_steal_pointer(&copy->db);
+    store->read_only = false;
+    return db_make_view(store, error);
+}
+
 void store_close(Store *store) {
     disconnect(store);
     g_hash_table_unref(store->statements);

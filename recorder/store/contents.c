@@ -71,11 +71,52 @@ GBytes *contents_get(Store *store, const char *hash, GError **error) {
     return content;
 }
 
+bool contents_add_omission(Store *store, const char *hash, GBytes *summary, GError **error) {
+    gsize size = 0;
+    const char *data = summary ? g_bytes_get_data(summary, &size) : "";
+    g_autoptr(GString) blob = g_string_new_len(data, (gssize)size);
+    return query_run(db_query(store, "add_omission", "tb", hash, blob), NULL, error);
+}
+
+bool contents_is_omitted(Store *store, const char *hash, GBytes **summary) {
+    g_auto(Query) query = db_query(store, "omission", "t", hash);
+    if (!query_row(&query))
+        return false;
+    size_t size = 0;
+    const void *data = query_blob(&query, 0, &size);
+    if (summary && size)
+        *summary = g_bytes_new(data, size);
+    return true;
+}
+
+void store_set_source_finder(Store *store, SourceFinder finder, void *data) {
+    store->find_source = finder;
+    store->finder_data = data;
+}
+
+static GBytes *load_source(Store *store, const SourceFile *file, GError **error) {
+    if (!contents_is_omitted(store, file->hash, NULL))
+        return contents_get(store, file->hash, error);
+    GBytes *content = store->find_source ? store->find_source(file, store->finder_data) : NULL;
+    if (!content)
+        fail_input(error,
+                   "the baseline's version of %s is neither in the database nor in git's history; "
+                   "fetch the whole history, or import a bundle that has it",
+                   file->path);
+    return content;
+}
+
 bool store_load_sources(Store *store, Recipe *recipe, GError **error) {
     EACH (SourceFile, file, recipe->files)
-        if (!file->content && !(file->content = contents_get(store, file->hash, error)))
+        if (!file->content && !(file->content = load_source(store, file, error)))
             return false;
     return true;
+}
+
+GBytes *store_omitted_summary(Store *store, const KeptValues *kept) {
+    GBytes *summary = NULL;
+    contents_is_omitted(store, kept->sha256, &summary);
+    return summary;
 }
 
 GBytes *store_kept_values(Store *store, const KeptValues *kept, GError **error) {

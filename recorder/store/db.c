@@ -10,8 +10,9 @@ char *db_sql(const char *name) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         const char *start =
             g_str_has_prefix(file->path, "db/queries/") ? strstr(file->text, marker) : NULL;
+        const char *end = start ? strstr(start, ";\n\n") : NULL;
         if (start)
-            return g_strndup(start, (gsize)(strstr(start, ";\n") + 1 - start));
+            return end ? g_strndup(start, (gsize)(end + 1 - start)) : g_strdup(start);
     }
     g_error("there is no query named %s", name);
 }
@@ -128,6 +129,11 @@ bool db_fail(Store *store, int status, GError **error) {
 bool db_execute(Store *store, const char *sql, GError **error) {
     int status = sqlite3_exec(store->db, sql, NULL, NULL, NULL);
     return status == SQLITE_OK || db_fail(store, status, error);
+}
+
+bool db_execute_named(Store *store, const char *name, GError **error) {
+    g_autofree char *sql = db_sql(name);
+    return db_execute(store, sql, error);
 }
 
 bool db_read_json(Store *store, const Layout *layout, const char *text, void *value,

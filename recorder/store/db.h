@@ -11,7 +11,10 @@ struct Store {
     sqlite3 *db;
     char *path;
     double busy_seconds;
-    bool format1;           /* it is being read for an upgrade */
+    bool format1; /* it is being read for an upgrade */
+    bool read_only;
+    SourceFinder find_source; /* or NULL */
+    void *finder_data;
     GHashTable *statements; /* by name */
     GHashTable *runs;       /* Run by key: a cache */
     GHashTable *contents;   /* GBytes by hash: a cache of `contents_size` bytes */
@@ -23,6 +26,11 @@ struct Store {
 Store *db_new(const char *path, GError **error);
 /* Closes what it was connected to, and opens `file` with these of SQLite's flags too. */
 bool db_connect(Store *store, const char *file, int flags, GError **error);
+
+/* Copies all that `from` holds into the empty database that `to` is connected to. */
+bool db_copy(Store *from, Store *to, GError **error);
+/* Gives the connection its temporary tables (db/queries/checkout.sql). */
+bool db_make_view(Store *store, GError **error);
 
 /* A query under way. A failure anywhere ends its rows, and query_end reports it. */
 typedef struct {
@@ -52,6 +60,8 @@ const void *query_blob(const Query *query, int column, size_t *size);
 char *db_sql(const char *name);
 
 bool db_execute(Store *store, const char *sql, GError **error);
+/* The same for a query of db/queries/ that has several statements. */
+bool db_execute_named(Store *store, const char *name, GError **error);
 /* Fills `value` from a column of JSON. */
 bool db_read_json(Store *store, const Layout *layout, const char *text, void *value,
                   GError **error);

@@ -10,7 +10,7 @@ bool store_add_decision(Store *store, const Decision *decision, GError **error) 
                      NULL, error);
 }
 
-static GPtrArray *read_decisions(Query finder, GError **error) {
+GPtrArray *decisions_read(Query finder, GError **error) {
     g_autoptr(GPtrArray) decisions = g_ptr_array_new_with_free_func((GDestroyNotify)decision_free);
     g_auto(Query) query = finder;
     while (query_row(&query)) {
@@ -23,17 +23,26 @@ static GPtrArray *read_decisions(Query finder, GError **error) {
 }
 
 GPtrArray *store_decisions(Store *store, const char *lesson, const char *model, GError **error) {
-    return read_decisions(db_query(store, "decisions_of_cell", "ttt", lesson, model, NULL), error);
+    return decisions_read(
+        db_query(store, "decisions_of_cell", "ttti", lesson, model, NULL, (gint64) true), error);
 }
 
-GPtrArray *decisions_about(Store *store, const Result *result, GError **error) {
-    return read_decisions(db_query(store, "decisions_of_cell", "ttt", result->lesson_id,
-                                   result->run->environment.model, result->run->id),
+GPtrArray *store_checkout_decisions(Store *store, const char *lesson, const char *model,
+                                    GError **error) {
+    return decisions_read(
+        db_query(store, "decisions_of_cell", "ttti", lesson, model, NULL, (gint64) false), error);
+}
+
+GPtrArray *decisions_about(Store *store, const Result *result, bool with_set_aside,
+                           GError **error) {
+    return decisions_read(db_query(store, "decisions_of_cell", "ttti", result->lesson_id,
+                                   result->run->environment.model, result->run->id,
+                                   (gint64)with_set_aside),
                           error);
 }
 
 static bool read_first(Query finder, Decision **decision, GError **error) {
-    g_autoptr(GPtrArray) found = read_decisions(finder, error);
+    g_autoptr(GPtrArray) found = decisions_read(finder, error);
     *decision = found && found->len ? g_ptr_array_steal_index(found, 0) : NULL;
     return found;
 }

@@ -1,5 +1,6 @@
 /* Writing a bundle: each run, then for each of its results the sources and long outputs not yet
- * written, its facts, its verdict and the decisions that name it, then its unfinished lessons. */
+ * written, its facts, its verdict and the decisions that name it, then its unfinished lessons.
+ * Every retraction comes last. */
 #include "base/each.h"
 #include "store/bundle.h"
 #include "store/contents.h"
@@ -16,6 +17,8 @@ typedef struct {
     GHashTable *sources; /* the hashes written */
     Run *run;            /* the last written */
     BundleCounts counts;
+    GHashTable *omitted; /* borrowed, as for bundle_of_decisions; or NULL */
+    bool with_set_aside;
 } Export;
 
 static void export_clear(Export *export) {
@@ -87,6 +90,16 @@ static bool write_run(Export *export, Run *run, GError **error) {
 static bool write_source(Export *export, char *hash, GError **error) {
     if (!g_hash_table_add(export->sources, g_strdup(hash)))
         return true;
+    GBytes *given = NULL;
+    g_autoptr(GBytes) stored = NULL;
+    bool lacking = contents_is_omitted(export->store, hash, &stored);
+    if ((export->omitted &&
+         g_hash_table_lookup_extended(export->omitted, hash, NULL, (void **)&given)) ||
+        lacking) {
+        SourceFile omission = {.hash = hash, .content = given ? given : stored};
+        return line_writer_add(export->writer, "omission",
+                               record_to_json(&omission_layout, &omission), error);
+    }
     g_autoptr(GBytes) content = contents_get(export->store, hash, error);
     SourceFile source = {.hash = hash, .content = content};
     return content && line_writer_add(export->writer, "source",
@@ -102,7 +115,8 @@ static bool write_sources(Export *export, const Result *result, GError **error) 
 }
 
 static bool write_decisions(Export *export, const Result *result, GError **error) {
-    g_autoptr(GPtrArray) decisions = decisions_about(export->store, result, error);
+    g_autoptr(GPtrArray) decisions =
+        decisions_about(export->store, result, export->with_set_aside, error);
     if (!decisions)
         return false;
     EACH (const Decision, decision, decisions)
@@ -113,16 +127,31 @@ static bool write_decisions(Export *export, const Result *result, GError **error
     return true;
 }
 
-static bool write_result(Export *export, gint64 key, GError **error) {
-    g_autoptr(Result) result = results_get(export->store, key, error);
+static bool write_facts_and_verdict(Export *export, const Result *result, GError **error) {
     export->counts.results++;
-    return result && write_run(export, result->run, error) &&
-           write_sources(export, result, error) &&
+    return write_run(export, result->run, error) && write_sources(export, result, error) &&
            line_writer_add(export->writer, "result", record_to_json(&result_layout, result),
                            error) &&
            line_writer_add(export->writer, "verdict", record_to_json(&verdict_layout, result),
-                           error) &&
+                           error);
+}
+
+static bool write_result(Export *export, gint64 key, GError **error) {
+    g_autoptr(Result) result = results_get(export->store, key, error);
+    return result && write_facts_and_verdict(export, result, error) &&
            write_decisions(export, result, error);
+}
+
+static bool write_retractions(Export *export, GError **error) {
+    g_autoptr(GPtrArray) retractions = store_retractions(export->store, NULL, error);
+    if (!retractions)
+        return false;
+    EACH (const Retraction, retraction, retractions)
+        if (!line_writer_add(export->writer, "retraction",
+                             record_to_json(&retraction_layout, retraction), error))
+            return false;
+    export->counts.decisions += retractions->len;
+    return true;
 }
 
 static bool write_unfinished(Export *export, const Choice *choice, GError **error) {
@@ -148,7 +177,8 @@ bool bundle_export(Store *store, const Selection *selection, const char *path, B
     g_auto(Export) export = {.store = store,
                              .writer = keys ? line_writer_new(path, error) : NULL,
                              .sources =
-                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             .with_set_aside = !selection->baselines};
     if (!export.writer)
         return false;
     EACH_VALUE (const Choice, choice, keys) {
@@ -158,7 +188,44 @@ bool bundle_export(Store *store, const Selection *selection, const char *path, B
                              : write_unfinished(&export, choice, error)))
             return false;
     }
+    if (!write_retractions(&export, error))
+        return false;
     if (counts)
         *counts = export.counts;
     return line_writer_finish(export.writer, error);
+}
+
+static int compare_results(const void *a, const void *b) {
+    return run_compare((*(Result *const *)a)->run, (*(Result *const *)b)->run);
+}
+
+GBytes *bundle_of_decisions(Store *store, const GPtrArray *decisions, GHashTable *omitted,
+                            GError **error) {
+    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
+    EACH (const Decision, decision, decisions) {
+        Result *result = store_get_result(store, decision->run, decision->lesson_id, error);
+        if (!result)
+            return NULL;
+        g_ptr_array_add(results, result);
+    }
+    g_ptr_array_sort(results, compare_results);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_auto(Export) export = {.store = store,
+                             .writer = line_writer_in_memory("a baseline file", text),
+                             .sources =
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             .omitted = omitted};
+    EACH (const Result, result, results) {
+        if (export.run && !run_compare(export.run, result->run))
+            continue;
+        if (!write_facts_and_verdict(&export, result, error))
+            return NULL;
+        EACH (const Decision, decision, decisions)
+            if (g_str_equal(decision->run, result->run->id) &&
+                !line_writer_add(export.writer, "decision",
+                                 record_to_json(&decision_layout, decision), error))
+                return NULL;
+    }
+    return line_writer_finish(export.writer, error) ? g_string_free_to_bytes(g_steal_pointer(&text))
+                                                    : NULL;
 }

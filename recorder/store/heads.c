@@ -56,6 +56,8 @@ static bool remove_replaced(Store *store, gint64 cell, const Head *head, gint64 
  */
 bool heads_add(Store *store, gint64 cell, gint64 run, const Head *head, GError **error) {
     gint64 now = g_get_real_time();
+    if (store_is_retracted(store, head->run->id))
+        return true;
     if (!remove_replaced(store, cell, head, now, error))
         return false;
     g_auto(Query) query =
@@ -69,6 +71,20 @@ bool heads_add(Store *store, gint64 cell, gint64 run, const Head *head, GError *
     return query_end(&query, error) &&
            query_run(db_query(store, "add_head", "itii", cell, head->revision, run, coverage), NULL,
                      error);
+}
+
+bool heads_retract(Store *store, const char *run, GError **error) {
+    enum { RUN = 0, CELL = 3 };
+    if (!query_run(db_query(store, "remove_heads_of_run", "t", run), NULL, error))
+        return false;
+    g_auto(Query) query = db_query(store, "results_before_run", "t", run);
+    while (query_row(&query)) {
+        g_autoptr(Head) head = read_head(&query, error);
+        if (!head ||
+            !heads_add(store, query_int(&query, CELL), query_int(&query, RUN), head, error))
+            return false;
+    }
+    return query_end(&query, error);
 }
 
 bool heads_add_unfinished(Store *store, Run *run, const PlannedLesson *planned, GError **error) {
@@ -111,6 +127,14 @@ static bool set_origin(Store *store, Run *run, GError **error) {
         return query_end(&query, error) && db_damaged(store, "its id is missing", error);
     run->origin = origin_for(query_text(&query, 0), &run->environment);
     return true;
+}
+
+bool store_recorded_here(Store *store, const Run *run) {
+    g_auto(Query) query = db_query(store, "database_id", "");
+    g_autofree char *origin = query_row(&query) && query_text(&query, 0)
+                                  ? origin_for(query_text(&query, 0), &run->environment)
+                                  : NULL;
+    return origin && !g_strcmp0(origin, run->origin);
 }
 
 bool store_start_run(Store *store, Run *run, const GPtrArray *planned, GError **error) {

@@ -45,6 +45,17 @@ static bool read_source(Import *import, json_t *record, GError **error) {
     return !import->store || contents_add_hashed(import->store, hash, content, error);
 }
 
+static bool read_omission(Import *import, json_t *record, GError **error) {
+    SourceFile omitted = {0};
+    bool valid = record_from_json(&omission_layout, record, &omitted, error);
+    g_autofree char *hash = omitted.hash;
+    g_autoptr(GBytes) summary = omitted.content;
+    if (!valid)
+        return false;
+    g_hash_table_add(import->sources, g_strdup(hash));
+    return !import->store || contents_add_omission(import->store, hash, summary, error);
+}
+
 static bool compare_run(Import *import, GError **error) {
     gint64 key = 0;
     if (!query_run(db_query(import->store, "run_key", "t", import->run->id), &key, error))
@@ -187,6 +198,17 @@ static bool read_unfinished(Import *import, json_t *record, GError **error) {
     return heads_add_unfinished(import->store, import->run, planned, error);
 }
 
+static bool read_retraction(Import *import, json_t *record, GError **error) {
+    g_autoptr(Retraction) retraction = g_new0(Retraction, 1);
+    bool added = false;
+    if (!record_from_json(&retraction_layout, record, retraction, error) ||
+        (import->store && !store_add_retraction(import->store, retraction, &added, error)))
+        return false;
+    if (added)
+        import->added->decisions++;
+    return true;
+}
+
 static const char lacks_verdict[] = "a result is not followed by its verdict";
 
 static bool read_line(int version, const char *kind, json_t *record, void *data, GError **error) {
@@ -198,7 +220,9 @@ static bool read_line(int version, const char *kind, json_t *record, void *data,
                    {"result", {read_format1_result, read_result}},
                    {"verdict", {NULL, read_verdict}},
                    {"decision", {read_format1_decision, read_decision}},
-                   {"unfinished", {NULL, read_unfinished}}};
+                   {"unfinished", {NULL, read_unfinished}},
+                   {"omission", {NULL, read_omission}},
+                   {"retraction", {NULL, read_retraction}}};
     Import *import = data;
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
         if (!g_str_equal(kind, readers[i].kind) || !readers[i].read[version - 1])
@@ -212,12 +236,12 @@ static bool read_line(int version, const char *kind, json_t *record, void *data,
     return false;
 }
 
-static bool read_bundle(Import import, const char *path, GError **error) {
+static bool read_bundle(Import import, const char *path, GBytes *content, GError **error) {
     g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) lessons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     import.sources = sources;
     import.lessons = lessons;
-    bool succeeded = lines_read(path, read_line, &import, error) &&
+    bool succeeded = lines_read(path, content, read_line, &import, error) &&
                      (!import.awaits_verdict || fail_input(error, "%s: %s", path, lacks_verdict));
     g_clear_pointer(&import.result, result_free);
     g_clear_pointer(&import.run, run_unref);
@@ -226,12 +250,17 @@ static bool read_bundle(Import import, const char *path, GError **error) {
 
 GPtrArray *bundle_runs(const char *path, GError **error) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref);
-    return read_bundle((Import){.runs = runs}, path, error) ? g_steal_pointer(&runs) : NULL;
+    return read_bundle((Import){.runs = runs}, path, NULL, error) ? g_steal_pointer(&runs) : NULL;
 }
 
 bool bundle_import(Store *store, const char *path, BundleCounts *added,
                    void (*seen)(const Result *result, void *data), void *data, GError **error) {
     return db_is_writing(store, error) &&
            read_bundle((Import){.store = store, .added = added, .seen = seen, .data = data}, path,
-                       error);
+                       NULL, error);
+}
+
+bool bundle_import_bytes(Store *store, const char *name, GBytes *content, GError **error) {
+    return db_is_writing(store, error) &&
+           read_bundle((Import){.store = store, .added = &(BundleCounts){0}}, name, content, error);
 }

@@ -63,6 +63,7 @@ static const Layout
     duration = {FORM_INT64, .least = UNKNOWN, .most = G_MAXINT64 / 2},
     byte_count = {FORM_INT64, .least = 0, .most = G_MAXINT64},
     moment = {FORM_INT64, .least = 0, .most = LAST_MOMENT},
+    some_moment = {FORM_INT64, .least = 1, .most = LAST_MOMENT},
     hash = TEXT_THAT(valid_hash, "a SHA-256 in hexadecimal"),
     line = TEXT_THAT(valid_line, "one line of text"),
     id = TEXT_THAT(valid_id, "an id in hexadecimal"),
@@ -75,6 +76,10 @@ static const Layout
 const Layout source_layout = STRUCT(
     REQUIRED(SourceFile, hash, &hash),
     REQUIRED(SourceFile, content, &bytes));
+
+const Layout omission_layout = STRUCT(
+    REQUIRED(SourceFile, hash, &hash),
+    {"summary", offsetof(SourceFile, content), &bytes, true, 0});
 
 static const Layout source_file = RECORD(SourceFile,
     REQUIRED(SourceFile, path, &path),
@@ -350,7 +355,28 @@ const Layout decision_layout = STRUCT(
     OPTIONAL(Decision, settles, &words),
     OPTIONAL(Decision, baseline_run, &run_id),
     OPTIONAL(Decision, speed_up, &real),
-    OPTIONAL(Decision, cleared, &words));
+    OPTIONAL(Decision, cleared, &words),
+    OPTIONAL(Decision, size, ONE_OF(size_names)),
+    OPTIONAL(Decision, changes, &words),
+    OPTIONAL(Decision, undoes, &some_moment));
+
+const Layout log_entry_layout = STRUCT(
+    REQUIRED(Decision, kind, ONE_OF(decision_kind_names)),
+    OPTIONAL(Decision, by, &text),
+    OPTIONAL(Decision, reason, &text),
+    OPTIONAL(Decision, size, ONE_OF(size_names)),
+    OPTIONAL(Decision, changes, &words),
+    REQUIRED(Decision, run, &run_id),
+    REQUIRED(Decision, at, &moment),
+    REQUIRED(Decision, order, &moment),
+    OPTIONAL(Decision, speed_up, &real),
+    OPTIONAL(Decision, undoes, &some_moment));
+
+const Layout retraction_layout = STRUCT(
+    REQUIRED(Retraction, run, &run_id),
+    REQUIRED(Retraction, at, &moment),
+    REQUIRED(Retraction, by, &text),
+    REQUIRED(Retraction, reason, &text));
 
 /* Format 1, which is only read. */
 

@@ -61,6 +61,10 @@ extern const Layout format1_result_layout, format1_decision_layout;
 extern const Layout series_layout;
 /* A SourceFile's hash and content alone. */
 extern const Layout source_layout;
+/* The same for content that is left out: its `content` is the summary that stands in, if any. */
+extern const Layout omission_layout;
+/* A Retraction; and as much of a Decision as a baseline file's log shows. */
+extern const Layout retraction_layout, log_entry_layout;
 
 /* The domain of an error about a field or a value that only a newer release can have written. */
 #define NEWER_ERROR (g_quark_from_static_string("gpurec-newer"))

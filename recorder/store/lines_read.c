@@ -80,6 +80,12 @@ static bool open_file(Reader *reader, GError **error) {
     return reader->file || cannot_read(reader, error);
 }
 
+static bool open_bytes(Reader *reader, GBytes *content, GError **error) {
+    reader->file =
+        fmemopen((void *)g_bytes_get_data(content, NULL), g_bytes_get_size(content), "r");
+    return reader->file || cannot_read(reader, error);
+}
+
 /* What users hand over by mistake. */
 static const char *what_else(const Reader *reader) {
     static const char *const signs[][2] = {
@@ -151,12 +157,13 @@ static void locate_problem(const Reader *reader, GError **problem) {
                        reader->number);
 }
 
-bool lines_read(const char *path, LineVisitor *visit, void *data, GError **error) {
+bool lines_read(const char *path, GBytes *content, LineVisitor *visit, void *data, GError **error) {
     g_autoptr(Reader) reader = g_new0(Reader, 1);
     reader->path = path;
     reader->sum = g_checksum_new(G_CHECKSUM_SHA256);
     reader->line = g_string_new(NULL);
-    if (!open_file(reader, error) || !read_first_line(reader, error))
+    if (!(content ? open_bytes(reader, content, error) : open_file(reader, error)) ||
+        !read_first_line(reader, error))
         return false;
     /* After a bad line, the rest is only summed, to tell an altered bundle from an invalid one. */
     g_autoptr(GError) problem = NULL;

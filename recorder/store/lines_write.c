@@ -11,6 +11,7 @@
 struct LineWriter {
     char *path;
     Draft *draft;
+    GString *text; /* borrowed; in place of the draft */
     GChecksum *sum;
     gint64 size;
 };
@@ -29,7 +30,14 @@ static bool add_line(LineWriter *writer, json_t *json, GError **error) {
                           "with --since, --run or --model",
                           writer->path, BUNDLE_GIB_LIMIT);
     g_checksum_update(writer->sum, (const guchar *)line, (gssize)size);
+    if (writer->text)
+        return g_string_append_len(writer->text, line, (gssize)size);
     return draft_append(writer->draft, line, size, error);
+}
+
+static bool add_first_line(LineWriter *writer, GError **error) {
+    return add_line(
+        writer, json_pack("{sssi}", "format", "gpurec-bundle", "version", BUNDLE_VERSION), error);
 }
 
 static bool open_draft(LineWriter *writer, GError **error) {
@@ -50,11 +58,16 @@ LineWriter *line_writer_new(const char *path, GError **error) {
     if (!writer->path)
         writer->path = g_strdup(path);
     writer->sum = g_checksum_new(G_CHECKSUM_SHA256);
-    if (!open_draft(writer, error) ||
-        !add_line(writer, json_pack("{sssi}", "format", "gpurec-bundle", "version", BUNDLE_VERSION),
-                  error))
-        return NULL;
-    return g_steal_pointer(&writer);
+    return open_draft(writer, error) && add_first_line(writer, error) ? g_steal_pointer(&writer)
+                                                                      : NULL;
+}
+
+LineWriter *line_writer_in_memory(const char *name, GString *text) {
+    LineWriter *writer = g_new(LineWriter, 1);
+    *writer = (LineWriter){
+        .path = g_strdup(name), .text = text, .sum = g_checksum_new(G_CHECKSUM_SHA256)};
+    add_first_line(writer, NULL);
+    return writer;
 }
 
 bool line_writer_add(LineWriter *writer, const char *kind, json_t *record, GError **error) {
@@ -64,7 +77,7 @@ bool line_writer_add(LineWriter *writer, const char *kind, json_t *record, GErro
 bool line_writer_finish(LineWriter *writer, GError **error) {
     g_autoptr(GChecksum) sum = g_checksum_copy(writer->sum);
     return add_line(writer, json_pack("{ss}", "sha256", g_checksum_get_string(sum)), error) &&
-           draft_publish(writer->draft, error);
+           (writer->text || draft_publish(writer->draft, error));
 }
 
 void line_writer_free(LineWriter *writer) {

@@ -58,6 +58,8 @@ static bool says_nothing(const Layout *layout, json_t *json) {
         return json_is_null(json);
     if (layout->form == FORM_REAL)
         return json_number_value(json) == 0;
+    if (layout->form == FORM_INT64 && layout->least > 0)
+        return json_integer_value(json) < layout->least;
     if (layout->form == FORM_ENUM)
         return g_str_equal(json_string_value(json), layout->names[0]);
     return json_is_null(json) || json_is_false(json) || json_integer_value(json) == UNKNOWN ||

@@ -93,6 +93,8 @@ bool store_load_outputs(Store *store, Result *result, GError **error) {
     EACH (Sample, sample, samples) {
         if (!sample->output_sha256 || g_bytes_get_size(sample->outcome.output))
             continue;
+        if ((sample->output_omitted = contents_is_omitted(store, sample->output_sha256, NULL)))
+            continue;
         GBytes *twin = g_hash_table_lookup(loaded, sample->output_sha256);
         GBytes *output =
             twin ? g_bytes_ref(twin) : contents_get(store, sample->output_sha256, error);

@@ -94,8 +94,11 @@ static bool add_output_and_dictionary(Store *store, const Result *result, Row *r
     const Sample *first = result->samples->len ? result->samples->pdata[0] : NULL;
     if (!row->dictionary || !first)
         return row->dictionary;
-    if (first->output_sha256)
-        return (row->output = g_strdup(first->output_sha256));
+    if (first->output_sha256) {
+        if (!contents_is_omitted(store, first->output_sha256, NULL))
+            row->output = g_strdup(first->output_sha256);
+        return true;
+    }
     g_autoptr(GBytes) earlier = NULL;
     if (found && query_text(&query, 1) &&
         !(earlier = contents_get(store, query_text(&query, 1), error)))

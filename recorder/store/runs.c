@@ -105,3 +105,9 @@ GPtrArray *store_run_lessons(Store *store, const char *run, GError **error) {
 bool store_next_order(Store *store, gint64 now, gint64 *order, GError **error) {
     return query_run(db_query(store, "next_position", "i", now), order, error);
 }
+
+bool store_is_retracted(Store *store, const char *run) {
+    gint64 found = 0;
+    query_run(db_query(store, "is_retracted", "t", run), &found, NULL);
+    return found;
+}

@@ -56,9 +56,8 @@ static bool open_to_read(Store *store, const char *file, GError **error) {
         return false;
     if (format == CURRENT_FORMAT)
         return true;
-    return format && is_writable(store, file)
-               ? upgrade_file(store, file, error)
-               : upgrade_privately(store, format ? file : NULL, error);
+    return format && is_writable(store, file) ? upgrade_file(store, file, error)
+                                              : upgrade_privately(store, file, format, error);
 }
 
 Store *store_open(const char *path, StoreMode mode, GError **error) {
@@ -77,8 +76,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
     if ((writes || access(file, F_OK) == 0) && !lock_check_database(path, error))
         return NULL;
     if (!(writes ? open_to_write : open_to_read)(store, file, error) ||
-        !check_decision_kinds(store, error) ||
-        !query_run(db_query(store, writes ? "for_writing" : "for_reading", ""), NULL, error))
+        !check_decision_kinds(store, error) || !db_make_view(store, error) ||
+        !query_run(db_query(store, writes ? "check_keys" : "for_reading", ""), NULL, error))
         return NULL;
+    store->read_only = !writes;
     return g_steal_pointer(&store);
 }

@@ -27,6 +27,10 @@ Store *store_open(const char *path, StoreMode mode, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
+/* From now on the store is a temporary copy of the file, which can be written whatever the mode.
+ * No transaction may be open. It reads the whole file. */
+bool store_go_private(Store *store, GError **error);
+
 /* Additions go between these two, and happen together or not at all. */
 bool store_begin(Store *store, GError **error);
 bool store_commit(Store *store, GError **error);
@@ -52,6 +56,13 @@ bool store_start_run(Store *store, Run *run, const GPtrArray *planned, GError **
 bool store_add_result(Store *store, Result *result, GError **error);
 bool store_add_decision(Store *store, const Decision *decision, GError **error);
 
+/* `added` may be NULL; it is set unless the store had this Retraction already. */
+bool store_add_retraction(Store *store, const Retraction *retraction, bool *added, GError **error);
+/* The Retractions of `run`, or of all runs for NULL. */
+GPtrArray *store_retractions(Store *store, const char *run, GError **error);
+/* False too where the store can't be read. */
+bool store_is_retracted(Store *store, const char *run);
+
 /* The id of the lesson that has this name today, or of a new one. */
 char *store_lesson_id(Store *store, const char *name, GError **error);
 
@@ -66,11 +77,21 @@ bool store_earlier(Store *store, const Result *later, unsigned coverage, Result 
 /* The latest result with this build_key and duel_key. */
 bool store_duel(Store *store, const char *lesson, const char *model, const char *build_key,
                 const char *duel_key, Result **result, GError **error);
+
+/* A result that came from a baseline file lacks its sources, and perhaps large values and outputs.
+ * A SourceFinder looks elsewhere for such a source, and returns it or NULL. */
+typedef GBytes *(*SourceFinder)(const SourceFile *file, void *data);
+void store_set_source_finder(Store *store, SourceFinder finder, void *data);
+/* One that can't be found is an input error. */
 bool store_load_sources(Store *store, Recipe *recipe, GError **error);
 GBytes *store_kept_values(Store *store, const KeptValues *kept, GError **error);
+/* What stands in for kept values that were left out, or NULL. */
+GBytes *store_omitted_summary(Store *store, const KeptValues *kept);
+/* Sets `output_omitted` in a sample whose output was left out. */
 bool store_load_outputs(Store *store, Result *result, GError **error);
 
-/* The decision that names the baseline: the latest acceptance, or else the earliest adoption. */
+/* The decision that names the baseline: the latest acceptance, or else the earliest adoption. Those
+ * that are undone, set aside (checkout_view.h) or about a retracted run don't count. */
 bool store_holding_decision(Store *store, const char *lesson, const char *model,
                             Decision **decision, GError **error);
 /* The retiming that names the timing baseline for a run of this order. Of those before it that
@@ -107,8 +128,13 @@ typedef struct {
 GPtrArray *store_history(Store *store, const char *lesson, const char *model, int limit,
                          GError **error);
 
-/* The cell's Decisions, oldest first. */
+/* The cell's Decisions, oldest first, even those that no longer count. */
 GPtrArray *store_decisions(Store *store, const char *lesson, const char *model, GError **error);
+/* The same without those that are set aside. */
+GPtrArray *store_checkout_decisions(Store *store, const char *lesson, const char *model,
+                                    GError **error);
+/* The run of the cell's latest result in that night or before. */
+bool store_run_as_of(Store *store, const Cell *cell, const char *night, char **run, GError **error);
 
 /* The run with this id, or with the only id that starts or ends so. None or several: input error */
 Run *store_find_run(Store *store, const char *id, GError **error);
@@ -116,6 +142,9 @@ Run *store_find_run(Store *store, const char *id, GError **error);
 GPtrArray *store_recent_runs(Store *store, const char *model, int limit, GError **error);
 /* The ids (char *) of a run's lessons, in the order of their names. */
 GPtrArray *store_run_lessons(Store *store, const char *run, GError **error);
+
+/* Whether the run was recorded into this database, and not imported. */
+bool store_recorded_here(Store *store, const Run *run);
 
 /* Reads the whole file, and fails where it is damaged. */
 bool store_check(Store *store, GError **error);

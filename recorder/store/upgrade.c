@@ -52,10 +52,7 @@ static Store *copy_old(const Store *store, const char *file, const char *to, GEr
     struct stat entry;
     if (stat(file, &entry) == 0)
         chmod(to, entry.st_mode & 0777);
-    sqlite3_backup *backup = sqlite3_backup_init(copy->db, "main", old->db, "main");
-    int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy->db);
-    sqlite3_backup_finish(backup);
-    return status == SQLITE_DONE || db_fail(copy, status, error) ? g_steal_pointer(&copy) : NULL;
+    return db_copy(old, copy, error) ? g_steal_pointer(&copy) : NULL;
 }
 
 /* An earlier copy may be of another database that had this name, so none is replaced. */
@@ -90,15 +87,18 @@ bool upgrade_file(Store *store, const char *file, GError **error) {
     /* Read again under the lock: another process may have got there first. */
     if (!store_begin(store, error) || !format_read(store, &format, error))
         return false;
-    bool done = format == CURRENT_FORMAT ||
-                (format ? upgrade_format1(store, file, error) : apply_migrations(store, 0, error));
+    bool done = format == CURRENT_FORMAT || (format == 1 ? upgrade_format1(store, file, error)
+                                                         : apply_migrations(store, format, error));
     return done && store_commit(store, error);
 }
 
-bool upgrade_privately(Store *store, const char *file, GError **error) {
-    g_autoptr(Store) old = file ? open_old(store, file, 0, error) : NULL;
-    return (!file || (old && store_begin_reading(old, error))) &&
-           db_connect(store, "", SQLITE_OPEN_CREATE, error) && store_begin(store, error) &&
-           apply_migrations(store, 0, error) && (!old || format1_copy(old, store, error)) &&
-           store_commit(store, error);
+bool upgrade_privately(Store *store, const char *file, gint64 format, GError **error) {
+    g_autoptr(Store) old = format ? open_old(store, file, 0, error) : NULL;
+    if ((format && !old) || !db_connect(store, "", SQLITE_OPEN_CREATE, error))
+        return false;
+    bool repacks = format == 1;
+    if (old && !(repacks ? store_begin_reading(old, error) : db_copy(old, store, error)))
+        return false;
+    return store_begin(store, error) && apply_migrations(store, repacks ? 0 : format, error) &&
+           (!repacks || format1_copy(old, store, error)) && store_commit(store, error);
 }

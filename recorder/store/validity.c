@@ -182,12 +182,14 @@ const char *verdict_fault(const Result *result) {
 
 const char *decision_fault(const Decision *decision, const Result *named) {
     if (!named || !g_str_equal(decision->run, named->run->id) ||
-        !g_str_equal(decision->lesson, named->lesson) ||
         !g_str_equal(decision->lesson_id, named->lesson_id) ||
         !g_str_equal(decision->model, named->run->environment.model))
         return "the decision does not follow the result that it names";
     if (decision->kind == DECISION_ACCEPT && (!decision->by || !decision->reason))
         return "an acceptance needs a name and a reason";
+    if (decision->kind == DECISION_UNDO &&
+        (!decision->by || !decision->reason || decision->undoes <= 0))
+        return "an undoing needs a name, a reason and the order of an acceptance";
     if (decision->kind == DECISION_ADOPT && (decision->failure || status_is_failure(named->status)))
         return "a failure can be accepted, but never adopted";
     if (decision->kind == DECISION_RETIME &&

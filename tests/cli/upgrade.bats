@@ -25,7 +25,7 @@ views() {
     says 'The old file is kept as'
     diff <(sqlite3 "$DB.format-1" .dump) <(sqlite3 "$FIXTURE/evidence.db" .dump)
     diff <(views "$DB") <(views "$DB.format-1")
-    [[ $(sqlite3 "$DB" 'PRAGMA user_version') == 2 && $(ls .gpurec) == $'evidence.db\nevidence.db.format-1' ]]
+    [[ $(sqlite3 "$DB" 'PRAGMA user_version') == 3 && $(ls .gpurec) == $'evidence.db\nevidence.db.format-1' ]]
     run "$GPUREC" doctor
     says 'is sound'
 }
@@ -123,9 +123,30 @@ views() {
     sed -n '/^```sql/,/^```$/{/```/!p}' "$REPO/docs/database.md" | sqlite3 -bail "$DB"
 }
 
+@test "in git, its baselines get their files, and a clone judges by them alike" {
+    git init -q
+    night 4
+    git add -A && git -c user.name=tester -c user.email=tester@example.org commit -qm Start
+    jq -e '.log[-1].kind == "accept"' known/evidence/baseline-host.json
+    before=$(jq -c '[.lessons[] | [.name, .status, .known, .baseline]]' <<<"$output")
+    rm -r .gpurec
+    night 4
+    [[ $(jq -c '[.lessons[] | [.name, .status, .known, .baseline]]' <<<"$output") == "$before" ]]
+}
+
+@test "a database of format 2 is upgraded in place" {
+    xz -dc "$REPO/tests/fixtures/format-2/evidence.db.xz" >"$TMPDIR/2.db"
+    before=$(views "$TMPDIR/2.db")
+    ask 4 diff
+    expected=$output
+    ask 4 diff --db "$TMPDIR/2.db"
+    [[ ${output//--db $TMPDIR\/2.db /} == "$expected" ]]
+    [[ $(sqlite3 "$TMPDIR/2.db" 'PRAGMA user_version') == 3 && $(views "$TMPDIR/2.db") == "$before" ]]
+}
+
 @test "what only a later release can have written is called newer" {
     ask 4 diff
-    for change in "UPDATE decisions SET kind = 'bless' WHERE key = 1" 'PRAGMA user_version = 3' \
+    for change in "UPDATE decisions SET kind = 'bless' WHERE key = 1" 'PRAGMA user_version = 4' \
         "UPDATE environments SET facts = json_set(facts, '\$.later', key)" \
         "UPDATE decisions SET facts = json_set(facts, '\$.later', 1)"; do
         cp "$DB" "$TMPDIR/later.db"

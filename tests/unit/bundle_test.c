@@ -197,7 +197,7 @@ static void invalid_records_are_refused_by_field(void) {
         {"\"base64\":\"", "\"base64\":\"!", "not base64"},
         {"\"path\":\"a/empty\",\"hash\":\"e", "\"path\":\"a/empty\",\"hash\":\"f", "not in the"},
         {"\"status\":\"passed\"", "\"status\":\"failed\"", "never adopted"},
-        {"\"lesson\":\"add\",\"model\"", "\"lesson\":\"x\",\"model\"", "does not follow"},
+        {"\"add\",\"model\":\"H100\"", "\"add\",\"model\":\"T4\"", "does not follow"},
         {"\"kind\":\"adopt\"", "\"kind\":\"bless\"", "from a newer release"},
         {"\"cuda\":true", "\"cuda\":true,\"later\":1", "from a newer release"},
         {"{\"verdict\":{", "{\"decision\":{", "not followed by its verdict"},

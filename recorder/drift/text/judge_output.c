@@ -42,7 +42,46 @@ static bool outweighs(const Weighing *pinned, const Weighing *plain) {
     return pinned->level > LEVEL_NOTE && size_weight(pinned->size) > size_weight(plain->size);
 }
 
+static char *hash_of_output(const Sample *sample) {
+    return sample->output_sha256
+               ? g_strdup(sample->output_sha256)
+               : g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, sample->outcome.output);
+}
+
+static bool printed_the_same(const Sample *sample, const Result *other) {
+    g_autofree char *hash = hash_of_output(sample);
+    EACH (const Sample, twin, other->samples) {
+        g_autofree char *its = hash_of_output(twin);
+        if (g_str_equal(hash, its))
+            return true;
+    }
+    return false;
+}
+
+/* A baseline file has only the hashes of a very long output, and they can't tell a date or a time
+ * from a result. So it takes an edit, and repeats that were all alike, to call a change drift. */
+static void judge_by_hashes(const ResultPair *pair) {
+    const Result *baseline = pair->baseline, *tonight = pair->tonight;
+    bool same = true, steady = true;
+    EACH (const Sample, sample, tonight->samples)
+        same &= printed_the_same(sample, baseline);
+    EACH (const Sample, sample, baseline->samples)
+        steady &= !g_strcmp0(sample->output_sha256, result_shown_sample(baseline)->output_sha256);
+    if (same)
+        return;
+    const char *why = "the baseline file has only a hash of so long an output";
+    bool drifts = steady && g_strcmp0(baseline->recipe->identity, tonight->recipe->identity);
+    findings_add(pair->findings, KIND_OUTPUT, drifts ? LEVEL_DRIFT : LEVEL_UNSURE, "%s: %s",
+                 drifts ? "it changed, and no lines can be shown" : "it is not compared", why);
+    if (!drifts)
+        doubt_edit(pair, "output", "%s", why);
+}
+
 void judge_output(const ResultPair *pair) {
+    if (result_lacks_output(pair->baseline) || result_lacks_output(pair->tonight)) {
+        judge_by_hashes(pair);
+        return;
+    }
     g_autoptr(OddRuns) odd = odd_runs_find(pair->baseline, pair->tonight->rules);
     g_auto(Weighing) plain = weigh_plain_runs(pair, odd);
     g_auto(Weighing) pinned = weigh_pinned_runs(pair, odd, &plain);

@@ -223,6 +223,8 @@ static bool differs_when_pinned(const Result *result) {
 }
 
 Diff *output_diff(const Result *before, const Result *after) {
+    if (result_lacks_output(before) || result_lacks_output(after))
+        before = after; /* no line is known to differ */
     bool pinned = differs_when_pinned(after) && has_pinned_runs(before) && has_pinned_runs(after);
     return &diff_of_runs(before, after, pinned ? RUNS_PINNED : RUNS_PLAIN)->diff;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     const Course *course;
     Store *store;
+    const Checkout *checkout;
     DocsMode mode;
     GPtrArray *cells, *places;
     bool marked;
@@ -35,8 +36,8 @@ static bool review_page(Review *review, const char *path, const Subject *subject
                  .path = path,
                  .content = content,
                  .places = review->places};
-    g_autoptr(GBytes) wanted = subject ? page_with_stamps(&page, subject, error)
-                                       : page_with_regions(&page, subjects, error);
+    g_autoptr(GBytes) wanted =
+        subject ? page_with_stamps(&page, subject) : page_with_regions(&page, subjects, error);
     review->marked |= page.marked;
     if (!wanted || review->mode == DOCS_CHECK || g_bytes_equal(wanted, content))
         return wanted;
@@ -59,7 +60,8 @@ static bool review_folder(Review *review, const char *folder, const GPtrArray *l
     EACH (Lesson, lesson, lessons) {
         if (!g_str_equal(lesson->folder, folder))
             continue;
-        Subject *subject = subject_load(lesson, review->cells, review->store, error);
+        Subject *subject = subject_load(review->course, review->checkout, lesson, review->cells,
+                                        review->store, error);
         if (!subject)
             return false;
         g_ptr_array_add(subjects, subject);
@@ -71,14 +73,14 @@ static bool review_folder(Review *review, const char *folder, const GPtrArray *l
     return !readme || review_page(review, readme, NULL, subjects, error);
 }
 
-GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *store, DocsMode mode,
-                       GError **error) {
+GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *store,
+                       const Checkout *checkout, DocsMode mode, GError **error) {
     g_autoptr(GPtrArray) cells = store_cells(store, NULL, error);
     if (!cells)
         return NULL;
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(stale_place_free);
     g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
-    Review review = {course, store, mode, cells, places, false};
+    Review review = {course, store, checkout, mode, cells, places, false};
     EACH (Lesson, lesson, lessons)
         if (g_hash_table_add(folders, lesson->folder) &&
             !review_folder(&review, lesson->folder, lessons, error))

@@ -2,7 +2,7 @@
 #ifndef GPUREC_FLOWS_DOCS_DOCS_H
 #define GPUREC_FLOWS_DOCS_DOCS_H
 
-#include "lesson/course.h"
+#include "flows/checkout/checkout.h"
 #include "model/stale_place.h"
 #include "store/store.h"
 
@@ -13,7 +13,7 @@ typedef enum {
 } DocsMode;
 
 /* The StalePlaces of these Lessons, as they were before any mending. The caller frees the array. */
-GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *store, DocsMode mode,
-                       GError **error);
+GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *store,
+                       const Checkout *checkout, DocsMode mode, GError **error);
 
 #endif

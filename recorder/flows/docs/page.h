@@ -4,9 +4,9 @@
  *
  * For each folder, docs.c does this:
  *
- *     subject = subject_load(lesson, cells, store, error);     for each lesson in the folder
+ *     subject = subject_load(..., lesson, cells, ...);         for each lesson in the folder
  *     Page page = {.path = ..., .content = ..., ...};          a new one for each file
- *     wanted = page_with_stamps(&page, subject, error);        for a source
+ *     wanted = page_with_stamps(&page, subject);               for a source
  *     wanted = page_with_regions(&page, subjects, error);      for the README
  *
  * Nothing here writes a file. The caller does, where `wanted` differs from `page.content`. */
@@ -22,6 +22,11 @@ typedef struct {
     /* Standing, owned: one for each GPU model on which the lesson, as it is now, passed with
      * nothing open. */
     GPtrArray *proofs;
+    /* Run, owned: for each proof, the night to stamp. Where the database lacks that night and a
+     * transcript tells of it, the proof is the baseline that it agreed with. */
+    GPtrArray *nights;
+    GPtrArray *refuted; /* char *, owned: the models on which something is open */
+    bool recorded; /* the database has a GPU night of the lesson that no baseline file brought */
 } Subject;
 
 /* Owns nothing. The caller fills in all but the last two fields. */
@@ -42,7 +47,8 @@ void page_note(Page *page, int line, const char *kind, bool mendable, const char
     G_GNUC_PRINTF(5, 6);
 
 /* `cells` is what store_cells returned. The caller frees the subject. */
-Subject *subject_load(const Lesson *lesson, const GPtrArray *cells, Store *store, GError **error);
+Subject *subject_load(const Course *course, const Checkout *checkout, const Lesson *lesson,
+                      const GPtrArray *cells, Store *store, GError **error);
 void subject_free(Subject *subject);
 
 /* Turns "NVIDIA H200" into "an NVIDIA H200", safe to put in a comment. The caller frees it. */
@@ -50,7 +56,7 @@ char *model_with_article(const char *model);
 
 /* Each notes the page's stale places, and returns the whole file as it should be, which the caller
  * unrefs. `subjects` holds a Subject for each lesson in the README's folder. */
-GBytes *page_with_stamps(Page *page, const Subject *subject, GError **error);
+GBytes *page_with_stamps(Page *page, const Subject *subject);
 GBytes *page_with_regions(Page *page, const GPtrArray *subjects, GError **error);
 
 #endif

@@ -130,7 +130,7 @@ static void review_output(Page *page, Region *region, const Subject *subject) {
                   "record one, or accept the drift");
     if (!proof || page->error || !standing_load_outputs(page->store, proof, &page->error))
         return;
-    if (page->refresh || !quotes_truly(region, proof)) {
+    if (!result_lacks_output(proof->result) && (page->refresh || !quotes_truly(region, proof))) {
         g_autofree char *output = printed_by(proof->result);
         const char *rest = unquoted_part(output);
         g_autofree char *quoted = g_strndup(output, (gsize)(rest - output));

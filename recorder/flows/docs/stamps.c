@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "flows/later_nights.h"
 #include "lesson/header.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ static bool load_under_other_rules(const Lesson *lesson, const Cell *cell, Store
         store_history(store, cell->lesson_id, cell->model, NIGHTS_SEARCHED, error);
     for (guint i = history ? history->len : 0; i-- > 0;) {
         const ResultSummary *summary = history->pdata[i];
-        if (!is_current(lesson, summary->identity))
+        if (!is_current(lesson, summary->identity) || store_is_retracted(store, summary->run->id))
             continue;
         g_autoptr(Result) result =
             store_get_result(store, summary->run->id, cell->lesson_id, error);
@@ -30,23 +31,50 @@ static bool load_under_other_rules(const Lesson *lesson, const Cell *cell, Store
     return history;
 }
 
-static bool add_proof(Subject *subject, const Cell *cell, Store *store, GError **error) {
+static bool add_proof(Subject *subject, const Cell *cell, const LaterNights *later, Store *store,
+                      GError **error) {
     g_autofree char *revision = lesson_revision(subject->lesson, cell->model);
     g_autoptr(Standing) standing = NULL;
     if (!standing_at(store, cell, revision, LOAD_EVERY, &standing, error) ||
         (!standing && !load_under_other_rules(subject->lesson, cell, store, &standing, error)))
         return false;
-    if (standing && standing->result->status == STATUS_PASSED && !state_is_open(standing->state))
+    Run *night = standing ? standing->result->run : later->quiet ? later->quiet->run : NULL;
+    if (!standing && night && later->quiet->status == STATUS_PASSED &&
+        !(standing = standing_in_run(store, cell, cell->baseline_run, LOAD_EVERY, error)))
+        return false;
+    if ((later->open && state_is_open(later->open->state)) ||
+        (standing &&
+         (standing->result->status != STATUS_PASSED || state_is_open(standing->state)))) {
+        g_ptr_array_add(subject->refuted, g_strdup(cell->model));
+    } else if (standing) {
+        g_ptr_array_add(subject->nights, run_ref(night));
         g_ptr_array_add(subject->proofs, g_steal_pointer(&standing));
+    }
     return true;
 }
 
-Subject *subject_load(const Lesson *lesson, const GPtrArray *cells, Store *store, GError **error) {
+static bool has_own_nights(Store *store, const Checkout *checkout, const Cell *cell) {
+    const BaselineFile *file = checkout_file(checkout, cell->lesson_id, cell->model);
+    for (guint i = 0; file && i < file->log->len; i++)
+        if (g_str_equal(((Decision *)file->log->pdata[i])->run, cell->latest_run)) {
+            g_autoptr(Run) run = store_find_run(store, cell->latest_run, NULL);
+            return run && store_recorded_here(store, run);
+        }
+    return true;
+}
+
+Subject *subject_load(const Course *course, const Checkout *checkout, const Lesson *lesson,
+                      const GPtrArray *cells, Store *store, GError **error) {
     Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){lesson, standings_new()};
+    *subject = (Subject){lesson, standings_new(),
+                         g_ptr_array_new_with_free_func((GDestroyNotify)run_unref),
+                         g_ptr_array_new_with_free_func(g_free), false};
     EACH (Cell, cell, cells) {
-        if (lesson->recipe && cell->kind == RUN_GPU && g_str_equal(cell->lesson, lesson->name) &&
-            !add_proof(subject, cell, store, error)) {
+        if (!lesson->recipe || cell->kind != RUN_GPU || !g_str_equal(cell->lesson, lesson->name))
+            continue;
+        g_auto(LaterNights) later = later_nights(checkout, course, store, cell);
+        subject->recorded |= has_own_nights(store, checkout, cell);
+        if (!add_proof(subject, cell, &later, store, error)) {
             subject_free(subject);
             return NULL;
         }
@@ -56,6 +84,8 @@ Subject *subject_load(const Lesson *lesson, const GPtrArray *cells, Store *store
 
 void subject_free(Subject *subject) {
     g_ptr_array_unref(subject->proofs);
+    g_ptr_array_unref(subject->nights);
+    g_ptr_array_unref(subject->refuted);
     g_free(subject);
 }
 
@@ -111,58 +141,96 @@ static bool has_transcript(const Page *page, const Lesson *lesson, const Run *ru
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-/* Moves the stamp of a passing night from `present` to `*kept`, if there is one. */
-static bool keep_true_stamp(Page *page, const Lesson *lesson, const Result *proof,
-                            GPtrArray *present, char **kept, GError **error) {
-    const Run *latest = proof->run;
-    g_autofree char *newest = stamp_for(lesson, latest);
-    if (take_stamp(present, newest))
-        *kept = g_steal_pointer(&newest);
-    if (*kept || page->refresh || !present->len)
-        return true;
-    g_autoptr(GPtrArray) history = store_history(page->store, proof->lesson_id,
-                                                 latest->environment.model, NIGHTS_SEARCHED, error);
-    for (guint i = 0; history && !*kept && i < history->len; i++) {
-        const ResultSummary *night = history->pdata[i];
-        if (night->status != STATUS_PASSED || !is_current(lesson, night->identity))
-            continue;
-        g_autofree char *stamp = stamp_for(lesson, night->run);
-        if (has_transcript(page, lesson, night->run) && take_stamp(present, stamp))
-            *kept = g_steal_pointer(&stamp);
+typedef enum { TOLD_NOTHING, TOLD_OTHERWISE, TOLD_TRUE } Told;
+
+/* What the transcript that a stamp names says of it. For TOLD_TRUE, `*model` is the caller's. */
+static Told ask_transcript(const Page *page, const Lesson *lesson, const char *stamp,
+                           char **model) {
+    static GRegex *date;
+    g_autofree char *night = text_capture(&date, "^Verified (\\d{4}-\\d\\d-\\d\\d)", stamp);
+    g_autoptr(GPtrArray) sections =
+        night ? sections_read(page->course->root, lesson->evidence, night) : NULL;
+    for (guint i = 0; sections && i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        g_autofree char *earned = stamp_for(lesson, section->run);
+        if (section->run->kind == RUN_GPU && section->status == STATUS_PASSED &&
+            is_current(lesson, section->identity) && g_str_equal(earned, stamp) &&
+            !section->retracted && !store_is_retracted(page->store, section->run->id)) {
+            *model = g_strdup(section->run->environment.model);
+            return TOLD_TRUE;
+        }
     }
-    return history;
+    return sections && sections->len ? TOLD_OTHERWISE : TOLD_NOTHING;
 }
 
-GBytes *page_with_stamps(Page *page, const Subject *subject, GError **error) {
+/* Takes the stamp of a passing night on that model out of `present`, or returns NULL. */
+static char *keep_true_stamp(Page *page, const Lesson *lesson, const Run *latest,
+                             GPtrArray *present) {
+    g_autofree char *newest = stamp_for(lesson, latest);
+    if (take_stamp(present, newest))
+        return g_steal_pointer(&newest);
+    for (guint i = 0; i < present->len; i++) {
+        g_autofree char *model = NULL;
+        const char *stamp = present->pdata[i];
+        bool is_later = strncmp(stamp, newest, strlen("Verified YYYY-MM-DD")) > 0;
+        if ((!page->refresh || is_later) &&
+            ask_transcript(page, lesson, stamp, &model) == TOLD_TRUE &&
+            g_str_equal(model, latest->environment.model))
+            return g_ptr_array_steal_index(present, i);
+    }
+    return NULL;
+}
+
+static bool has_word_on(const Subject *subject, const char *model) {
+    EACH (const Run, night, subject->nights)
+        if (g_str_equal(night->environment.model, model))
+            return true;
+    return g_ptr_array_find_with_equal_func(subject->refuted, model, g_str_equal, NULL);
+}
+
+/* For a stamp that no result in the database has earned. Returns whether it stays: a database that
+ * was not there on that night knows nothing against it. */
+static bool review_unearned(Page *page, const Subject *subject, int line, const char *stamp) {
+    g_autofree char *model = NULL;
+    Told told = ask_transcript(page, subject->lesson, stamp, &model);
+    g_autofree char *start = g_strchomp(g_strndup(stamp, strcspn(stamp, "(,")));
+    if (told == TOLD_TRUE && !has_word_on(subject, model))
+        return true;
+    bool unknown = told == TOLD_NOTHING && !subject->recorded;
+    page_note(
+        page, line, "stamp", !unknown,
+        unknown
+            ? "\"%s\" can't be checked, since neither the database nor a transcript has that night; import it, or record the lesson"
+        : page->refresh ? "\"%s\" is not from the latest passing night"
+                        : "no passing run of this source with no open drift stands behind \"%s\"",
+        start);
+    return unknown;
+}
+
+GBytes *page_with_stamps(Page *page, const Subject *subject) {
     g_autoptr(Header) header = header_read(page->content);
     page->marked = header->build || header->stamps->len;
     int line = header->stamp_after_line + 1 + (header->stamp_after_line > 0);
-    guint places_before = page->places->len;
+    bool restamps = false;
 
     g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
     const Run *untold = NULL; /* a stamped night whose transcript isn't there */
-    EACH (Standing, proof, subject->proofs) {
-        const Run *run = proof->result->run;
-        char *kept = NULL;
-        if (!keep_true_stamp(page, subject->lesson, proof->result, header->stamps, &kept, error))
-            return NULL;
+    EACH (const Run, run, subject->nights) {
+        char *kept = keep_true_stamp(page, subject->lesson, run, header->stamps);
         if (!kept)
             page_note(page, line, "stamp", true, "no stamp for its pass on %s on %s",
                       run->environment.model, run->night);
+        restamps |= !kept;
         g_autofree char *newest = stamp_for(subject->lesson, run);
         if ((!kept || g_str_equal(kept, newest)) && !has_transcript(page, subject->lesson, run))
             untold = run;
         g_ptr_array_add(wanted, kept ? kept : g_steal_pointer(&newest));
     }
-    EACH (char, stamp, header->stamps) {
-        stamp[strcspn(stamp, "(,")] = '\0';
-        page_note(page, line, "stamp", true,
-                  page->refresh
-                      ? "\"%s\" is not from the latest passing night"
-                      : "no passing run of this source with no open drift stands behind \"%s\"",
-                  g_strchomp(stamp));
-    }
-    bool restamps = page->places->len > places_before;
+    EACH (const char, stamp, header->stamps)
+        if (review_unearned(page, subject, line, stamp))
+            g_ptr_array_add(wanted, g_strdup(stamp));
+        else
+            restamps = true;
     if (untold)
         page_note(page, line, "stamp", false,
                   "its transcript run-%s.txt is not in the course; export that night and import it",

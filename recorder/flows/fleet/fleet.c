@@ -135,12 +135,14 @@ static bool load_results(ModelJob *model_job, Store *store, GError **error) {
 
 /* Each bundle goes in by itself, so that a bad one costs no other model its night. */
 static void merge_model_job(ModelJob *model_job, const Staging *staging, Store *store,
-                            const Course *course) {
+                            const FleetRequest *fleet) {
     g_autofree char *bundle = model_job_file(model_job, "night.jsonl");
     find_new_run(model_job, staging, bundle);
     g_autoptr(GError) error = NULL;
     g_autoptr(Merge) merge = NULL;
-    MergeRequest request = {.bundles = (const char *[]){bundle, NULL}, .course = course};
+    MergeRequest request = {.bundles = (const char *[]){bundle, NULL},
+                            .course = fleet->course,
+                            .checkout = fleet->checkout};
     if (model_job->run && merge_bundles(store, &request, &merge, &error))
         load_results(model_job, store, &error);
     model_job->merged = merge;
@@ -215,7 +217,7 @@ GPtrArray *fleet_record(Store *store, const FleetRequest *request, GError **erro
     fleet_watch(model_jobs, request, staging.script);
     EACH (ModelJob, model_job, model_jobs) {
         g_autoptr(GError) problem = NULL;
-        merge_model_job(model_job, &staging, store, request->course);
+        merge_model_job(model_job, &staging, store, request);
         if (!record_lost_night(store, request, model_job, &problem))
             say_aside("gpurec: %s\n", problem->message);
     }

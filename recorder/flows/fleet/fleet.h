@@ -24,6 +24,7 @@ typedef struct {
     const char *night;
     const char *work; /* a folder that the nodes see too */
     double wait_minutes;
+    Checkout *checkout;
 } FleetRequest;
 
 /* Returns a ModelJob for each of the course's jobs. A gap is no error. An interrupt cancels the

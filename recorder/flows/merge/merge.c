@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "flows/housekeeping/prune.h"
 #include "flows/transcripts.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@
 typedef struct {
     gint64 order;
     const char *run, *lesson;
-} Section;
+} Pending;
 
 typedef struct {
     const MergeRequest *request;
@@ -65,22 +66,35 @@ static void plan_section(const Result *result, void *data) {
     const MergeRequest *request = plan->request;
     if (!request->course || !result->transcript)
         return;
-    if (!request->evidence && !has_home(request->course, result)) {
+    if (!request->evidence && !checkout_lesson(request->checkout, result->lesson_id) &&
+        !has_home(request->course, result)) {
         plan->homeless++;
         return;
     }
-    Section section = {result->run->order,
+    Pending section = {result->run->order,
                        g_string_chunk_insert_const(plan->names, result->run->id),
                        g_string_chunk_insert_const(plan->names, result->lesson_id)};
     g_array_append_val(plan->sections, section);
 }
 
 static int compare_sections(const void *a, const void *b) {
-    const Section *first = a, *second = b;
+    const Pending *first = a, *second = b;
     if (first->order != second->order)
         return first->order < second->order ? -1 : 1;
     int by_run = strcmp(first->run, second->run);
     return by_run ? by_run : strcmp(first->lesson, second->lesson);
+}
+
+/* Points the result at the folder that its lesson has today. False where its night was pruned. */
+static bool place_section(const MergeRequest *request, Result *result) {
+    const Lesson *lesson = checkout_lesson(request->checkout, result->lesson_id);
+    if (request->evidence)
+        return true;
+    if (lesson) {
+        g_free(result->transcript);
+        result->transcript = g_strdup_printf("%s/run-%s.txt", lesson->evidence, result->run->night);
+    }
+    return !prune_covers(request->course->root, result);
 }
 
 /* One transcript that can't be written keeps no other from it. */
@@ -88,12 +102,13 @@ static bool append_sections(Store *store, Plan *plan, Merge *merge, GError **err
     const MergeRequest *request = plan->request;
     GError *first_problem = NULL;
     g_array_sort(plan->sections, compare_sections);
-    EACH_VALUE (Section, section, plan->sections) {
+    EACH_VALUE (Pending, section, plan->sections) {
         const char *root = request->evidence ? request->evidence : request->course->root;
         GError **problem = first_problem ? NULL : &first_problem;
         g_autoptr(Result) result = store_get_result(store, section->run, section->lesson, problem);
         bool appended = false;
-        if (result && store_load_outputs(store, result, problem) &&
+        if (result && place_section(request, result) &&
+            store_load_outputs(store, result, problem) && !result_lacks_output(result) &&
             files_make_folder(root, problem) && transcript_append(root, result, &appended, problem))
             merge->sections += appended;
     }
@@ -130,7 +145,7 @@ static bool find_moves(Store *store, const GPtrArray *before, Merge *merge, GErr
         const Cell *was = g_hash_table_lookup(known, key);
         if (!was || !was->baseline_run)
             merge->first_baselines += cell->baseline_run != NULL;
-        else if (!g_str_equal(was->baseline_run, cell->baseline_run) &&
+        else if (cell->baseline_run && !g_str_equal(was->baseline_run, cell->baseline_run) &&
                  !add_move(store, was, cell, merge, error))
             return false;
     }
@@ -138,28 +153,31 @@ static bool find_moves(Store *store, const GPtrArray *before, Merge *merge, GErr
 }
 
 static bool import_all(Store *store, Plan *plan, Merge *merge, GError **error) {
-    g_autoptr(GPtrArray) before = store_cells(store, NULL, error);
-    if (!before)
-        return false;
     for (const char *const *path = plan->request->bundles; *path; path++)
         if (!bundle_import(store, *path, &merge->added, plan_section, plan, error))
             return false;
     merge->homeless_results = plan->homeless;
-    return find_moves(store, before, merge, error);
+    return true;
 }
 
 bool merge_bundles(Store *store, const MergeRequest *request, Merge **done, GError **error) {
     g_auto(Plan)
-        plan = {request, g_array_new(FALSE, FALSE, sizeof(Section)), g_string_chunk_new(4096), 0};
+        plan = {request, g_array_new(FALSE, FALSE, sizeof(Pending)), g_string_chunk_new(4096), 0};
     g_autoptr(Merge) merge = g_new0(Merge, 1);
     merge->moves = g_ptr_array_new_with_free_func(move_free);
     *done = NULL;
     if (!store_begin(store, error))
         return false;
-    if (!import_all(store, &plan, merge, error) || !store_commit(store, error)) {
+    g_autoptr(GPtrArray) before = store_cells(store, NULL, error);
+    if (!before || !import_all(store, &plan, merge, error) || !store_commit(store, error)) {
         store_rollback(store);
         return false;
     }
+    bool follows = request->checkout && !process_interrupt();
+    if ((follows && !checkout_refresh(request->checkout, error)) ||
+        !find_moves(store, before, merge, error))
+        return false;
     *done = g_steal_pointer(&merge);
-    return append_sections(store, &plan, *done, error);
+    return append_sections(store, &plan, *done, error) &&
+           (!request->course || checkout_save(request->checkout, error));
 }

@@ -1,6 +1,8 @@
 #include "flows/record/night.h"
 
 #include "base/each.h"
+#include "flows/checkout/checkout.h"
+#include "flows/record/peers.h"
 #include "flows/record/trial.h"
 #include "flows/standing.h"
 #include "render/progress.h"
@@ -11,7 +13,9 @@ typedef struct {
     const Night *night;
     Device *device;
     Saver *saver;
-    GPtrArray *planned;    /* PlannedLesson, one for each of the night's lessons */
+    GPtrArray *lessons;    /* Lesson: those that are run */
+    GPtrArray *planned;    /* PlannedLesson, one for each of them */
+    GPtrArray *cells;      /* Cell: of every model, as the night began */
     GPtrArray *waiting;    /* Trial: for a new second, in which to start its next round */
     GPtrArray *sharing;    /* Trial: for its turn to run side by side with the others */
     GPtrArray *inspecting; /* Trial: likewise for its sanitizer pass, which would slow the rest */
@@ -48,13 +52,25 @@ static bool may_take_long(const Trial *trial) {
     return trial->product.key && (!known || known->outcome.wall_ns > LONG_LESSON_NS);
 }
 
+static bool compare_with_peers(Scheduler *scheduler, Trial *trial, GError **error) {
+    const Night *night = scheduler->night;
+    if (night->transcript_root || trial->precedents.baseline ||
+        scheduler->device->run->kind == RUN_BUILD)
+        return true;
+    EACH (const Lesson, lesson, scheduler->lessons)
+        if (g_str_equal(lesson->name, trial->result->lesson))
+            return peers_compare(scheduler->device, night->store, scheduler->cells, lesson, trial,
+                                 error);
+    return true;
+}
+
 /* Steps the trial until it is finished or must wait. Takes it. */
 static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
     g_autoptr(Trial) trial = taken;
     bool has_shared = trial->shared.kinds;
     while (!trial->finished && !trial_wait(trial) && (has_shared || !trial->shared.kinds)) {
         has_shared = false;
-        progress_show("[%u/%u] %s%s", scheduler->done, scheduler->night->lessons->len,
+        progress_show("[%u/%u] %s%s", scheduler->done, scheduler->lessons->len,
                       trial->result->lesson, trial->rounds ? ", again" : "");
         if (!saver_save(scheduler->saver,
                         may_take_long(trial) && scheduler->device->machine->kind != RUN_BUILD &&
@@ -71,6 +87,8 @@ static bool advance(Scheduler *scheduler, Trial *taken, GError **error) {
         return true;
     }
     scheduler->done++;
+    if (!compare_with_peers(scheduler, trial, error))
+        return false;
     drift_mark_old_findings(trial->result, trial->precedents.previous);
     saver_add(scheduler->saver, g_steal_pointer(&trial->result), trial->precedents.baseline);
     return saver_save(scheduler->saver, false, error);
@@ -97,8 +115,8 @@ static bool share_device(Scheduler *scheduler, GPtrArray *sharing, GError **erro
     EACH (Trial, trial, sharing)
         g_ptr_array_add(runs, &trial->shared);
     if (runs->len > 1) {
-        progress_show("[%u/%u] %u lessons side by side%s", scheduler->done,
-                      scheduler->night->lessons->len, runs->len,
+        progress_show("[%u/%u] %u lessons side by side%s", scheduler->done, scheduler->lessons->len,
+                      runs->len,
                       sharing == scheduler->inspecting ? ", under compute-sanitizer" : "");
         if (!saver_save(scheduler->saver, true, error) ||
             !side_by_side_run(scheduler->device, runs, error))
@@ -120,15 +138,16 @@ static bool empty_queues(Scheduler *scheduler, GError **error) {
 }
 
 static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GError **error) {
-    const Lesson *lesson = scheduler->night->lessons->pdata[index];
+    const Lesson *lesson = scheduler->lessons->pdata[index];
     const char *model = scheduler->device->run->environment.model;
     g_autoptr(Trial) trial = trial_new(scheduler->device->run, lesson->name,
                                        lesson->recipe ? lesson_recipe_for(lesson, model) : NULL,
                                        lesson_rules_for(lesson, model), product);
     result_set_lesson_id(trial->result,
                          ((PlannedLesson *)scheduler->planned->pdata[index])->lesson_id);
-    trial->result->transcript =
-        g_strdup_printf("%s/run-%s.txt", lesson->evidence, scheduler->device->run->night);
+    if (scheduler->night->transcript_root)
+        trial->result->transcript =
+            g_strdup_printf("%s/run-%s.txt", lesson->evidence, scheduler->device->run->night);
     if (!lesson_sets_timeout(lesson, model))
         trial->result->rules->timeout_seconds = scheduler->night->timeout_seconds;
     if (!trial_load_precedent(trial, scheduler->device, scheduler->night->store, error))
@@ -153,7 +172,7 @@ static void show_builds(guint done, guint count) {
 
 /* Everything is built before anything runs, so that no compiler competes with a timed lesson. */
 static bool try_lessons(Scheduler *scheduler, GError **error) {
-    const GPtrArray *lessons = scheduler->night->lessons;
+    const GPtrArray *lessons = scheduler->lessons;
     g_autofree Recipe **recipes = g_new0(Recipe *, lessons->len + 1);
     g_autofree Product *products = g_new0(Product, lessons->len + 1);
     for (guint i = 0; i < lessons->len; i++) {
@@ -186,18 +205,22 @@ bool cell_is_expected(Store *store, const Cell *cell, bool *expected, GError **e
     return true;
 }
 
+static bool has_changed(const Night *night, const char *name) {
+    g_autofree char *bare = g_strndup(
+        name, strlen(name) - (g_str_has_suffix(name, REMOVED_MARK) ? strlen(REMOVED_MARK) : 0));
+    return !night->changed || g_hash_table_contains(night->changed, bare);
+}
+
 static bool record_missing(Scheduler *scheduler, GError **error) {
     const Night *night = scheduler->night;
-    g_autoptr(GPtrArray) cells =
-        store_cells(night->store, scheduler->device->run->environment.model, error);
-    if (!cells)
-        return false;
     g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (const PlannedLesson, lesson, scheduler->planned)
-        g_hash_table_add(present, lesson->lesson_id);
-    EACH (const Cell, cell, cells) {
-        if (g_hash_table_contains(present, cell->lesson_id) ||
-            !course_covers(night->course, night->only, cell->lesson))
+    EACH (const Lesson, lesson, night->lessons)
+        g_hash_table_add(present, lesson->name);
+    EACH (const Cell, cell, scheduler->cells) {
+        if (!g_str_equal(cell->model, scheduler->device->run->environment.model) ||
+            g_hash_table_contains(present, cell->lesson) ||
+            !course_covers(night->course, night->only, cell->lesson) ||
+            !has_changed(night, cell->lesson))
             continue;
         bool expected = false;
         if (!cell_is_expected(night->store, cell, &expected, error))
@@ -217,18 +240,17 @@ static bool record_missing(Scheduler *scheduler, GError **error) {
 }
 
 /* A damaged or newer file must be refused before the night writes anything to it. */
-static bool check_baselines(Store *store, const char *model, GError **error) {
-    g_autoptr(GPtrArray) cells = store_cells(store, model, error);
-    for (guint i = 0; cells && i < cells->len; i++) {
-        const Cell *cell = cells->pdata[i];
-        if (!cell->baseline_run)
+static bool check_baselines(Store *store, const GPtrArray *cells, const char *model,
+                            GError **error) {
+    EACH (const Cell, cell, cells) {
+        if (!cell->baseline_run || !g_str_equal(cell->model, model))
             continue;
         g_autoptr(Result) baseline =
             store_get_result(store, cell->baseline_run, cell->lesson_id, error);
         if (!baseline)
             return false;
     }
-    return cells;
+    return true;
 }
 
 GPtrArray *night_plan(Store *store, const GPtrArray *lessons, const char *model, GError **error) {
@@ -250,8 +272,13 @@ bool night_record(const Night *night, Device *device, GError **error) {
     const char *model = run->environment.model;
     if (!store_begin_reading(night->store, error))
         return false;
-    g_autoptr(GPtrArray) planned = check_baselines(night->store, model, error)
-                                       ? night_plan(night->store, night->lessons, model, error)
+    g_autoptr(GPtrArray) lessons = g_ptr_array_new(),
+                         cells = store_cells(night->store, NULL, error);
+    EACH (Lesson, lesson, night->lessons)
+        if (has_changed(night, lesson->name))
+            g_ptr_array_add(lessons, lesson);
+    g_autoptr(GPtrArray) planned = cells && check_baselines(night->store, cells, model, error)
+                                       ? night_plan(night->store, lessons, model, error)
                                        : NULL;
     store_rollback(night->store);
     g_autoptr(Saver) saver =
@@ -263,7 +290,8 @@ bool night_record(const Night *night, Device *device, GError **error) {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
     g_autoptr(GPtrArray) sharing = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
     g_autoptr(GPtrArray) inspecting = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
-    Scheduler scheduler = {night, device, saver, planned, waiting, sharing, inspecting, 0};
+    Scheduler scheduler = {night, device,  saver,   lessons,    planned,
+                           cells, waiting, sharing, inspecting, 0};
     bool whole = try_lessons(&scheduler, error) && record_missing(&scheduler, error);
     bool saved = saver_close(saver, whole ? error : NULL);
     progress_clear();

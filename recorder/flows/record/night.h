@@ -10,9 +10,10 @@ typedef struct {
     const Course *course;
     const GPtrArray *lessons; /* Lesson */
     char **only;              /* the globs that chose them, or NULL */
+    GHashTable *changed;      /* a set of names: only those of `lessons` are run; or NULL for all */
     Store *store;
     const char *database;
-    const char *transcript_root;
+    const char *transcript_root; /* NULL for a check, whose store is private */
     Announce announce;
     void *context;
     double timeout_seconds; /* in place of the default */

@@ -16,9 +16,8 @@ static bool revive_build(const Device *device, Store *store, const Result *basel
     if (result_has_other_packages(tonight, baseline) ||
         (baseline->recipe->python && !device->python))
         return true;
-    if (!store_load_sources(store, baseline->recipe, error))
-        return false;
-    if (builder_recall(&device->builder, baseline->build_key, product))
+    if (!store_load_sources(store, baseline->recipe, NULL) ||
+        builder_recall(&device->builder, baseline->build_key, product))
         return true;
     if (baseline->recipe->build->len &&
         (g_strcmp0(then->toolkit, now->toolkit) || !json_equal(then->variables, now->variables)))

@@ -47,14 +47,16 @@ Saver *saver_open(Store *store, const char *database, Run *run, const GPtrArray 
                      root,
                      announce,
                      context,
-                     lock_take(path, database, error),
+                     root ? lock_take(path, database, error) : NULL,
                      g_ptr_array_new_with_free_func((GDestroyNotify)result_free),
                      g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                      0,
                      NULL};
-    if (!saver->lock || !store_begin(store, error) ||
+    if ((root && !saver->lock) || !store_begin(store, error) ||
         !store_start_run(store, run, planned, error) || !store_commit(store, error))
         return NULL;
+    if (!root)
+        return g_steal_pointer(&saver);
     mend_transcripts(store, path);
     g_autofree char *note = g_strconcat(run->id, "\n", root, NULL);
     lock_write_note(saver->lock, note);
@@ -134,6 +136,7 @@ bool saver_close(Saver *saver, GError **error) {
                             "%s\nThe results are in the database. With --evidence DIR, "
                             "transcripts go elsewhere.",
                             saver->transcript_error->message);
-    lock_write_note(saver->lock, "");
+    if (saver->lock)
+        lock_write_note(saver->lock, "");
     return true;
 }

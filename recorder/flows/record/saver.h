@@ -14,7 +14,8 @@ typedef void (*Announce)(const Result *result, const GPtrArray *causes, void *co
 
 /* Waits for any other night on this database and device, and then records that the run has
  * begun and is to record these PlannedLessons.
- * Transcripts go under `root`. All is borrowed. */
+ * Transcripts go under `root`; with none, the store is private and nothing is locked. All is
+ * borrowed. */
 Saver *saver_open(Store *store, const char *database, Run *run, const GPtrArray *planned,
                   const char *root, Announce announce, void *context, GError **error);
 void saver_free(Saver *saver);

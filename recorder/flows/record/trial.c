@@ -61,7 +61,8 @@ static bool fails_in_every_round(const Result *result) {
 static bool load_repeats(Trial *trial, Store *store, GError **error) {
     const Result *previous = trial->precedents.previous, *result = trial->result;
     if (!previous || !status_is_failure(previous->status) || previous->known ||
-        !previous->samples->len || result_is_rebuilt(result, previous))
+        !previous->samples->len || result_is_rebuilt(result, previous) ||
+        store_is_retracted(store, previous->repeats_run))
         return true;
     g_autoptr(Result) repeats = NULL;
     if (!store_result(store, previous->repeats_run ? previous->repeats_run : previous->run->id,

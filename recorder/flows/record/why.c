@@ -2,8 +2,7 @@
 
 #include "base/each.h"
 #include "drift/drift.h"
-#include "flows/record/rival.h"
-#include "flows/record/trial.h"
+#include "flows/record/rerun.h"
 #include "flows/sources.h"
 #include "render/progress.h"
 
@@ -28,26 +27,10 @@ void inquiry_free(Inquiry *inquiry) {
     g_free(inquiry);
 }
 
-/* Runs a recipe as often as a baseline is run. It takes what is in `product`, or else builds. */
 static Trial *measure(Setup *setup, const char *title, const Recipe *recipe, Product *product,
                       GError **error) {
-    progress_show("running %s", title);
-    g_auto(Product) built = {0};
-    if (!product && !builder_build(&setup->device->builder, recipe, &built, error))
-        return NULL;
-    /* Results of one run are told apart by their names. */
-    g_autoptr(Trial) trial =
-        trial_new(setup->device->run, title, recipe_copy(recipe),
-                  lesson_rules_for(setup->lesson, setup->device->run->environment.model),
-                  product ? product : &built);
-    if (recipe->python)
-        trial_pin_like(trial, setup->baseline);
-    while (!trial->finished) {
-        g_usleep((gulong)trial_wait(trial));
-        if (!trial_step(trial, setup->device, error))
-            return NULL;
-    }
-    return g_steal_pointer(&trial);
+    Rules *rules = lesson_rules_for(setup->lesson, setup->device->run->environment.model);
+    return rerun_recipe(setup->device, title, recipe, rules, product, setup->baseline, error);
 }
 
 /* Judges `after` against `before`. History can't do more than suspect a time, so with no `rival`
@@ -56,15 +39,7 @@ static Experiment *contrast(Setup *setup, const Result *before, const Product *r
                             const char *blames, const char *compared, GError **error) {
     Result *result = after->result;
     progress_show("comparing %s", compared);
-    Precedents precedents = {.baseline = (Result *)before, .store = setup->store};
-    Program own = trial_program(after);
-    g_clear_pointer(&result->duel_key, g_free);
-    bool consulted = !rival || !result->samples->len || !before->samples->len ||
-                     rival_consult(setup->device, result, &own, &precedents, rival, error);
-    if (consulted)
-        judge(result, &precedents);
-    g_clear_pointer(&precedents.reruns, g_ptr_array_unref);
-    if (!consulted)
+    if (!rerun_judge(setup->device, setup->store, before, rival, after, error))
         return NULL;
     Experiment *experiment = g_new(Experiment, 1);
     *experiment = (Experiment){blames, compared, findings_new()};

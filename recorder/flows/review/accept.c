@@ -2,6 +2,9 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "render/findings.h"
+
+enum { MOST_CHANGES = 6 };
 
 /* Where in the acceptance a standing belongs, or NULL. */
 static GPtrArray *place_for(const Acceptance *acceptance, const Standing *standing, bool named,
@@ -63,6 +66,26 @@ static GStrv keys_to_clear(const Decision *holding, const GPtrArray *doubts) {
     return *all ? g_steal_pointer(&all) : NULL;
 }
 
+static GStrv describe_changes(const Result *result, bool clears_doubts) {
+    GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
+    if (result_reason_is_untold(result))
+        g_ptr_array_add(changes,
+                        g_strdup_printf("%s: %s", status_names[result->status], result->reason));
+    EACH (const Finding, finding, findings)
+        if (finding->level > LEVEL_NOTE)
+            g_ptr_array_add(changes, finding_text(finding));
+    for (guint i = 0; clears_doubts && i < result->doubts->len; i++)
+        g_ptr_array_add(changes, doubt_text(result->doubts->pdata[i]));
+    if (changes->len > MOST_CHANGES) {
+        guint more = changes->len - MOST_CHANGES;
+        g_ptr_array_set_size(changes, MOST_CHANGES);
+        g_ptr_array_add(changes, g_strdup_printf("and %u more", more));
+    }
+    g_ptr_array_add(changes, NULL);
+    return (GStrv)g_ptr_array_free(changes, FALSE);
+}
+
 /* `decision` has who, when and why. Where only doubts are cleared, the baseline stays. */
 static bool decide(Store *store, const Standing *standing, Decision decision, bool clears_doubts,
                    GError **error) {
@@ -82,6 +105,9 @@ static bool decide(Store *store, const Standing *standing, Decision decision, bo
     decision.failure = stays ? holding->failure : status_is_failure(result->status);
     decision.settles = standing->obsoletes;
     decision.cleared = cleared;
+    g_auto(GStrv) changes = describe_changes(result, clears_doubts);
+    decision.changes = changes;
+    decision.size = standing->state == STATE_DRIFT ? standing_size(standing) : SIZE_UNKNOWN;
     return store_add_decision(store, &decision, error);
 }
 
@@ -104,5 +130,5 @@ bool accept_standings(const Workspace *workspace, const GPtrArray *standings, co
     EACH (const Standing, standing, standings)
         if (!decide(workspace->store, standing, decision, clears_doubts, error))
             return false;
-    return store_commit(workspace->store, error);
+    return store_commit(workspace->store, error) && checkout_save(workspace->checkout, error);
 }

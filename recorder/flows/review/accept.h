@@ -24,9 +24,10 @@ char *accept_author(const Workspace *workspace, const char *given);
 /* Whether there is nothing but white space in `text`, which may be NULL. */
 bool accept_is_blank(const char *text);
 
-/* Stores an acceptance for each of the Standings, in one transaction: all of them or none. It
- * accepts the very results that they hold, even if a newer night has been recorded since they were
- * loaded. One that lacks the repeats for a baseline is an input error. */
+/* Stores an acceptance for each of the Standings, in one transaction: all of them or none, and then
+ * writes their baseline files. It accepts the very results that they hold, even if a newer night
+ * has been recorded since they were loaded. One that lacks the repeats for a baseline is an input
+ * error. */
 bool accept_standings(const Workspace *workspace, const GPtrArray *standings, const char *by,
                       const char *reason, bool clears_doubts, GError **error);
 

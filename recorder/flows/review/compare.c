@@ -2,6 +2,8 @@
 
 #include "base/each.h"
 
+#include <string.h>
+
 static bool has_name(GPtrArray *names, const char *name) {
     return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
 }
@@ -104,6 +106,33 @@ GPtrArray *compare_runs(const Workspace *workspace, const GPtrArray *cells, cons
         }
     }
     return g_steal_pointer(&standings);
+}
+
+GPtrArray *compare_nights(const Workspace *workspace, const GPtrArray *cells, const char *before,
+                          const char *after, Depth depth, GPtrArray *unpaired, GError **error) {
+    Store *store = workspace->store;
+    g_autoptr(GPtrArray) standings = standings_new();
+    EACH (const Cell, cell, cells) {
+        g_autofree char *old = NULL, *new = NULL;
+        if ((before && !store_run_as_of(store, cell, before, &old, error)) ||
+            !store_run_as_of(store, cell, after, &new, error))
+            return NULL;
+        if (before && !old != !new)
+            g_ptr_array_add(unpaired, g_strdup(cell->lesson));
+        if (!new || (before && !old))
+            continue;
+        Standing *standing =
+            before ? compare_pair(store, result_with_repeats, cell->lesson_id, old, new, error)
+                   : standing_in_run(store, cell, new, depth, error);
+        if (!standing)
+            return NULL;
+        g_ptr_array_add(standings, standing);
+    }
+    if (standings->len)
+        return g_steal_pointer(&standings);
+    fail_input(error, "this database has no results from %s or before",
+               before && strcmp(before, after) < 0 ? before : after);
+    return NULL;
 }
 
 static void group_free(void *data) {

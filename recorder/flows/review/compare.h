@@ -1,5 +1,6 @@
-/* The comparisons behind `diff RUN`, `diff RUN RUN` and `diff --across`. Plain `diff` uses
- * standings.h instead. Choose the lessons and models first, and then make one call:
+/* The comparisons behind `diff RUN`, `diff RUN RUN`, the same with dates, and `diff --across`.
+ * Plain `diff` uses standings.h instead. Choose the lessons and models first, and then make one
+ * call:
  *
  *     cells = workspace_cells(workspace, names, model, ...);
  *     standings = compare_run(workspace, cells, run, LOAD_OPEN, ...);
@@ -20,6 +21,11 @@ GPtrArray *compare_run(const Workspace *workspace, const GPtrArray *cells, const
  * (char *) of lessons that only one of them holds are added to `unpaired`. */
 GPtrArray *compare_runs(const Workspace *workspace, const GPtrArray *cells, const Run *before,
                         const Run *after, GPtrArray *unpaired, GError **error);
+
+/* The same for each cell's latest result in the night `after` or before it. With no night `before`,
+ * that is held against today's baseline. */
+GPtrArray *compare_nights(const Workspace *workspace, const GPtrArray *cells, const char *before,
+                          const char *after, Depth depth, GPtrArray *unpaired, GError **error);
 
 /* A Comparison for each lesson with results on two GPU models or more. Times and builds are
  * expected to differ between models, and are left out. */

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "flows/docs/docs.h"
+#include "flows/later_nights.h"
 #include "flows/review/gate_rule.h"
 
 #include <string.h>
@@ -68,26 +69,60 @@ static void choose_models(const Workspace *workspace, Gate *gate, const GPtrArra
 /* What one call of gate_check works with. All borrowed. */
 typedef struct {
     const Workspace *workspace;
-    const GPtrArray *cells; /* Cell: all of the store's */
+    GHashTable *cells; /* all of the store's, by key_of */
     Gate *gate;
 } Check;
+
+static char *key_of(const char *lesson_id, const char *model) {
+    return g_strconcat(lesson_id, " ", model, NULL);
+}
+
+static const Cell *cell_of(const Check *check, const Standing *standing) {
+    g_autofree char *key = key_of(standing->result->lesson_id, standing_model(standing));
+    return g_hash_table_lookup(check->cells, key);
+}
 
 /* Where the cell's newest result is of another revision, an earlier one may be of the checkout's.
  */
 static bool load_earlier(const Check *check, const Standing *newest, const char *revision,
                          Standing **earlier, GError **error) {
-    EACH (const Cell, cell, check->cells) {
-        if (!g_str_equal(cell->lesson_id, newest->result->lesson_id) ||
-            !g_str_equal(cell->model, standing_model(newest)))
-            continue;
-        if (!standing_at(check->workspace->store, cell, revision, LOAD_OPEN, earlier, error))
-            return false;
-        if (!*earlier)
-            break;
+    const Cell *cell = cell_of(check, newest);
+    if (!cell)
+        return true;
+    if (!standing_at(check->workspace->store, cell, revision, LOAD_OPEN, earlier, error))
+        return false;
+    if (*earlier)
         g_ptr_array_add(check->gate->earlier, *earlier);
-        return standing_explain(check->workspace, cell, *earlier, error);
+    return !*earlier || standing_explain(check->workspace, cell, *earlier, error);
+}
+
+/* Nights that only the transcripts tell of can raise an obstacle, or clear one of the kinds "stale"
+ * and "old". Returns the kind that is left. */
+static const char *weigh_transcripts(const Check *check, const CellEvidence *evidence,
+                                     const char *revision, const char *kind, char **summary) {
+    const Workspace *workspace = check->workspace;
+    const Cell *cell = cell_of(check, evidence->newest);
+    bool outdated = !g_strcmp0(kind, "stale") || !g_strcmp0(kind, "old");
+    if (!cell || (kind && !outdated))
+        return kind;
+    g_auto(LaterNights) later =
+        later_nights(workspace->checkout, workspace->course, workspace->store, cell);
+    if (later.open) {
+        g_free(*summary);
+        kind = state_is_open(later.open->state) ? state_names[later.open->state] : "doubt";
+        *summary = g_strdup_printf(
+            "%s in run %s, says its transcript of %s; this database lacks that night, so import it or run again",
+            kind, later.open->run->id, later.open->run->night);
+        return kind;
     }
-    return true;
+    if (!outdated || !later.quiet || gate_is_too_old(evidence, later.quiet->run))
+        return kind;
+    /* A transcript doesn't show the rules of lesson.json, so they must be those of a known result.
+     */
+    g_autofree char *told = revision_of(later.quiet->identity, evidence->newest->result->rules);
+    g_autoptr(Result) known = NULL;
+    store_result(workspace->store, later.quiet->run->id, cell->lesson_id, &known, NULL);
+    return !known && g_str_equal(told, revision) ? NULL : kind;
 }
 
 static bool check_cell(const Check *check, const Lesson *lesson, Standing *newest, GError **error) {
@@ -107,10 +142,15 @@ static bool check_cell(const Check *check, const Lesson *lesson, Standing *newes
                              .now = g_get_real_time()};
     gate_outdated(&evidence, newest, &newest->outdated);
     const char *kind = required ? gate_rule(&evidence, &summary) : NULL;
+    const char *own_kind = kind;
+    if (required && lesson)
+        kind = weigh_transcripts(check, &evidence, revision, kind, &summary);
+    if (own_kind && !kind)
+        g_clear_pointer(&newest->outdated, g_free);
     deciding = deciding ? deciding : newest;
     if (kind)
         obstruct(check->gate, kind, name, model, summary,
-                 g_str_equal(kind, standing_word(deciding))
+                 kind == own_kind && g_str_equal(kind, standing_word(deciding))
                      ? g_strdup(deciding->command)
                      : workspace_run_command(check->workspace, name, RUN_GPU));
     else if (required && standing_has_remark(deciding))
@@ -138,8 +178,8 @@ static bool check_lesson(const Check *check, const Lesson *lesson, GPtrArray *st
 
 static bool check_docs(const Workspace *workspace, Gate *gate, const GPtrArray *lessons,
                        GError **error) {
-    g_autoptr(GPtrArray) places =
-        docs_update(workspace->course, lessons, workspace->store, DOCS_CHECK, error);
+    g_autoptr(GPtrArray) places = docs_update(workspace->course, lessons, workspace->store,
+                                              workspace->checkout, DOCS_CHECK, error);
     if (!places)
         return false;
     EACH (const StalePlace, place, places) {
@@ -168,7 +208,10 @@ Gate *gate_check(const Workspace *workspace, const Survey *survey, GPtrArray *st
     if (!cells)
         return NULL;
     choose_models(workspace, gate, cells);
-    Check check = {workspace, cells, gate};
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (Cell, cell, cells)
+        g_hash_table_insert(by_key, key_of(cell->lesson_id, cell->model), cell);
+    Check check = {workspace, by_key, gate};
     g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (const Lesson, lesson, lessons) {
         g_hash_table_add(present, lesson->name);

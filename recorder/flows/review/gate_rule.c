@@ -12,6 +12,15 @@ static const char *staleness(const CellEvidence *evidence, const Result *result)
                : "the rules in lesson.json have changed";
 }
 
+static double age_in_days(const CellEvidence *evidence, const Run *run) {
+    return (double)(evidence->now - run->started) / G_TIME_SPAN_DAY;
+}
+
+bool gate_is_too_old(const CellEvidence *evidence, const Run *run) {
+    double days = age_in_days(evidence, run);
+    return evidence->max_age_days && (days < -1 || days > evidence->max_age_days);
+}
+
 const char *gate_outdated(const CellEvidence *evidence, const Standing *standing, char **why) {
     const Run *run = standing->result->run;
     if (standing != evidence->deciding) {
@@ -19,9 +28,8 @@ const char *gate_outdated(const CellEvidence *evidence, const Standing *standing
                                run->night);
         return evidence->in_course ? "stale" : "gone";
     }
-    double days = (double)(evidence->now - run->started) / G_TIME_SPAN_DAY;
-    if (evidence->in_course && evidence->max_age_days &&
-        (days < -1 || days > evidence->max_age_days)) {
+    double days = age_in_days(evidence, run);
+    if (evidence->in_course && gate_is_too_old(evidence, run)) {
         *why = days < 0 ? g_strdup("its run is dated in the future, so its age is unknown")
                         : g_strdup_printf("its run is %.1f days old, and the limit is %d", days,
                                           evidence->max_age_days);

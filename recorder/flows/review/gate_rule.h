@@ -22,4 +22,7 @@ const char *gate_outdated(const CellEvidence *evidence, const Standing *standing
  */
 const char *gate_rule(const CellEvidence *evidence, char **summary);
 
+/* Whether the run is past the age limit, or so far in the future that its age is unknown. */
+bool gate_is_too_old(const CellEvidence *evidence, const Run *run);
+
 #endif

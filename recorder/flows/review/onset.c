@@ -49,6 +49,9 @@ static bool find_trigger(Store *store, Standing *standing, const ResultSummary *
 static GPtrArray *history_up_to(Store *store, const Cell *cell, const Run *run, int limit,
                                 GError **error) {
     GPtrArray *history = store_history(store, cell->lesson_id, cell->model, limit, error);
+    for (guint i = history ? history->len : 0; i-- > 0;)
+        if (store_is_retracted(store, ((ResultSummary *)history->pdata[i])->run->id))
+            g_ptr_array_remove_index(history, i);
     while (history && history->len &&
            run_compare(((ResultSummary *)history->pdata[history->len - 1])->run, run))
         g_ptr_array_remove_index(history, history->len - 1);

@@ -159,7 +159,7 @@ static void group_by_cause(const Workspace *workspace, Overview *overview) {
 
 Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GError **error) {
     g_auto(Survey) survey = {0};
-    if (!course_survey(workspace->course, NULL, &survey, error))
+    if (!checkout_survey(workspace->checkout, workspace->course, &survey, error))
         return NULL;
     GPtrArray *lessons = survey.lessons;
     GPtrArray *standings = standings_load(workspace, cells, lessons, LOAD_OPEN, error);

@@ -7,7 +7,8 @@
  *
  * A cell has many results, and its Standing holds one. That is the newest, unless an earlier one is
  * still open (model/heads.h). If the newest is of other sources than the checkout's, and a result
- * of the checkout's sources is open, it is that one. */
+ * of the checkout's sources is open, it is that one. So it is where the newest is of another
+ * branch. */
 #ifndef GPUREC_FLOWS_REVIEW_STANDINGS_H
 #define GPUREC_FLOWS_REVIEW_STANDINGS_H
 

@@ -33,8 +33,11 @@ Timeline *timeline_load(Store *store, const Cell *cell, int limit, GError **erro
     if (!decisions)
         return NULL;
     Timeline *timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){g_strdup(cell->lesson), g_strdup(cell->model),
-                           g_ptr_array_new_with_free_func(entry_free), decisions,
+    *timeline = (Timeline){g_strdup(cell->lesson),
+                           g_strdup(cell->model),
+                           g_ptr_array_new_with_free_func(entry_free),
+                           decisions,
+                           g_ptr_array_new_with_free_func((GDestroyNotify)retraction_free),
                            g_steal_pointer(&summaries)};
 
     const char *source = NULL, *toolkit = NULL, *driver = NULL;
@@ -48,10 +51,16 @@ Timeline *timeline_load(Store *store, const Cell *cell, int limit, GError **erro
                            .verdict = summary->verdict,
                            .state = state_of(summary->status, summary->verdict, summary->known),
                            .is_baseline = g_strcmp0(summary->run->id, cell->baseline_run) == 0};
+        g_ptr_array_add(timeline->entries, entry);
+        GPtrArray *retractions = store_retractions(store, summary->run->id, NULL);
+        entry->retracted = retractions && retractions->len;
+        if (retractions)
+            g_ptr_array_extend_and_steal(timeline->retractions, retractions);
+        if (entry->retracted)
+            continue;
         note_change(entry, "source", &source, summary->identity, IDENTITY_DIGITS);
         note_change(entry, "toolkit", &toolkit, summary->run->environment.toolkit, -1);
         note_change(entry, "driver", &driver, summary->run->environment.driver, -1);
-        g_ptr_array_add(timeline->entries, entry);
     }
     return timeline;
 }
@@ -61,6 +70,7 @@ void timeline_free(Timeline *timeline) {
     g_free(timeline->model);
     g_ptr_array_unref(timeline->entries);
     g_ptr_array_unref(timeline->decisions);
+    g_ptr_array_unref(timeline->retractions);
     g_ptr_array_unref(timeline->summaries);
     g_free(timeline);
 }

@@ -79,5 +79,8 @@ GBytes *value_finder_read(const ValueFinder *finder, const Copy *copy) {
 }
 
 GBytes *value_finder_summary(const ValueFinder *finder, const Copy *copy) {
-    return load_kept(finder, finder->summaries, copy);
+    const KeptValues *whole = g_hash_table_lookup(finder->whole, copy->digest);
+    GBytes *summary = load_kept(finder, finder->summaries, copy);
+    return summary || !whole || !finder->store ? summary
+                                               : store_omitted_summary(finder->store, whole);
 }

@@ -1,0 +1,115 @@
+#include "flows/later_nights.h"
+
+#include "base/each.h"
+#include "base/text.h"
+
+#include <string.h>
+
+void later_nights_clear(LaterNights *nights) {
+    g_clear_pointer(&nights->open, section_free);
+    g_clear_pointer(&nights->quiet, section_free);
+}
+
+typedef struct {
+    Store *store;
+    const Cell *cell;
+    const Lesson *lesson;
+    const Decision *holder;
+    GPtrArray *open, *quiet; /* Section */
+} Search;
+
+static bool is_relevant(const Search *search, const Section *section) {
+    const Run *run = section->run;
+    return g_str_equal(run->environment.model, search->cell->model) &&
+           !g_strcmp0(section->identity, search->lesson->recipe->identity) &&
+           (section->state == STATE_FAILING ||
+            !g_strcmp0(section->baseline_run, search->cell->baseline_run)) &&
+           !section->retracted && !store_is_retracted(search->store, run->id);
+}
+
+/* A transcript's times are cut to the second. */
+static bool is_before(const Section *section, gint64 moment) {
+    return section->run->started < moment - moment % G_USEC_PER_SEC;
+}
+
+static void read_night(Search *search, const char *root, const char *night) {
+    g_autoptr(GPtrArray) sections = sections_read(root, search->lesson->evidence, night);
+    for (guint i = sections->len; i-- > 0;) {
+        Section *section = sections->pdata[i];
+        if (!is_relevant(search, section))
+            continue;
+        bool settled =
+            is_before(section, search->holder->at) && search->holder->kind == DECISION_ACCEPT;
+        if (!state_is_open(section->state) && (!section->doubted || settled))
+            g_ptr_array_add(search->quiet, g_ptr_array_steal_index(sections, i));
+        else if (!settled && !is_before(section, search->holder->order))
+            g_ptr_array_add(search->open, g_ptr_array_steal_index(sections, i));
+    }
+}
+
+/* In one file, `place` keeps the order of runs within a second. */
+static int compare_sections(const Section *a, const Section *b) {
+    if (a->run->started != b->run->started)
+        return a->run->started < b->run->started ? -1 : 1;
+    return g_str_equal(a->run->night, b->run->night) ? (int)a->place - (int)b->place : 0;
+}
+
+/* As for heads (model/heads.h). */
+static bool closes(const Section *later, const Section *earlier) {
+    const Run *a = later->run, *b = earlier->run;
+    bool same_place =
+        !g_str_equal(a->night, b->night) || !g_strcmp0(a->environment.card, b->environment.card);
+    return compare_sections(later, earlier) > 0 && same_place && later->state != STATE_SKIPPED &&
+           (later->traced || !earlier->traced);
+}
+
+static bool is_still_open(const Search *search, const Section *section) {
+    EACH (const Section, later, search->quiet)
+        if (closes(later, section))
+            return false;
+    g_autoptr(Result) known = NULL;
+    return !store_result(search->store, section->run->id, search->cell->lesson_id, &known, NULL) ||
+           !known;
+}
+
+/* A file's name may be any date, so the search ends by a run's true start. */
+static bool is_closed_before(const Search *search, const char *night) {
+    EACH (const Section, section, search->quiet) {
+        g_autofree char *started = text_moment(section->run->started);
+        if (section->traced && section->state != STATE_SKIPPED &&
+            strncmp(night, started, strlen(night)) < 0)
+            return true;
+    }
+    return false;
+}
+
+static int latest_first(const void *a, const void *b) {
+    return compare_sections(*(Section *const *)b, *(Section *const *)a);
+}
+
+LaterNights later_nights(const Checkout *checkout, const Course *course, Store *store,
+                         const Cell *cell) {
+    const BaselineFile *file = checkout_file(checkout, cell->lesson_id, cell->model);
+    const Lesson *lesson = checkout_lesson(checkout, cell->lesson_id);
+    g_autoptr(Decision) holder = NULL;
+    if (!file || !lesson || !lesson->recipe ||
+        !store_holding_decision(store, cell->lesson_id, cell->model, &holder, NULL) || !holder)
+        return (LaterNights){0};
+    g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
+    g_autoptr(GPtrArray) quiet = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
+    Search search = {store, cell, lesson, holder, open, quiet};
+    g_auto(GStrv) nights = transcript_nights(course->root, lesson->evidence);
+    g_autofree char *began =
+        g_strdup_printf("%.4s-%.2s-%.2s", holder->run, holder->run + 4, holder->run + 6);
+    const char *first = strcmp(began, file->night) < 0 ? began : file->night;
+    for (guint i = g_strv_length(nights);
+         i-- > 0 && strcmp(nights[i], first) >= 0 && !is_closed_before(&search, nights[i]);)
+        read_night(&search, course->root, nights[i]);
+    for (guint i = open->len; i-- > 0;)
+        if (!is_still_open(&search, open->pdata[i]))
+            g_ptr_array_remove_index(open, i);
+    g_ptr_array_sort(open, latest_first);
+    g_ptr_array_sort(quiet, latest_first);
+    return (LaterNights){open->len ? g_ptr_array_steal_index(open, 0) : NULL,
+                         quiet->len ? g_ptr_array_steal_index(quiet, 0) : NULL};
+}
