@@ -27,6 +27,8 @@ jobs:
       LABEL: ${{ matrix.label }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - name: Record
         run: |
           night=$(date -u +%F)
@@ -50,6 +52,8 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - uses: actions/download-artifact@v4
         with:
           pattern: night-*
@@ -57,22 +61,48 @@ jobs:
           path: ${{ runner.temp }}/bundles
       - name: Merge
         run: |
+          cat >"$RUNNER_TEMP/merge.sh" <<'END'
           if [ -e baselines.jsonl ]; then gpurec import --no-transcripts baselines.jsonl; fi
-          gpurec import "$RUNNER_TEMP"/bundles/*.jsonl
-          gpurec export --baselines --latest --out baselines.jsonl
+          set -- "$RUNNER_TEMP"/bundles/*.jsonl
+          if [ -e "$1" ]; then
+            gpurec import "$@"
+            gpurec export --baselines --out baselines.jsonl
+          fi
+          END
+          sh -e "$RUNNER_TEMP/merge.sh"
           gpurec report --out "$RUNNER_TEMP/report"
           cat "$RUNNER_TEMP/report/summary.md" >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         with:
           name: report
           path: ${{ runner.temp }}/report
-      - name: Commit
-        run: |
-          git add -- baselines.jsonl ':(glob)**/evidence/**'
-          git diff --cached --quiet && exit
-          git -c user.name='github-actions[bot]' \
-            -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
-            commit -m "Record the night of $(date -u +%F)"
-          git push
+      # Before the commit, so that it judges the sources that were recorded.
       - name: Gate
-        run: gpurec gate
+        if: ${{ !cancelled() }}
+        run: |
+          gpurec gate
+      # Someone may have pushed meanwhile, so the night is merged afresh into the branch's tip.
+      - name: Commit
+        if: ${{ !cancelled() }}
+        run: |
+          for _ in 1 2 3 4 5; do
+            git fetch -q origin "$GITHUB_REF_NAME"
+            git reset -q --hard FETCH_HEAD
+            git clean -qfdx
+            sh -e "$RUNNER_TEMP/merge.sh"
+            git add -A
+            if git diff --cached --quiet; then exit 0; fi
+            git -c user.name='github-actions[bot]' \
+              -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
+              commit -qm "Record the night of $(date -u +%F)"
+            if git push origin "HEAD:$GITHUB_REF_NAME"; then exit 0; fi
+          done
+          exit 1
+      - name: Tell the chat
+        if: ${{ failure() || needs.record.result == 'failure' }}
+        env:
+          WEBHOOK: ${{ secrets.GPUREC_WEBHOOK }}
+        run: |
+          if [ -z "$WEBHOOK" ]; then exit 0; fi
+          url=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID
+          curl -fsS -H 'Content-Type: application/json' -d "{\"text\": \"A bad night: $url\"}" "$WEBHOOK"
