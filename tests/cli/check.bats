@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# run --check and --since, for a pull request or a student.
+# shellcheck disable=SC2016,SC2030,SC2031
+load repository
+
+setup() {
+    setup_recorded
+}
+
+outcomes_are() {
+    matches_schema run
+    holds "[.lessons[].comparison.outcome] | join(\" \") == \"$1\""
+}
+
+@test "a check has the usual exit codes, and writes neither the course nor the database" {
+    before=$(cksum .gpurec/*)
+    tonight 0 --check
+    holds '.recorded == false and .lessons[0].transcript == null'
+    edit day1 42 41
+    script_lesson day3 'echo new'
+    commit
+    tonight 1 --check
+    verdicts_are 'day1 drift, day2 same, day3 new'
+    [[ $(cksum .gpurec/*) == "$before" ]]
+    is_clean
+    edit day2 echo 'exit 1;' && commit
+    enter_clone
+    tonight 4 --check
+    is_clean --ignored
+    run -2 "$GPUREC" run --check --evidence out
+}
+
+@test "--since runs only what differs, misses only what left, and sums it up in Markdown" {
+    script_lesson day3 'echo max 9'
+    tonight 0 && commit
+    git tag base
+    echo notes >day2/README.md
+    tonight 0 --check --since base --summary "$TMPDIR/summary.md"
+    verdicts_are ''
+    grep -q 'No lesson was run' "$TMPDIR/summary.md"
+    edit day1 42 '"*41*"'
+    git rm -qr day3
+    tonight 1 --check --since base --summary "$TMPDIR/summary.md"
+    verdicts_are 'day1 drift, day3 drift'
+    run -0 cat "$TMPDIR/summary.md"
+    says '**2 of 2 lessons failed or drifted.**'
+    says 'output (large): line 1'
+    says '\*41\*'
+    git checkout -q HEAD .
+    script_lesson day2 'echo scan 1 3 6' '"tolerance": 0.1'
+    tonight 0 --since base
+    verdicts_are 'day2 same'
+    run -2 "$GPUREC" run --since nowhere
+    says 'git knows no commit "nowhere"'
+}
+
+@test "on another model, a lesson agrees, differs, or can't be compared" {
+    script_lesson day3 'echo "root ${ROOT:-1.41421354} in $1 ms on $NAME"'
+    script_lesson day4 'echo "size $1"' '"models": {"*T4*": {"run": ["sh", "play.sh", "4"]}}'
+    timed day5 1000
+    NAME='Fake H100' tonight 0
+    commit
+    enter_clone
+    export FAKE_GPUS='Fake T4:7.5' NAME='Fake T4' ROOT=1.41421366
+    timed day5 9000
+    tonight 0 --check
+    outcomes_are 'agrees agrees agrees not-comparable agrees'
+    edit day1 42 41
+    run -1 "$GPUREC" run --check
+    says 'differs from the Fake H100'
+    says 'agrees with the Fake H100, within rounding'
+    says "can't be compared with the Fake H100: it runs as"
+    ROOT=2.5 tonight 1 --check --only day3 --device host
+    outcomes_are differs
+}
+
+@test "a known failure agrees, and a new one does not" {
+    script_lesson day3 'exit 3'
+    tonight 4
+    "$GPUREC" accept day3 --reason 'on purpose'
+    tonight 0 --check --device host
+    outcomes_are 'agrees agrees agrees'
+    edit day1 echo 'exit 1;'
+    tonight 4 --check --device host
+    outcomes_are 'differs agrees agrees'
+}
+
+@test "what depends on the device differs only through the student's own edit" {
+    script_lesson day3 ': cudaGetDeviceProperties; echo "SMs $SMS"; echo sum 7'
+    SMS=132 tonight 0
+    commit
+    export FAKE_GPUS='Fake T4:7.5' SMS=40
+    tonight 0 --check --only day3
+    outcomes_are not-comparable
+    edit day3 '^' ': a comment; '
+    tonight 0 --check --only day3
+    outcomes_are not-comparable
+    edit day3 7 8
+    tonight 1 --check --only day3
+    outcomes_are differs
+}
+
+@test "a download with no git checks this course on the host, and nothing differs until it is wrong" {
+    rm -rf ./* .git .gpurec
+    cp -r "$REPO"/{lessons,kernels,gpurec.json} .
+    tonight 0 --check --device host --only 'day0[13479]*'
+    outcomes_are 'not-comparable agrees agrees not-comparable not-comparable'
+    sed -i 's/elements unwritten/elements missed/' lessons/day04-indexing/indexing.cu
+    tonight 1 --check --device host --only 'day04*'
+    outcomes_are differs
+}
