@@ -4,10 +4,13 @@ GPUREC ?= $(BUILD)/gpurec
 BUNDLES := $(wildcard db/bundles/*.jsonl)
 DEVICE ?= auto
 
-.PHONY: record import-bundles report docs-check test-gpu bench-night bench-course bench-overhead bench-growth soak
+.PHONY: compare record import-bundles report docs-check test-gpu bench-night bench-course bench-overhead bench-growth soak
 
 import-bundles: $(GPUREC)
 	@$(if $(BUNDLES),$(GPUREC) import $(BUNDLES))
+
+compare: $(GPUREC) ## Run the course, on the GPU or else on the host, and compare; records nothing
+	@$(GPUREC) run --check --device $(DEVICE)
 
 # The report is written even where the night needs a person; that is what it is for.
 record: import-bundles ## Record the course, on the GPU or else on the host, and write the report
@@ -17,8 +20,9 @@ record: import-bundles ## Record the course, on the GPU or else on the host, and
 report: import-bundles ## Write reports/out/index.html from what has been recorded
 	@$(GPUREC) report --out reports/out
 
-docs-check: $(GPUREC) ## Hold stamps, pages and the gate against the shipped bundles
+docs-check: $(GPUREC) ## Hold stamps, pages and the gate against the baseline files and the bundles
 	@rm -f $(BUILD)/shipped.db
+	@$(GPUREC) gate --db $(BUILD)/shipped.db # none yet, as in a fresh clone
 	@$(GPUREC) import --no-transcripts --db $(BUILD)/shipped.db $(BUNDLES)
 	@$(GPUREC) docs --check --db $(BUILD)/shipped.db
 	@$(GPUREC) gate --db $(BUILD)/shipped.db
