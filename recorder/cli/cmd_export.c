@@ -29,8 +29,8 @@ int cmd_export(int argc, char **argv) {
         fail_input(&error, "export needs --out FILE, with the name of a file");
         return cli_fail(error);
     }
-    Selection selection = {baselines, latest, (const char *const *)runs,
-                           since,     model,  model_matches};
+    Selection selection = {baselines,     latest, (const char *const *)runs, since, model,
+                           model_matches, NULL};
     BundleCounts counts;
     /* So that Ctrl-C leaves nothing behind even where the draft needs a name, as on NFS. */
     process_catch_interrupts();

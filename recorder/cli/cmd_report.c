@@ -25,17 +25,24 @@ int cmd_report(int argc, char **argv) {
         !reading_open_course(&call, call.operands[0], &workspace, &error))
         return cli_fail(error);
     g_autoptr(GPtrArray) cells = workspace_cells(&workspace, NULL, NULL, &error);
-    g_autoptr(Overview) overview = cells ? overview_load(&workspace, cells, &error) : NULL;
+    /* The files go to other people, so their commands are for any checkout of the course. */
+    Workspace anywhere = workspace;
+    anywhere.program = "gpurec";
+    anywhere.path = anywhere.db = NULL;
+    g_autoptr(Overview) overview = cells ? overview_load(&anywhere, cells, &error) : NULL;
     if (overview && !cells->len && !overview->lessons->len)
         fail_input(&error, "no lessons found in %s, and none in %s",
                    workspace.path ? workspace.path : call.course->folder, cli_database(&call));
-    if (!overview || error || !report_write(&workspace, cells, overview, out, &error))
+    if (!overview || error || !report_write(&anywhere, cells, overview, out, &error))
         return cli_fail(error);
 
     g_autofree char *index = g_build_filename(out, "index.html", NULL);
     g_autofree char *shown = text_line(index);
-    if (call.json)
-        cli_print_json(overview_json(overview, shown));
+    g_autoptr(Overview) here = call.json ? overview_load(&workspace, cells, &error) : NULL;
+    if (error)
+        return cli_fail(error);
+    if (here)
+        cli_print_json(overview_json(here, shown));
     else
         print_overview(overview, shown);
     return EXIT_QUIET;

@@ -17,7 +17,8 @@ static void add_cause(GPtrArray *causes, const char *what, const char *from, con
     Cause *cause = g_new(Cause, 1);
     *cause =
         (Cause){what, g_strdup(from), g_strdup(to),
-                summary ? summary : g_strdup_printf("the %s went from %s to %s", what, from, to)};
+                summary ? summary : g_strdup_printf("the %s went from %s to %s", what, from, to),
+                g_str_equal(what, "flags")};
     g_ptr_array_add(causes, cause);
 }
 
@@ -31,6 +32,14 @@ static const char *short_path(const Recipe *recipe, const SourceFile *file) {
     size_t length = strlen(recipe->folder);
     bool inside = g_str_has_prefix(file->path, recipe->folder) && file->path[length] == '/';
     return inside ? file->path + length + 1 : file->path;
+}
+
+/* Of a path from short_path: whether it lies outside the lesson's folder. */
+static bool is_shared(const Recipe *recipe, const char *path) {
+    EACH (const SourceFile, file, recipe->files)
+        if (file->path == path)
+            return !g_str_equal(recipe->folder, ".");
+    return false;
 }
 
 static void add_source_cause(GPtrArray *causes, const Recipe *before, const Recipe *after) {
@@ -62,6 +71,9 @@ static void add_source_cause(GPtrArray *causes, const Recipe *before, const Reci
     g_autofree char *to = g_strndup(after->identity, SHORT_HASH);
     add_cause(causes, "source", from, to,
               g_string_free(g_string_append(summary, " changed"), FALSE));
+    Cause *cause = causes->pdata[causes->len - 1];
+    EACH (const char, path, changed)
+        cause->own |= !is_shared(before, path) && !is_shared(after, path);
 }
 
 static char *all_commands(const Result *result) {

@@ -253,6 +253,16 @@ char *workspace_run_command(const Workspace *workspace, const char *lesson, RunK
                        lesson ? options : options + 2);
 }
 
+char *workspace_why_command(const Workspace *workspace, const char *lesson, RunKind kind,
+                            const char *good) {
+    GStrvBuilder *words = begin_command(workspace, good ? "bisect" : "why");
+    if (workspace->path)
+        g_strv_builder_add_many(words, "--course", workspace->path, NULL);
+    g_autofree char *name = text_line(lesson);
+    const char *options[] = {"--good", good, kind == RUN_HOST ? "--device=host" : NULL, NULL};
+    return end_command(words, (char *[]){name, NULL}, good ? options : options + 2);
+}
+
 char *workspace_command(const Workspace *workspace, const char *verb) {
     return end_command(begin_command(workspace, verb), (char *[]){(char *)workspace->path, NULL},
                        (const char *[]){NULL});

@@ -44,6 +44,9 @@ char *workspace_accept_command(const Workspace *workspace, const Standing *const
                                guint count);
 /* Records `lesson` (NULL: all of them) on this kind of device. */
 char *workspace_run_command(const Workspace *workspace, const char *lesson, RunKind kind);
+/* `why`, or `bisect` from the commit `good`, for this lesson on this kind of device. */
+char *workspace_why_command(const Workspace *workspace, const char *lesson, RunKind kind,
+                            const char *good);
 /* Any other command whose operand is the course. */
 char *workspace_command(const Workspace *workspace, const char *verb);
 

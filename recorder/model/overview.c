@@ -47,6 +47,7 @@ void standing_free(Standing *standing) {
     g_free(standing->trigger);
     g_free(standing->command);
     g_free(standing->outdated);
+    g_free(standing->thin);
     g_free(standing);
 }
 
@@ -166,13 +167,6 @@ Standing *overview_cell(const Overview *overview, guint row, guint column) {
     return overview->matrix[row * overview->models->len + column];
 }
 
-guint overview_count(const Overview *overview, State state) {
-    guint count = 0;
-    EACH (const Standing, standing, overview->standings)
-        count += standing->state == state && !standing_is_doubted(standing);
-    return count;
-}
-
 guint standings_count_doubted(const GPtrArray *standings) {
     guint count = 0;
     EACH (const Standing, standing, standings)
@@ -190,35 +184,30 @@ char *overview_headline(const Overview *overview) {
     return g_strdup(overview->standings->len ? "No open drift" : "Nothing has been recorded");
 }
 
-const Timing *entry_timing(const HistoryEntry *entry, const char *key) {
-    EACH (const Timing, timing, entry->timings)
-        if (g_str_equal(timing->key, key))
-            return timing;
+const Timing *timings_find(const GPtrArray *timings, const char *key, guint *place) {
+    for (guint step = 0; timings && step < timings->len; step++) {
+        guint at = (*place + step) % timings->len;
+        if (g_str_equal(((const Timing *)timings->pdata[at])->key, key))
+            return timings->pdata[*place = at];
+    }
     return NULL;
 }
 
-static bool is_subject(const Timing *timing, const GPtrArray *findings) {
-    if (findings)
-        EACH (const Finding, finding, findings)
-            if (g_strcmp0(finding->subject, timing->key) == 0)
-                return true;
-    return false;
-}
-
-static int by_interest(const void *left, const void *right, void *findings) {
-    const Timing *a = *(Timing *const *)left, *b = *(Timing *const *)right;
-    int order = is_subject(b, findings) - is_subject(a, findings);
-    if (order || a->printed || b->printed)
-        return order ? order : a->printed - b->printed;
-    return (a->value < b->value) - (a->value > b->value);
-}
-
-GPtrArray *timeline_series(const Timeline *timeline, const GPtrArray *findings) {
-    GPtrArray *series = g_ptr_array_new();
-    for (guint i = timeline->entries->len; i-- > 0 && !series->len;) {
+const GPtrArray *timeline_timings(const Timeline *timeline) {
+    for (guint i = timeline->entries->len; i-- > 0;) {
         const HistoryEntry *entry = timeline->entries->pdata[i];
-        g_ptr_array_extend(series, (GPtrArray *)entry->timings, NULL, NULL);
+        if (entry->timings->len && !entry->retracted)
+            return entry->timings;
     }
-    g_ptr_array_sort_with_data(series, by_interest, (void *)findings);
-    return series;
+    return NULL;
+}
+
+const Timing *timeline_chief_series(const Timeline *timeline) {
+    const GPtrArray *timings = timeline_timings(timeline);
+    const Timing *chief = NULL;
+    if (timings)
+        EACH (const Timing, timing, timings)
+            if (!chief || (!timing->printed && (chief->printed || timing->value > chief->value)))
+                chief = timing;
+    return chief;
 }

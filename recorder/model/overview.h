@@ -46,11 +46,13 @@ typedef struct {
     GStrv obsoletes; /* the runs whose results would count no longer if this one were accepted */
 
     /* NULL unless it waits; and the first two, unless its state is open. */
-    char *since;   /* the night on which it opened: "2026-12-25", "2026-10-27 or earlier" */
-    char *trigger; /* the likeliest thing that changed on that night; may be NULL even so */
-    char *command; /* settles it */
+    char *since;         /* the night on which it opened: "2026-12-25", "2026-10-27 or earlier" */
+    char *trigger;       /* the likeliest thing that changed on that night; may be NULL even so */
+    char *command;       /* settles it */
+    bool trigger_is_own; /* as in Cause */
 
     char *outdated; /* set by the gate: why `result` says nothing about today's lesson */
+    char *thin;     /* set for the report: what a `same` left uncompared, or NULL */
 } Standing;
 
 /* Takes `result`. */
@@ -124,7 +126,8 @@ typedef struct {
     const char *kind;     /* one of those in schemas/gate.schema.json */
     char *lesson, *model; /* either may be NULL */
     char *summary;
-    char *command; /* clears it; NULL where it takes an edit */
+    char *command;  /* clears it; NULL where it takes an edit */
+    bool is_result; /* one of the standings waits with it */
 } Obstacle;
 
 typedef struct {
@@ -140,7 +143,8 @@ typedef struct {
 typedef struct {
     char *title;          /* "14 lessons, since the toolkit went from 12.6 to 13.0" */
     GPtrArray *standings; /* Standing, borrowed */
-    GPtrArray *commands;  /* char *: together they settle these cells and no others */
+    /* char *: together they settle these cells and no others. Only rounding is settled in bulk. */
+    GPtrArray *commands;
 } Group;
 
 typedef struct {
@@ -155,8 +159,6 @@ typedef struct {
 } Overview;
 
 Standing *overview_cell(const Overview *overview, guint row, guint column);
-/* How many cells are in this state, less the doubted. */
-guint overview_count(const Overview *overview, State state);
 /* "3 results need a decision". The caller frees it. */
 char *overview_headline(const Overview *overview);
 
@@ -182,11 +184,13 @@ typedef struct {
     GPtrArray *summaries;
 } Timeline;
 
-/* The entry's value in one series, or NULL. Borrowed. */
-const Timing *entry_timing(const HistoryEntry *entry, const char *key);
+/* The one of these Timings with this key, or NULL. It looks first at `*place`, and moves that to
+ * where it was found. Borrowed. */
+const Timing *timings_find(const GPtrArray *timings, const char *key, guint *place);
 
-/* A Timing (borrowed) for each series of the latest night that has any: first those that
- * `findings` (may be NULL) are about, then kernels from the longest down, then printed values. */
-GPtrArray *timeline_series(const Timeline *timeline, const GPtrArray *findings);
+/* The Timings of the latest night that counts and has any, or NULL. Borrowed. */
+const GPtrArray *timeline_timings(const Timeline *timeline);
+/* Among those, the longest kernel, or else the first printed value, or NULL. Borrowed. */
+const Timing *timeline_chief_series(const Timeline *timeline);
 
 #endif

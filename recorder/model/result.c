@@ -271,6 +271,8 @@ static void finding_free(void *data) {
     g_free(finding->summary);
     g_free(finding->subject);
     g_free(finding->kernel);
+    g_free(finding->before);
+    g_free(finding->after);
     g_clear_pointer(&finding->values, figures_free);
     g_free(finding);
 }
@@ -339,6 +341,8 @@ Finding *finding_copy(const Finding *finding) {
     copy->summary = g_strdup(finding->summary);
     copy->subject = g_strdup(finding->subject);
     copy->kernel = g_strdup(finding->kernel);
+    copy->before = g_strdup(finding->before);
+    copy->after = g_strdup(finding->after);
     copy->values = finding->values ? figures_copy(finding->values) : NULL;
     return copy;
 }

@@ -40,7 +40,8 @@ typedef struct {
     Size size;
     char *kernel;    /* the first after which memory differs, as its source spells it; or NULL */
     Figures *values; /* or NULL */
-    bool was_there;  /* as drift, on the night before too; not stored, and known only to `run` */
+    char *before, *after; /* the digests of the data that it is about, or NULL */
+    bool was_there; /* as drift, on the night before too; not stored, and known only to `run` */
 } Finding;
 
 /* Something beside the lesson's behaviour that differs between two results. */
@@ -49,6 +50,7 @@ typedef struct {
                          "driver", "card", "GPU model" or "system" */
     char *from, *to;  /* for "source", the start of each identity */
     char *summary;    /* "the toolkit went from 12.6.85 to 13.0.88", "add.cu changed" */
+    bool own; /* it lies in the lesson's own files or commands, so no other lesson shares it */
 } Cause;
 
 /* What ptxas reported for one kernel on one target. */

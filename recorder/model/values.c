@@ -58,6 +58,28 @@ void figures_free(Figures *figures) {
     g_free(figures);
 }
 
+static void changed_value_free(void *data) {
+    ChangedValue *value = data;
+    g_free(value->old);
+    g_free(value->new);
+    g_free(value);
+}
+
+Profile *profile_new(void) {
+    Profile profile = {g_array_new(FALSE, TRUE, sizeof(int)), g_array_new(FALSE, TRUE, sizeof(int)),
+                       g_array_new(FALSE, TRUE, sizeof(int)), 0,
+                       g_ptr_array_new_with_free_func(changed_value_free)};
+    return g_memdup2(&profile, sizeof profile);
+}
+
+void profile_free(Profile *profile) {
+    g_array_unref(profile->changed);
+    g_array_unref(profile->large);
+    g_array_unref(profile->decades);
+    g_ptr_array_unref(profile->worst);
+    g_free(profile);
+}
+
 Difference *difference_new(void) {
     Difference difference = {
         .figures = figures_new(), .beyond_tolerance = UNKNOWN, .beyond_rounding = UNKNOWN};
@@ -71,6 +93,7 @@ void difference_free(Difference *difference) {
     g_free(difference->detail);
     g_free(difference->began_in);
     g_free(difference->grew_in);
+    g_clear_pointer(&difference->profile, profile_free);
     g_free(difference);
 }
 

@@ -60,6 +60,26 @@ typedef enum {
 } Basis;
 extern const char *const basis_names[];
 
+/* One value that changed, with both versions as exact text. */
+typedef struct {
+    gint64 index;
+    char *old, *new;
+} ChangedValue;
+
+/* Where the changed values lie, and how their errors are spread. The report draws it. */
+typedef struct {
+    /* int: for each of some equal parts of the values, how many changed, and how many of those by
+     * more than rounding does against their neighbours. */
+    GArray *changed, *large;
+    /* int: how many finite errors lie in each power of ten, from 10 to the `first_decade` up. */
+    GArray *decades;
+    int first_decade;
+    GPtrArray *worst; /* ChangedValue, the worst first */
+} Profile;
+
+Profile *profile_new(void);
+void profile_free(Profile *profile);
+
 /* What was measured between two versions. It is a fact, kept so that a result can be judged again
  * where the values themselves are gone. */
 typedef struct {
@@ -82,6 +102,8 @@ typedef struct {
     char *began_in;     /* the first kernel after which memory differs */
     char *grew_in;      /* where it began as rounding, the first after which it is large */
     bool inputs_differ; /* the host gave the kernels other data */
+
+    Profile *profile; /* NULL where no values were compared, or no finding is about it */
 } Difference;
 
 Difference *difference_new(void);

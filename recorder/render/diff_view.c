@@ -96,7 +96,9 @@ static void show_row(const DiffRow *row, void *data) {
 }
 
 void diff_view_show(DiffView *view, bool whole, guint limit, RowWriter *write, void *out) {
-    view->diff->visit_rows(view->diff, show_row, &(Showing){view, whole, limit, write, out, 0, 0});
+    Showing showing = {view, whole, limit, write, out, 0, 0};
+    view->diff->visit_rows(view->diff, show_row, &showing);
+    view->unchanged_end = showing.skipped;
 }
 
 DiffView *diff_view_new(const Standing *standing) {

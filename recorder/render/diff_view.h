@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     Diff *diff;
-    guint left_out;   /* rows that were wanted, but came after the limit */
-    GArray *maskings; /* Masking */
+    guint left_out;      /* rows that were wanted, but came after the limit */
+    guint unchanged_end; /* rows after the last one shown that were not wanted */
+    GArray *maskings;    /* Masking */
 } DiffView;
 
 /* Where the standing has no baseline, its output is set beside itself. The caller frees the view.

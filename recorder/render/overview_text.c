@@ -260,13 +260,12 @@ static char *short_commit(const Run *run) {
 }
 
 static void print_timeline(const Timeline *timeline) {
-    g_autoptr(GPtrArray) series = timeline_series(timeline, NULL);
-    const Timing *chief = series->len ? series->pdata[0] : NULL;
+    const Timing *chief = timeline_chief_series(timeline);
     print_line(STYLE_BOLD, "%s on %s", timeline->lesson, model_label(timeline->model));
     if (chief)
         print_line(STYLE_FAINT, "  timed: %s", chief->label);
     EACH (const HistoryEntry, entry, timeline->entries) {
-        const Timing *timing = chief ? entry_timing(entry, chief->key) : NULL;
+        const Timing *timing = chief ? timings_find(entry->timings, chief->key, &(guint){0}) : NULL;
         g_autofree char *time = timing ? timing_text(timing, timing->value) : g_strdup("");
         g_autofree char *commit = short_commit(entry->run);
         g_autofree char *row =

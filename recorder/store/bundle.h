@@ -16,6 +16,7 @@ typedef struct {
     const char *since;       /* a date: the nights from then on, and what was decided since */
     const char *model;       /* keeps only the models that `matches` this glob; NULL keeps all */
     bool (*matches)(const char *glob, const char *model); /* model_matches */
+    GHashTable *lessons; /* keeps only the lessons with these ids; NULL keeps all */
 } Selection;
 
 /* Replaces `path` all at once. The same facts give the same bytes. `counts` may be NULL. */

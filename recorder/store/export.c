@@ -73,7 +73,9 @@ static GArray *select_results(Store *store, const Selection *selection, GError *
     g_auto(Query) query = db_query(store, "selection", "iiitt", (gint64)all, (gint64)latest,
                                    (gint64)selection->baselines, runs, selection->since);
     while (query_row(&query))
-        if (!selection->model || selection->matches(selection->model, query_text(&query, 1)))
+        if ((!selection->model || selection->matches(selection->model, query_text(&query, 1))) &&
+            (!selection->lessons ||
+             g_hash_table_contains(selection->lessons, query_text(&query, 4))))
             g_array_append_vals(keys, (Choice[]){read_choice(&query)}, 1);
     return query_end(&query, error) ? g_steal_pointer(&keys) : NULL;
 }

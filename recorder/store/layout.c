@@ -35,6 +35,7 @@ CONSTRUCTOR(create_sample, sample_new)
 CONSTRUCTOR(create_trace, trace_new)
 CONSTRUCTOR(create_figures, figures_new)
 CONSTRUCTOR(create_difference, difference_new)
+CONSTRUCTOR(create_profile, profile_new)
 CONSTRUCTOR(create_copy, unknown_copy)
 CONSTRUCTOR(create_kept_values, kept_values_new)
 
@@ -58,6 +59,7 @@ static const Layout
     orders = {FORM_FACTS, .allows = valid_orders, .expected = "an object of times"},
     notes = {FORM_FACTS, .allows = valid_notes, .expected = "an object of texts"},
     code = {FORM_INT, .least = G_MININT, .most = G_MAXINT},
+    decade = {FORM_INT, .least = -400, .most = 400},
     count = {FORM_INT, .least = UNKNOWN, .most = G_MAXINT},
     amount = {FORM_INT64, .least = UNKNOWN, .most = GREATEST_COUNT},
     duration = {FORM_INT64, .least = UNKNOWN, .most = G_MAXINT64 / 2},
@@ -176,6 +178,18 @@ static const Layout figures = {FORM_RECORD, .create = create_figures, .fields = 
     REQUIRED(Figures, max_abs, &real),
     REQUIRED(Figures, scaled, &real))};
 
+static const Layout changed_value = RECORD(ChangedValue,
+    REQUIRED(ChangedValue, index, &amount),
+    REQUIRED(ChangedValue, old, &line),
+    REQUIRED(ChangedValue, new, &line));
+
+static const Layout profile = {FORM_RECORD, .create = create_profile, .fields = FIELDS(
+    OPTIONAL(Profile, changed, &codes),
+    OPTIONAL(Profile, large, &codes),
+    OPTIONAL(Profile, decades, &codes),
+    REQUIRED(Profile, first_decade, &decade),
+    OPTIONAL(Profile, worst, LIST(&changed_value)))};
+
 static const Layout difference = {FORM_RECORD, .create = create_difference, .fields = FIELDS(
     REQUIRED(Difference, before, &text),
     REQUIRED(Difference, after, &text),
@@ -192,7 +206,8 @@ static const Layout difference = {FORM_RECORD, .create = create_difference, .fie
     OPTIONAL(Difference, text_size, ONE_OF(size_names)),
     OPTIONAL(Difference, began_in, &text),
     OPTIONAL(Difference, grew_in, &text),
-    OPTIONAL(Difference, inputs_differ, &flag))};
+    OPTIONAL(Difference, inputs_differ, &flag),
+    OPTIONAL(Difference, profile, &profile))};
 
 static const Layout kept_values = {FORM_RECORD, .create = create_kept_values, .fields = FIELDS(
     REQUIRED(KeptValues, digest, &text),
@@ -258,7 +273,9 @@ static const Layout finding = RECORD(Finding,
     OPTIONAL(Finding, subject, &text),
     OPTIONAL(Finding, size, ONE_OF(size_names)),
     OPTIONAL(Finding, kernel, &line),
-    OPTIONAL(Finding, values, &figures));
+    OPTIONAL(Finding, values, &figures),
+    OPTIONAL(Finding, before, &text),
+    OPTIONAL(Finding, after, &text));
 
 static const Layout doubt = RECORD(Doubt,
     REQUIRED(Doubt, kind, ONE_OF(doubt_kind_names)),

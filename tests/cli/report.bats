@@ -4,6 +4,7 @@ load record
 
 setup() {
     setup_record
+    PATH=${GPUREC%/*}:$PATH
     OUT="$BATS_TEST_TMPDIR/my report"
 }
 
@@ -94,28 +95,27 @@ hostile_night() {
     says '| -a &lt;b> \& "c" '\''\$(d)'\'' \*\[e\]\|\`f\` | **drift** (large) | same |'
 }
 
-@test "in Chromium, pages hold no foreign markup, fit a phone and have contrast in both schemes" {
-    need_program chromium
-    hostile_night
-    cp "$BATS_TEST_DIRNAME/report_probe.html" "$OUT/probe.html"
-    for scheme in light dark; do
-        run -0 "$REPO/scripts/browse" "$OUT/probe.html" $scheme --allow-file-access-from-files \
-            --virtual-time-budget=20000 --dump-dom
-        output=$(sed -n 's/.*<output>\(.*\)<\/output>.*/\1/p' <<<"$output")
-        holds "length == 5 and all(.dark == (\"$scheme\" == \"dark\"))"
-        holds 'all(.foreign == 0 and .scripts == 1 and .overflow == 0 and .contrast >= 4.5)'
-        holds 'any(.showsScript) and any(.copyButtons > 0)'
-    done
-    "$REPO/scripts/screenshot" "$OUT" "$TMPDIR/picture.png"
-    [[ $(head -c 4 "$TMPDIR/picture.png") == *PNG ]]
+@test "only rounding is offered in bulk" {
+    for lesson in far1 far2 near1 near2; do acts $lesson 'echo norm 1.41421354'; done
+    record 0
+    for lesson in far1 far2; do acts $lesson 'echo norm 1.55421354'; done
+    for lesson in near1 near2; do acts $lesson 'echo norm 1.41421366'; done
+    record 0
+    "$GPUREC" report --out "$OUT"
+    run sed -n 's/.*<div class="command"><code>gpurec accept \(.*\) --model.*/\1/p' "$OUT/index.html"
+    [[ ${lines[*]} == 'far1 far2 near1 near2 --rounding' && ${#lines[@]} == 3 ]]
 }
 
-@test "in Chromium, keys alone reach every control, open a cell and copy a command that works" {
-    need_program chromium
-    hostile_night
-    run -0 --separate-stderr timeout 120 /usr/bin/python3 "$BATS_TEST_DIRNAME/report_keyboard.py" \
-        "$REPO/scripts/browse" "$OUT/index.html"
-    holds 'length == 2 and all(.unreached == 0 and .label == "Copied") and .[0].pasted == .[1].pasted'
-    bash -ec "$(jq -r '.[0].pasted' <<<"$output")"
-    run -0 "$GPUREC" gate
+@test "the evidence of a large buffer and of a large picture travels in a bundle" {
+    script_lesson picture 'printf "P5 1000 500 255\n" >a.pgm; head -c 500000 /dev/zero | tr "\0" "$SHADE" >>a.pgm'
+    script_lesson dump 'head -c 3000000 /dev/zero | tr "\0" "\377" >a.bin; printf "$SHADE" >>a.bin'
+    SHADE=a record 0
+    SHADE=z record 0
+    "$GPUREC" export --out "$TMPDIR/all.jsonl"
+    lines_match_schema "$TMPDIR/all.jsonl"
+    rm -r "$XDG_CACHE_HOME" .gpurec
+    "$GPUREC" import "$TMPDIR/all.jsonl"
+    "$GPUREC" report --out "$OUT"
+    [[ $(grep -c '<img' "$OUT"/cells/picture*) == 3 ]]
+    grep -q 'Where they lie (the first at 3,000,000)' "$OUT"/cells/dump*
 }

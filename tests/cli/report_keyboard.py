@@ -10,7 +10,7 @@ import sys
 import time
 
 KEYS = {"Tab": (9, ""), "Enter": (13, "\r")}
-CONTROLS = "[...document.querySelectorAll('a[href], button, summary, [tabindex]')]"
+CONTROLS = "[...document.querySelectorAll('a[href], button, input, select, summary, [tabindex]')]"
 VISIBLE = f"{CONTROLS}.filter(each => each.checkVisibility())"
 
 
@@ -112,7 +112,7 @@ def main():
     browser = Browser(*sys.argv[1:])
     try:
         index = try_page(browser, "index.html")
-        browser.tab_to(".matrix a")
+        browser.tab_to(".matrix td a")
         browser.press("Enter")
         print(json.dumps([index, try_page(browser, "/cells/")]))
     finally:

@@ -148,7 +148,7 @@ tools_run() {
     run -4 "$GPUREC" diff
     says 'failed: memcheck found'
     run "$GPUREC" report --out "$TMPDIR/report"
-    grep -rq '<li><samp>failed: memcheck found' "$TMPDIR/report"
+    grep -rq '^<p><samp>memcheck found' "$TMPDIR/report/cells"
 }
 
 @test "a lesson that does not build with -lineinfo is checked as it is" {

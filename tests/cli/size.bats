@@ -60,7 +60,7 @@ order() {
     holds '[.groups[].size] == [null, "large", "unknown", "rounding", "rounding"]'
     for file in index.html summary.md; do
         run cat "$TMPDIR/report/$file"
-        [[ $(order) == 'e-fails d-far c-grid a-build b-near' ]]
+        [[ $(order) == 'e-fails d-far c-grid b-near a-build' ]]
         says '1 lesson, with no cause on record (large)'
     done
 }

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_PRINTED_SERIES = 64, MOST_BYTES_READ = 256 * 1024, LABEL_WIDTH = 60 };
+enum { MOST_PRINTED_SERIES = 64, LABEL_WIDTH = 60 };
 
 static void series_free(void *data) {
     Series *series = data;
@@ -54,6 +54,7 @@ typedef struct {
     const Line *line;
     const TableHeader *header;
     const Reading *readings;
+    guint at;
 } MeasuredLine;
 
 /* The line, with "#" for this value and "_" for other measurements. */
@@ -103,6 +104,10 @@ static bool add_printed(SeriesSet *set, const MeasuredLine *measured, guint inde
         series->timing.unit = printed_unit(unit_of(measured, index), is_rate);
         series->timing.printed = true;
         series->is_rate = is_rate;
+        series->line = measured->at;
+        series->start = line_token(measured->line, index)->start;
+        int unit_distance = measured->readings[index].unit_distance;
+        series->end = token_end(line_token(measured->line, index + (guint)MAX(unit_distance, 0)));
     }
     return true;
 }
@@ -128,7 +133,7 @@ static void gather_printed(SeriesSet *set, const Sample *sample, LineCache *cach
         for (guint i = 0; i < line->count && room; i++)
             if ((readings[i].measure == MEASURE_TIME && !is_pytest_tally(line)) ||
                 readings[i].measure == MEASURE_RATE)
-                room -= add_printed(set, &(MeasuredLine){sample, line, header, readings}, i,
+                room -= add_printed(set, &(MeasuredLine){sample, line, header, readings, at}, i,
                                     (guint)hashes_increase(seen, line->format, 1));
     }
 }

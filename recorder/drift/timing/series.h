@@ -5,6 +5,8 @@
 
 #include "model/result.h"
 
+enum { MOST_BYTES_READ = 256 * 1024 }; /* of an output, for its times */
+
 typedef struct {
     Timing timing;     /* its value is the median */
     bool is_rate;      /* larger is faster */
@@ -12,7 +14,9 @@ typedef struct {
     bool throttled;    /* in some of its samples */
     gint64 launches;   /* of a kernel, in the first sample that has it */
     double step;       /* of a printed value's last digit */
-    GArray *values;    /* double, ascending; never empty */
+    guint line, start,
+        end;        /* of a printed value's first appearance: as in Place, and in that line */
+    GArray *values; /* double, ascending; never empty */
 } Series;
 
 typedef struct {

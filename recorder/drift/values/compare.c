@@ -1,5 +1,7 @@
 #include "drift/values/compare.h"
 
+#include "drift/values/profiler.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -20,8 +22,7 @@ typedef struct {
     double largest;  /* finite magnitude of the old values */
     double typical;  /* median magnitude in the latest block that had any */
     guint64 balance; /* of hashes: zero where the old values and the new are one set */
-    bool has_worst;
-    char worst[2][sizeof(double)];
+    Profiler profiler;
 } Comparison;
 
 double rounding_limit(ValueType type) {
@@ -91,8 +92,9 @@ static double local_error(const Comparison *comparison, double error, double a, 
 }
 
 /* The caller frees the texts. */
-static void quote_pair(const Comparison *comparison, const char *old, const char *new,
-                       char **old_text, char **new_text) {
+static void quote_pair(const void *context, const char *old, const char *new, char **old_text,
+                       char **new_text) {
+    const Comparison *comparison = context;
     ValueType type = comparison->type;
     double a, b;
     elements_decode(type, old, 1, &a);
@@ -114,18 +116,13 @@ static void note_change(Comparison *comparison, gint64 index, const char *old, c
     bool finite = isfinite(a) && isfinite(b);
     double error = finite ? error_of(comparison, old, new, a, b) : 0;
     double local = finite ? local_error(comparison, error, a, b) : 0;
-    /* A nan is worse than any number. */
-    if (finite ? !figures->nonfinite && (!comparison->has_worst || error > figures->max_abs)
-               : !figures->nonfinite) {
-        comparison->has_worst = true;
-        figures->worst = index;
-        memcpy(comparison->worst[0], old, comparison->width);
-        memcpy(comparison->worst[1], new, comparison->width);
-    }
+    bool beyond_rounding = !finite || local > local_limit(comparison->type);
+    profiler_add(&comparison->profiler, index, old, new, finite ? error : INFINITY,
+                 beyond_rounding);
     figures->nonfinite += !finite;
     figures->max_abs = MAX(figures->max_abs, error);
     difference->local = MAX(difference->local, local);
-    difference->beyond_rounding += !finite || local > local_limit(comparison->type);
+    difference->beyond_rounding += beyond_rounding;
     difference->beyond_tolerance += !finite || !is_within_tolerance(comparison, error, a, b);
     if (comparison->type == TYPE_BYTES)
         difference->fields |= G_GINT64_CONSTANT(1) << index / FIELD_BYTES % FIELD_PERIOD;
@@ -181,9 +178,13 @@ static bool compare_pieces(Comparison *comparison, const ValueSource *before,
 static void finish(Comparison *comparison, gint64 old_count, gint64 new_count) {
     Difference *difference = comparison->difference;
     Figures *figures = difference->figures;
-    if (comparison->has_worst)
-        quote_pair(comparison, comparison->worst[0], comparison->worst[1], &figures->worst_old,
-                   &figures->worst_new);
+    if (figures->changed) {
+        difference->profile = profiler_finish(&comparison->profiler, quote_pair, comparison);
+        const ChangedValue *worst = difference->profile->worst->pdata[0];
+        figures->worst = worst->index;
+        figures->worst_old = g_strdup(worst->old);
+        figures->worst_new = g_strdup(worst->new);
+    }
     difference->reshaped = old_count != new_count;
     difference->permuted = figures->changed && !comparison->balance && !difference->reshaped;
     if (difference->reshaped && !figures->changed)
@@ -214,7 +215,11 @@ Difference *values_compare(const ValueSource *before, const ValueSource *after, 
         difference->beyond_rounding = 0;
     figures->max_abs = 0;
     Comparison comparison = {
-        .difference = difference, .rules = rules, .type = type, .width = (size_t)width};
+        .difference = difference,
+        .rules = rules,
+        .type = type,
+        .width = (size_t)width,
+        .profiler = profiler_start(MIN(before->bytes, after->bytes) / width, (size_t)width)};
     if (!compare_pieces(&comparison, before, after))
         return NULL;
     finish(&comparison, before->bytes / width, after->bytes / width);

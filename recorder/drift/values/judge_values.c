@@ -176,6 +176,8 @@ static void report(Judging *judging, const Slot *slot, const Wobble *wobble,
     finding->size = found->size;
     if (!difference)
         return;
+    finding->before = g_strdup(difference->before);
+    finding->after = g_strdup(difference->after);
     g_autofree char *kernel = difference->began_in ? text_kernel_name(difference->began_in) : NULL;
     finding->kernel = kernel && *kernel ? text_line(kernel) : NULL;
     if (difference->basis == BASIS_TEXT && difference->figures->changed == UNKNOWN)

@@ -5,6 +5,7 @@
 #include "drift/values/slots.h"
 #include "drift/values/summary.h"
 #include "flows/checkout/state.h"
+#include "flows/values/exhibits.h"
 #include "store/baseline_json.h"
 #include "store/bundle.h"
 #include "store/checkout_view.h"
@@ -65,7 +66,8 @@ static void omit_values(Store *store, const Result *result, GHashTable *omitted)
     gsize room = VALUE_BYTES;
     int summaries = 0;
     EACH (const KeptValues, kept, result->kept) {
-        g_autoptr(GBytes) content = store_kept_values(store, kept, NULL);
+        g_autoptr(GBytes) content =
+            exhibits_is_preview(kept) ? NULL : store_kept_values(store, kept, NULL);
         if (!content)
             continue;
         if (!kept->is_summary && g_bytes_get_size(content) <= room) {

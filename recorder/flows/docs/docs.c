@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "base/index.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -11,7 +12,8 @@ typedef struct {
     Store *store;
     const Checkout *checkout;
     DocsMode mode;
-    GPtrArray *cells, *places;
+    Index *cells; /* by their lessons' names */
+    GPtrArray *places;
     bool marked;
 } Review;
 
@@ -58,10 +60,9 @@ static bool review_folder(Review *review, const char *folder, const GPtrArray *l
                           GError **error) {
     g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free);
     EACH (Lesson, lesson, lessons) {
-        if (!g_str_equal(lesson->folder, folder))
-            continue;
-        Subject *subject = subject_load(review->course, review->checkout, lesson, review->cells,
-                                        review->store, error);
+        Subject *subject =
+            subject_load(review->course, review->checkout, lesson,
+                         index_find(review->cells, lesson->name), review->store, error);
         if (!subject)
             return false;
         g_ptr_array_add(subjects, subject);
@@ -80,10 +81,15 @@ GPtrArray *docs_update(const Course *course, const GPtrArray *lessons, Store *st
         return NULL;
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(stale_place_free);
     g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
-    Review review = {course, store, checkout, mode, cells, places, false};
+    g_autoptr(Index) by_lesson = index_new(), by_folder = index_new();
+    EACH (Cell, cell, cells)
+        index_add(by_lesson, cell->lesson, cell);
+    EACH (Lesson, lesson, lessons)
+        index_add(by_folder, lesson->folder, lesson);
+    Review review = {course, store, checkout, mode, by_lesson, places, false};
     EACH (Lesson, lesson, lessons)
         if (g_hash_table_add(folders, lesson->folder) &&
-            !review_folder(&review, lesson->folder, lessons, error))
+            !review_folder(&review, lesson->folder, index_find(by_folder, lesson->folder), error))
             return NULL;
     EACH (StalePlace, place, places)
         place->mended = place->mendable && mode != DOCS_CHECK;

@@ -46,7 +46,7 @@ typedef struct {
 void page_note(Page *page, int line, const char *kind, bool mendable, const char *format, ...)
     G_GNUC_PRINTF(5, 6);
 
-/* `cells` is what store_cells returned. The caller frees the subject. */
+/* `cells` are the lesson's Cells. The caller frees the subject. */
 Subject *subject_load(const Course *course, const Checkout *checkout, const Lesson *lesson,
                       const GPtrArray *cells, Store *store, GError **error);
 void subject_free(Subject *subject);

@@ -70,7 +70,7 @@ Subject *subject_load(const Course *course, const Checkout *checkout, const Less
                          g_ptr_array_new_with_free_func((GDestroyNotify)run_unref),
                          g_ptr_array_new_with_free_func(g_free), false};
     EACH (Cell, cell, cells) {
-        if (!lesson->recipe || cell->kind != RUN_GPU || !g_str_equal(cell->lesson, lesson->name))
+        if (!lesson->recipe || cell->kind != RUN_GPU)
             continue;
         g_auto(LaterNights) later = later_nights(checkout, course, store, cell);
         subject->recorded |= has_own_nights(store, checkout, cell);

@@ -10,6 +10,7 @@
 #include "flows/record/origins.h"
 #include "flows/record/python_needs.h"
 #include "flows/record/rival.h"
+#include "flows/values/exhibits.h"
 #include "flows/values/keep.h"
 #include "flows/values/measure.h"
 
@@ -427,6 +428,7 @@ static bool finish(Trial *trial, Device *device, GError **error) {
         !origins_find_race(device, result, &program, error))
         return false;
     doubts_update(result, &trial->precedents);
+    exhibits_keep(trial->precedents.store, result, trial->precedents.baseline);
     return true;
 }
 

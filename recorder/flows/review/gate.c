@@ -2,6 +2,7 @@
 #include "render/docs.h"
 
 #include "base/each.h"
+#include "base/index.h"
 #include "base/text.h"
 #include "flows/docs/docs.h"
 #include "flows/later_nights.h"
@@ -30,7 +31,8 @@ void gate_free(Gate *gate) {
 static void obstruct(Gate *gate, const char *kind, const char *lesson, const char *model,
                      const char *summary, char *command) {
     Obstacle *obstacle = g_new(Obstacle, 1);
-    *obstacle = (Obstacle){kind, g_strdup(lesson), g_strdup(model), text_line(summary), command};
+    *obstacle =
+        (Obstacle){kind, g_strdup(lesson), g_strdup(model), text_line(summary), command, false};
     g_ptr_array_add(gate->obstacles, obstacle);
 }
 
@@ -148,22 +150,25 @@ static bool check_cell(const Check *check, const Lesson *lesson, Standing *newes
     if (own_kind && !kind)
         g_clear_pointer(&newest->outdated, g_free);
     deciding = deciding ? deciding : newest;
-    if (kind)
+    if (kind) {
+        bool is_result = kind == own_kind && g_str_equal(kind, standing_word(deciding));
         obstruct(check->gate, kind, name, model, summary,
-                 kind == own_kind && g_str_equal(kind, standing_word(deciding))
-                     ? g_strdup(deciding->command)
-                     : workspace_run_command(check->workspace, name, RUN_GPU));
-    else if (required && standing_has_remark(deciding))
+                 is_result ? g_strdup(deciding->command)
+                           : workspace_run_command(check->workspace, name, RUN_GPU));
+        GPtrArray *obstacles = check->gate->obstacles;
+        ((Obstacle *)obstacles->pdata[obstacles->len - 1])->is_result =
+            is_result && deciding == newest;
+    } else if (required && standing_has_remark(deciding)) {
         g_ptr_array_add(check->gate->remarks, deciding);
+    }
     return true;
 }
 
-static bool check_lesson(const Check *check, const Lesson *lesson, GPtrArray *standings,
+/* `standings` are the lesson's own. */
+static bool check_lesson(const Check *check, const Lesson *lesson, const GPtrArray *standings,
                          GError **error) {
     g_autoptr(GHashTable) recorded = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (Standing, standing, standings) {
-        if (!g_str_equal(standing->result->lesson, lesson->name))
-            continue;
         if (!check_cell(check, lesson, standing, error))
             return false;
         g_hash_table_add(recorded, (char *)standing_model(standing));
@@ -213,9 +218,12 @@ Gate *gate_check(const Workspace *workspace, const Survey *survey, GPtrArray *st
         g_hash_table_insert(by_key, key_of(cell->lesson_id, cell->model), cell);
     Check check = {workspace, by_key, gate};
     g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(Index) by_lesson = index_new();
+    EACH (Standing, standing, standings)
+        index_add(by_lesson, standing->result->lesson, standing);
     EACH (const Lesson, lesson, lessons) {
         g_hash_table_add(present, lesson->name);
-        if (!check_lesson(&check, lesson, standings, error))
+        if (!check_lesson(&check, lesson, index_find(by_lesson, lesson->name), error))
             return NULL;
     }
     EACH (Standing, standing, standings)

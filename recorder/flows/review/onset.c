@@ -40,8 +40,10 @@ static bool find_trigger(Store *store, Standing *standing, const ResultSummary *
     if (!after)
         return false;
     g_autoptr(GPtrArray) causes = drift_causes(before ? before : standing->baseline, after);
-    if (causes->len)
+    if (causes->len) {
         standing->trigger = g_strdup(((Cause *)causes->pdata[0])->summary);
+        standing->trigger_is_own = ((Cause *)causes->pdata[0])->own;
+    }
     return true;
 }
 

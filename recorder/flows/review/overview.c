@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "flows/lessons.h"
 #include "flows/review/gate.h"
+#include "flows/review/thin.h"
 #include "render/findings.h"
 
+#include <math.h>
 #include <string.h>
 
 static void group_free(void *data) {
@@ -78,15 +80,47 @@ static void list_lessons(Overview *overview, const GPtrArray *lessons) {
 }
 
 static void fill_matrix(Overview *overview) {
+    g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint row = 0; row < overview->lessons->len; row++)
+        g_hash_table_insert(rows, overview->lessons->pdata[row], GUINT_TO_POINTER(row));
     overview->matrix = g_new0(Standing *, (gsize)overview->lessons->len * overview->models->len);
     EACH (Standing, standing, overview->standings) {
-        guint row = 0, column = 0;
-        if (g_ptr_array_find_with_equal_func(overview->lessons, standing->result->lesson,
-                                             g_str_equal, &row) &&
+        void *row = NULL;
+        guint column = 0;
+        if (g_hash_table_lookup_extended(rows, standing->result->lesson, NULL, &row) &&
             g_ptr_array_find_with_equal_func(overview->models, standing_model(standing), run_is_of,
                                              &column))
-            overview->matrix[row * overview->models->len + column] = standing;
+            overview->matrix[GPOINTER_TO_UINT(row) * overview->models->len + column] = standing;
     }
+}
+
+/* A printed number has no buffer to be measured by, so its own size counts. */
+static double share_of(const Finding *finding) {
+    const Figures *values = finding->values;
+    double own = finding->kind == KIND_OUTPUT && values->worst_old
+                     ? fabs(g_ascii_strtod(values->worst_old, NULL))
+                     : 0;
+    return own > 0 ? values->max_abs / own : values->scaled;
+}
+
+/* Orders results of one size: the largest error over the largest value. A nan, a changed word and a
+ * changed status weigh more than any number. */
+static double magnitude_of(const Standing *standing) {
+    double magnitude = 0;
+    EACH (const Finding, finding, standing->result->findings) {
+        const Figures *values = finding->values;
+        bool measured = values && values->scaled >= 0 && values->nonfinite <= 0;
+        if (finding->level == LEVEL_DRIFT && (measured || finding_size(finding) == SIZE_LARGE))
+            magnitude = fmax(magnitude, measured ? share_of(finding) : INFINITY);
+    }
+    return magnitude;
+}
+
+static int largest_first(const void *left, const void *right) {
+    const Standing *a = *(Standing *const *)left, *b = *(Standing *const *)right;
+    int order = standing_urgency(b) - standing_urgency(a);
+    return order ? order
+                 : (magnitude_of(a) < magnitude_of(b)) - (magnitude_of(a) > magnitude_of(b));
 }
 
 static char *cause_phrase(const Standing *standing) {
@@ -98,10 +132,13 @@ static char *cause_phrase(const Standing *standing) {
         return g_strdup("failing with no baseline");
     if (!standing->trigger)
         return g_strdup("with no cause on record");
+    if (standing->trigger_is_own)
+        return g_strdup_printf("%s, since %s", standing->result->lesson, standing->trigger);
     return g_strconcat("since ", standing->trigger, NULL);
 }
 
-/* Puts the count before the cause, and words one command for each model. */
+/* Puts the count before the cause, and words the commands. All but rounding is to be read
+ * one by one. */
 static void finish_group(const Workspace *workspace, const GPtrArray *models, Group *group) {
     g_autoptr(GHashTable) lessons = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (const Run, model, models) {
@@ -110,8 +147,7 @@ static void finish_group(const Workspace *workspace, const GPtrArray *models, Gr
             if (!run_is_of(model, standing_model(standing)))
                 continue;
             g_hash_table_add(lessons, standing->result->lesson);
-            /* Each doubt is to be read, so none is offered in bulk. */
-            if (standing->acceptable && !standing_is_doubted(standing))
+            if (standing->acceptable && standing_is_rounding(standing))
                 g_ptr_array_add(acceptable, standing);
             else
                 g_ptr_array_add(group->commands, g_strdup(standing->command));
@@ -121,6 +157,9 @@ static void finish_group(const Workspace *workspace, const GPtrArray *models, Gr
                             workspace_accept_command(
                                 workspace, (const Standing **)acceptable->pdata, acceptable->len));
     }
+    const Standing *first = group->standings->pdata[0];
+    if (first->trigger_is_own && g_str_has_prefix(group->title, first->result->lesson))
+        return;
     g_autofree char *cause = group->title;
     guint count = g_hash_table_size(lessons);
     group->title = g_strdup_printf("%u lesson%s, %s", count, text_plural(count), cause);
@@ -129,7 +168,7 @@ static void finish_group(const Workspace *workspace, const GPtrArray *models, Gr
 static int most_urgent_first(const void *left, const void *right) {
     const GPtrArray *a = (*(Group *const *)left)->standings,
                     *b = (*(Group *const *)right)->standings;
-    int order = standing_urgency(b->pdata[0]) - standing_urgency(a->pdata[0]);
+    int order = largest_first(a->pdata, b->pdata);
     return order ? order : (int)b->len - (int)a->len;
 }
 
@@ -152,8 +191,10 @@ static void group_by_cause(const Workspace *workspace, Overview *overview) {
         }
         g_ptr_array_add(group->standings, standing);
     }
-    EACH (Group, group, overview->groups)
+    EACH (Group, group, overview->groups) {
+        g_ptr_array_sort(group->standings, largest_first);
         finish_group(workspace, overview->models, group);
+    }
     g_ptr_array_sort(overview->groups, most_urgent_first);
 }
 
@@ -175,6 +216,11 @@ Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GErr
                            .gate = gate_check(workspace, &survey, standings, error)};
     if (!overview->gate)
         return NULL;
+    if (!store_begin_reading(workspace->store, error))
+        return NULL;
+    EACH (Standing, standing, standings)
+        standing_find_thin(workspace->store, standing);
+    store_rollback(workspace->store);
     list_models(overview);
     list_lessons(overview, lessons);
     fill_matrix(overview);

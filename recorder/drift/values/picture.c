@@ -1,4 +1,5 @@
-#include "drift/values/compare.h"
+#include "drift/values/picture.h"
+
 #include "drift/values/files.h"
 
 #include <stb_image.h>
@@ -7,17 +8,9 @@
 
 enum { MOST_PICTURE_BYTES = 48 << 20 };
 
-typedef struct {
-    int width, height, channels;
-    int white; /* the greatest value that a sample may have */
-    ValueType type;
-    GBytes *samples;
-} Picture;
-
-static void picture_clear(Picture *picture) {
+void picture_clear(Picture *picture) {
     g_clear_pointer(&picture->samples, g_bytes_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
 
 static gint64 bytes_of(const Picture *picture) {
     return (gint64)picture->width * picture->height * picture->channels *
@@ -87,7 +80,7 @@ static bool read_pnm(const guchar *data, const guchar *end, Picture *picture) {
 }
 
 /* `channels` is 0 for the file's own count. */
-static bool read_picture(GBytes *content, int channels, Picture *picture) {
+static bool read_one(GBytes *content, int channels, Picture *picture) {
     gsize size = 0;
     const guchar *data = g_bytes_get_data(content, &size);
     if (data[0] == 'P')
@@ -112,40 +105,19 @@ static bool read_picture(GBytes *content, int channels, Picture *picture) {
     return samples;
 }
 
-static char *describe_pixels(const Picture *old, const Picture *new) {
-    size_t size = (size_t)old->channels * value_type_bytes(old->type);
-    const char *a = g_bytes_get_data(old->samples, NULL), *b = g_bytes_get_data(new->samples, NULL);
-    int changed = 0, first = 0;
-    for (int pixel = 0; pixel < old->width * old->height; pixel++)
-        if (memcmp(a + pixel * size, b + pixel * size, size) != 0 && !changed++)
-            first = pixel;
-    return g_strdup_printf("%d of %dx%d pixels differ, the first at x %d, y %d", changed,
-                           old->width, old->height, first % old->width, first / old->width);
+bool pictures_read(GBytes *before, GBytes *after, Picture *old, Picture *new) {
+    if (!file_is_picture(before) || !file_is_picture(after) || !read_one(before, 0, old) ||
+        !read_one(after, 0, new))
+        return false;
+    if (old->channels == new->channels)
+        return true;
+    /* An alpha channel that is opaque throughout changes no pixel. */
+    picture_clear(old);
+    picture_clear(new);
+    return read_one(before, 4, old) && read_one(after, 4, new);
 }
 
-Difference *pictures_compare(GBytes *before, GBytes *after, const Rules *rules) {
-    g_auto(Picture) old = {0}, new = {0};
-    if (!file_is_picture(before) || !file_is_picture(after) || !read_picture(before, 0, &old) ||
-        !read_picture(after, 0, &new))
-        return NULL;
-    /* An alpha channel that is opaque throughout changes no pixel. */
-    if (old.channels != new.channels) {
-        picture_clear(&old);
-        picture_clear(&new);
-        if (!read_picture(before, 4, &old) || !read_picture(after, 4, &new))
-            return NULL;
-    }
-    bool alike = (old.width == new.width) && (old.height == new.height) &&
-                 (old.channels == new.channels) && (old.white == new.white);
-    ValueSource a = value_source_of(old.samples), b = value_source_of(new.samples);
-    Difference *difference = alike ? values_compare(&a, &b, old.type, rules) : difference_new();
-    difference->basis = BASIS_PIXELS;
-    difference->reshaped = !alike;
-    difference->figures->type = new.type;
-    difference->detail =
-        alike ? describe_pixels(&old, &new)
-              : g_strdup_printf("%dx%d with %d channels up to %d -> %dx%d with %d up to %d",
-                                old.width, old.height, old.channels, old.white, new.width,
-                                new.height, new.channels, new.white);
-    return difference;
+bool pictures_are_alike(const Picture *old, const Picture *new) {
+    return old->width == new->width && old->height == new->height &&
+           old->channels == new->channels && old->white == new->white;
 }
