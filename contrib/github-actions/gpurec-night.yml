@@ -106,3 +106,22 @@ jobs:
           if [ -z "$WEBHOOK" ]; then exit 0; fi
           url=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID
           curl -fsS -H 'Content-Type: application/json' -d "{\"text\": \"A bad night: $url\"}" "$WEBHOOK"
+
+  # The report as the course's evidence site, if the repository variable GPUREC_PAGES is true.
+  publish:
+    needs: merge
+    if: ${{ !cancelled() && vars.GPUREC_PAGES == 'true' }}
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: report
+          path: report
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: report
+      - uses: actions/deploy-pages@v4
