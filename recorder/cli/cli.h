@@ -16,8 +16,7 @@ typedef struct {
     GStrv operands; /* never NULL after a parse */
     char *db;
     gboolean json;
-    BaselinePlace place; /* for cli_open */
-    Course *course;      /* set by cli_open */
+    Course *course; /* set by cli_open */
     Store *store;
     Checkout *checkout; /* NULL where the database stands alone */
 } Call;

@@ -34,7 +34,6 @@ int cmd_import(int argc, char **argv) {
         fail_input(&error, "--evidence needs a folder, and can't go with --no-transcripts");
         return cli_fail(error);
     }
-    call.place = evidence ? BASELINES_IN_DATABASE : BASELINES_AS_USUAL;
     if (!check_bundles(call.operands, &error) ||
         !cli_open_record(&call, course, STORE_WRITE, &error))
         return cli_fail(error);

@@ -79,8 +79,7 @@ static bool check_found(const Call *call, const Flags *flags, const GPtrArray *l
     if (lessons->len)
         return true;
     g_autoptr(Store) store = store_open(cli_database(call), STORE_READ, error);
-    g_autoptr(Checkout) checkout =
-        store ? checkout_open(call->course, store, NULL, call->place, error) : NULL;
+    g_autoptr(Checkout) checkout = store ? checkout_open(call->course, store, NULL, error) : NULL;
     g_autoptr(GPtrArray) cells = checkout ? store_cells(store, NULL, error) : NULL;
     if (!cells)
         return false;
@@ -117,8 +116,8 @@ static bool open_record(Call *call, const Flags *flags, GPtrArray *lessons, GErr
     return (call->store =
                 store_open(cli_database(call), flags->check ? STORE_READ : STORE_WRITE, error)) &&
            (!flags->check || store_go_private(call->store, error)) &&
-           (call->checkout = checkout_open(call->course, call->store, whole ? lessons : NULL,
-                                           call->place, error));
+           (call->checkout =
+                checkout_open(call->course, call->store, whole ? lessons : NULL, error));
 }
 
 static ExitCode record_device(Call *call, const Flags *flags, GPtrArray *lessons,
@@ -144,7 +143,7 @@ static ExitCode record_device(Call *call, const Flags *flags, GPtrArray *lessons
     Night night = {call->course,       lessons, flags->only, changed, call->store,
                    cli_database(call), root,    announce,    report,  flags->timeout};
     night_record(&night, device, &error);
-    if (!flags->check)
+    if (!flags->check && !flags->evidence)
         checkout_save(call->checkout, error ? NULL : &error);
     night_report_summarize(report);
     json_array_append_new(documents, night_report_json(report, error ? error->message : NULL));
@@ -178,9 +177,6 @@ int cmd_run(int argc, char **argv) {
     if (!parse(&call, &flags, argc, argv, &error) ||
         !(call.course = course_open(call.operands[0], &error)))
         return cli_fail(error);
-    call.place = flags.evidence ? BASELINES_IN_DATABASE
-                 : flags.check  ? BASELINES_IN_FILES
-                                : BASELINES_AS_USUAL;
     MachineOptions options = {flags.device,   flags.nvcc,     flags.arch,        flags.build_only,
                               flags.no_trace, flags.sanitize, flags.no_sanitize, flags.repeat};
     g_autoptr(Machine) machine = machine_start(&options, &error);

@@ -137,8 +137,33 @@ setup() {
     tonight 0
     run -0 cat "day1/$FILE"
     holds '.log[1].reason == "before git"'
-    tonight 0 --evidence "$TMPDIR/evidence" --db "$TMPDIR/other.db"
-    verdicts_are 'day1 new, day2 new'
+}
+
+@test "a download with no git goes by the files that came with it, and leaves them alone" {
+    rm -rf .git .gpurec
+    before=$(cksum ./*/"$FILE")
+    edit day1 42 41
+    tonight 1
+    verdicts_are 'day1 drift, day2 same'
+    obstacles_are 'drift day1'
+    "$GPUREC" accept day1 --reason 'in the download'
+    tonight 0
+    obstacles_are ''
+    [[ $(cksum ./*/"$FILE") == "$before" ]]
+}
+
+@test "with --evidence a clone goes by the files, follows a pull, and writes none" {
+    origin=$COURSE
+    enter_clone
+    edit day1 42 41
+    tonight 1 --evidence "$TMPDIR/evidence"
+    verdicts_are 'day1 drift, day2 same'
+    (cd "$origin" && change day1 42 43 later && commit)
+    git checkout -q . && git pull -q
+    script_lesson day3 'echo max 9' && commit
+    tonight 0 --evidence "$TMPDIR/evidence"
+    verdicts_are 'day1 same, day2 same, day3 new'
+    is_clean
 }
 
 @test "an acceptance with --db reaches the file, but another course's database does not" {

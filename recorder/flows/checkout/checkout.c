@@ -95,31 +95,20 @@ bool checkout_refresh(Checkout *checkout, GError **error) {
     g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(Need));
     if (!found_scan(checkout, error) || !store_begin_reading(checkout->store, error))
         return false;
-    bool known = checkout->place == BASELINES_IN_DATABASE || find_needs(checkout, needs, error);
+    bool known = find_needs(checkout, needs, error);
     store_rollback(checkout->store);
     return known && meet_needs(checkout, needs, error) && choose_view(checkout, error);
 }
 
-static bool is_empty_reader(Store *store) {
-    g_autoptr(GPtrArray) runs =
-        store_is_read_only(store) ? store_recent_runs(store, NULL, 1, NULL) : NULL;
-    return runs && !runs->len;
-}
-
-Checkout *checkout_open(const Course *course, Store *store, GPtrArray *lessons, BaselinePlace place,
-                        GError **error) {
+Checkout *checkout_open(const Course *course, Store *store, GPtrArray *lessons, GError **error) {
     g_autoptr(Checkout) checkout = g_new(Checkout, 1);
     *checkout = (Checkout){.course = course,
                            .store = store,
                            .in_git = git_tracks(course->root),
-                           .place = place,
                            .opened = g_get_real_time(),
                            .survey = {.lessons = lessons ? g_ptr_array_ref(lessons) : NULL},
                            .counting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                            .bound = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    if (place == BASELINES_AS_USUAL)
-        checkout->place =
-            checkout->in_git || is_empty_reader(store) ? BASELINES_IN_FILES : BASELINES_IN_DATABASE;
     Course whole = *course;
     whole.scope = NULL;
     /* The record stays readable beside a broken lesson.json. */
@@ -143,6 +132,10 @@ bool checkout_has_files(const Course *course, Store *store) {
 
 bool checkout_is_in_git(const Checkout *checkout) {
     return checkout && checkout->in_git;
+}
+
+bool checkout_is_shared(const Checkout *checkout) {
+    return checkout && (checkout->in_git || checkout->found->len);
 }
 
 const Lesson *checkout_lesson(const Checkout *checkout, const char *lesson_id) {

@@ -9,7 +9,7 @@
  *     checkout_save(checkout, error);                          after adding; it writes the files
  *
  * A decision that no file has held yet counts as well, until checkout_save files it. So outside
- * git, and wherever nothing is saved, the database holds the baselines.
+ * git, and wherever nothing is saved, the database holds what was decided there.
  *
  * A store that was opened to read goes private if it lacks a file's record. The Checkout borrows
  * the course and the store, and is freed before either. Its parts share flows/checkout/state.h. */
@@ -25,16 +25,9 @@
 
 typedef struct Checkout Checkout;
 
-typedef enum {
-    BASELINES_AS_USUAL, /* in files in git, and for a reader that has no database; else in that */
-    BASELINES_IN_FILES,
-    BASELINES_IN_DATABASE, /* as with --evidence: files only say which lesson is which */
-} BaselinePlace;
-
 /* `lessons` are all the course's Lessons, or NULL to have them read. A baseline file that is
  * altered, newer or in conflict is an input error. */
-Checkout *checkout_open(const Course *course, Store *store, GPtrArray *lessons, BaselinePlace place,
-                        GError **error);
+Checkout *checkout_open(const Course *course, Store *store, GPtrArray *lessons, GError **error);
 void checkout_free(Checkout *checkout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkout, checkout_free)
 
@@ -50,6 +43,8 @@ bool checkout_has_files(const Course *course, Store *store);
 /* These take NULL for `checkout`, and then answer false or NULL. What they return is borrowed. */
 
 bool checkout_is_in_git(const Checkout *checkout);
+/* Whether it may hold the evidence of other machines: it is in git, or came with baseline files. */
+bool checkout_is_shared(const Checkout *checkout);
 /* The lesson that has this id today. */
 const Lesson *checkout_lesson(const Checkout *checkout, const char *lesson_id);
 const BaselineFile *checkout_file(const Checkout *checkout, const char *lesson_id,

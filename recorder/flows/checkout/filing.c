@@ -284,8 +284,7 @@ static bool file_cells(Checkout *checkout, GError **error) {
 
 bool checkout_save(Checkout *checkout, GError **error) {
     /* After an interrupt git can't be asked. The next command that saves makes up for this one. */
-    if (!checkout_is_in_git(checkout) || checkout->place == BASELINES_IN_DATABASE ||
-        process_interrupt())
+    if (!checkout_is_in_git(checkout) || process_interrupt())
         return true;
     g_autoptr(GError) problem = NULL;
     if (checkout_refresh(checkout, &problem) && store_begin(checkout->store, &problem)) {

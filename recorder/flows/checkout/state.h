@@ -28,7 +28,6 @@ struct Checkout {
     const Course *course;
     Store *store;
     bool in_git;
-    BaselinePlace place;
     gint64 opened;
     Survey survey;    /* of the whole course; its `lessons` are NULL where it can't be planned */
     GPtrArray *found; /* FoundFile */

@@ -148,7 +148,7 @@ static bool may_be_of_another_branch(const Checkout *checkout, const Cell *cell)
 
 /* The lesson whose cell has a baseline and no file, or NULL. */
 static const Lesson *lesson_without_file(const Checkout *checkout, const Cell *cell) {
-    bool lacks = checkout->in_git && checkout->place == BASELINES_IN_FILES && cell->baseline_run &&
+    bool lacks = checkout->in_git && cell->baseline_run &&
                  !found_for(checkout, cell->lesson_id, cell->model);
     return lacks ? g_hash_table_lookup(checkout->bound, cell->lesson_id) : NULL;
 }
@@ -214,8 +214,6 @@ static bool fill_view(Checkout *checkout, GError **error) {
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     View view = {checkout, pasts, committed};
     EACH (const Cell, cell, cells) {
-        if (checkout->place == BASELINES_IN_DATABASE)
-            break;
         const FoundFile *found = found_for(checkout, cell->lesson_id, cell->model);
         const Lesson *lesson = lesson_without_file(checkout, cell);
         if (found ? !follow_file(&view, found->file, error)
@@ -226,7 +224,7 @@ static bool fill_view(Checkout *checkout, GError **error) {
 }
 
 bool choose_view(Checkout *checkout, GError **error) {
-    if (view_begin(checkout->store, checkout->place == BASELINES_IN_FILES, error) &&
+    if (view_begin(checkout->store, checkout->in_git || checkout->found->len, error) &&
         fill_view(checkout, error))
         return view_end(checkout->store, error);
     store_rollback(checkout->store);

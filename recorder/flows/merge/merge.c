@@ -179,5 +179,5 @@ bool merge_bundles(Store *store, const MergeRequest *request, Merge **done, GErr
         return false;
     *done = g_steal_pointer(&merge);
     return append_sections(store, &plan, *done, error) &&
-           (!request->course || checkout_save(request->checkout, error));
+           (!request->course || request->evidence || checkout_save(request->checkout, error));
 }
