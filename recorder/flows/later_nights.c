@@ -1,9 +1,11 @@
 #include "flows/later_nights.h"
 
 #include "base/each.h"
-#include "base/text.h"
+#include "flows/transcript_index.h"
 
 #include <string.h>
+
+enum { DAY_LENGTH = sizeof "YYYYMMDD" - 1 }; /* at the start of a run's id */
 
 void later_nights_clear(LaterNights *nights) {
     g_clear_pointer(&nights->open, section_free);
@@ -72,15 +74,24 @@ static bool is_still_open(const Search *search, const Section *section) {
            !known;
 }
 
-/* A file's name may be any date, so the search ends by a run's true start. */
-static bool is_closed_before(const Search *search, const char *night) {
-    EACH (const Section, section, search->quiet) {
-        g_autofree char *started = text_moment(section->run->started);
+/* Whether a quiet night of a later day has closed whatever that run found. */
+static bool is_closed(const Search *search, const IndexEntry *entry) {
+    EACH (const Section, section, search->quiet)
         if (section->traced && section->state != STATE_SKIPPED &&
-            strncmp(night, started, strlen(night)) < 0)
+            strncmp(entry->run, section->run->id, DAY_LENGTH) < 0 &&
+            !g_str_equal(entry->night, section->run->night))
             return true;
-    }
     return false;
+}
+
+static void read_nights(Search *search, const char *root) {
+    g_autoptr(GPtrArray) index = transcript_index(root, search->lesson->evidence);
+    g_autoptr(GHashTable) read = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const IndexEntry, entry, index)
+        if (!g_strcmp0(entry->gpu, search->cell->model) &&
+            strncmp(entry->run, search->holder->run, DAY_LENGTH) >= 0 &&
+            !is_closed(search, entry) && g_hash_table_add(read, entry->night))
+            read_night(search, root, entry->night);
 }
 
 static int latest_first(const void *a, const void *b) {
@@ -98,13 +109,7 @@ LaterNights later_nights(const Checkout *checkout, const Course *course, Store *
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
     g_autoptr(GPtrArray) quiet = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
     Search search = {store, cell, lesson, holder, open, quiet};
-    g_auto(GStrv) nights = transcript_nights(course->root, lesson->evidence);
-    g_autofree char *began =
-        g_strdup_printf("%.4s-%.2s-%.2s", holder->run, holder->run + 4, holder->run + 6);
-    const char *first = strcmp(began, file->night) < 0 ? began : file->night;
-    for (guint i = g_strv_length(nights);
-         i-- > 0 && strcmp(nights[i], first) >= 0 && !is_closed_before(&search, nights[i]);)
-        read_night(&search, course->root, nights[i]);
+    read_nights(&search, course->root);
     for (guint i = open->len; i-- > 0;)
         if (!is_still_open(&search, open->pdata[i]))
             g_ptr_array_remove_index(open, i);

@@ -147,10 +147,13 @@ GPtrArray *sections_split(GBytes *text, const char *night) {
     return sections;
 }
 
-GPtrArray *sections_read(const char *root, const char *evidence, const char *night) {
+GBytes *transcript_read(const char *root, const char *evidence, const char *night) {
     g_autofree char *path = g_strdup_printf("%s/%s/run-%s.txt", root, evidence, night);
-    g_autoptr(GBytes) text =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? files_read(path, NULL) : NULL;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? files_read(path, NULL) : NULL;
+}
+
+GPtrArray *sections_read(const char *root, const char *evidence, const char *night) {
+    g_autoptr(GBytes) text = transcript_read(root, evidence, night);
     GPtrArray *sections = text ? sections_split(text, night) : g_ptr_array_new();
     for (guint i = sections->len; i-- > 0;)
         if (!((Section *)sections->pdata[i])->run)

@@ -34,6 +34,9 @@ char *transcript_night(const char *name);
 /* The nights that have a transcript, oldest first. */
 GStrv transcript_nights(const char *root, const char *evidence);
 
+/* One night's transcript, followed by an uncounted NUL; or NULL. */
+GBytes *transcript_read(const char *root, const char *evidence, const char *night);
+
 /* Every Section of a text, in order. Together they are the text, less the blank lines between. */
 GPtrArray *sections_split(GBytes *text, const char *night);
 /* The whole Sections of runs in one night's transcript. */

@@ -158,3 +158,31 @@ last_run() {
     enter_clone
     obstacles_are 'failing day3'
 }
+
+@test "a bad night under an earlier date shuts a clone's gate, and can be retracted there" {
+    acts day3 'echo fine'
+    tonight 0
+    tonight 0
+    sleep 1
+    acts day3 'echo FAILED'
+    tonight 4 --night 2020-01-05
+    bad=$(last_run)
+    commit
+    enter_clone
+    obstacles_are 'failing day3'
+    reverse retract "$bad"
+    obstacles_are ''
+}
+
+@test "prune keeps the night that closed a failure, whatever its date" {
+    acts day3 'echo fine'
+    tonight 0 --night 2020-01-01
+    acts day3 'echo FAILED'
+    tonight 4 --night 2020-01-05
+    sleep 1
+    acts day3 'echo fine'
+    tonight 0 --night 2020-01-03
+    "$GPUREC" prune --yes && commit
+    enter_clone
+    obstacles_are ''
+}

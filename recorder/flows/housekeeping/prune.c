@@ -35,6 +35,7 @@ typedef struct {
     GString *pages;           /* its source with the stamps, and the Markdown beside it */
     GHashTable *decided;      /* the runs that a decision names */
     GHashTable *latest;       /* a model, and its Section that was read last */
+    GHashTable *newest;       /* a model, and its Run that began last, whatever its night */
 } Keeping;
 
 static void add_runs(GHashTable *runs, const GPtrArray *decisions) {
@@ -75,14 +76,17 @@ static bool is_needed(Keeping *keeping, const char *path, const char *night, GBy
         needed |= !section_is_quiet(section) ||
                   g_hash_table_contains(keeping->decided, section->run->id) ||
                   begins_something(section, g_hash_table_lookup(keeping->latest, model));
+        const Run *newest = g_hash_table_lookup(keeping->newest, model);
+        if (!newest || newest->started <= section->run->started)
+            g_hash_table_replace(keeping->newest, (char *)model, run_ref(section->run));
         g_hash_table_replace(keeping->latest, (char *)model, g_steal_pointer(&section));
     }
     return needed;
 }
 
-static gboolean is_of_night(void *model, void *section, void *night) {
+static gboolean is_of_night(void *model, void *run, void *night) {
     (void)model;
-    return g_str_equal(((Section *)section)->run->night, night);
+    return g_str_equal(((Run *)run)->night, night);
 }
 
 /* Each model's last night stays too, since the gate of a clone reads it. */
@@ -92,14 +96,12 @@ static void list_lesson(const Course *course, const Lesson *lesson, Keeping *kee
     g_autoptr(GPtrArray) spare = g_ptr_array_new();
     for (char **night = nights; *night; night++) {
         g_autofree char *path = g_strdup_printf("%s/run-%s.txt", lesson->evidence, *night);
-        g_autofree char *whole = g_build_filename(course->root, path, NULL);
-        g_autoptr(GBytes) text =
-            g_file_test(whole, G_FILE_TEST_IS_REGULAR) ? files_read(whole, NULL) : NULL;
+        g_autoptr(GBytes) text = transcript_read(course->root, lesson->evidence, *night);
         if (text && !is_needed(keeping, path, *night, text) && strcmp(*night, oldest_kept) < 0)
             g_ptr_array_add(spare, *night);
     }
     EACH (char, night, spare)
-        if (!g_hash_table_find(keeping->latest, is_of_night, night))
+        if (!g_hash_table_find(keeping->newest, is_of_night, night))
             g_ptr_array_add(paths, g_strdup_printf("%s/run-%s.txt", lesson->evidence, night));
 }
 
@@ -121,12 +123,14 @@ GPtrArray *prune_list(const Course *course, Store *store, const Checkout *checko
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         g_autoptr(GHashTable) latest =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)section_free);
+        g_autoptr(GHashTable) newest =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)run_unref);
         append_pages(pages, course->root, lesson->folder);
         EACH (const Cell, cell, cells)
             if (g_str_equal(cell->lesson, lesson->name) &&
                 !add_decided(store, checkout, cell, decided, error))
                 return NULL;
-        list_lesson(course, lesson, &(Keeping){course_pages->str, pages, decided, latest},
+        list_lesson(course, lesson, &(Keeping){course_pages->str, pages, decided, latest, newest},
                     oldest_kept, paths);
     }
     return g_steal_pointer(&paths);

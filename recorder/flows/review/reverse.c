@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "flows/sections.h"
+#include "flows/transcript_index.h"
 #include "flows/transcripts.h"
 #include "store/validity.h"
 
@@ -90,8 +90,8 @@ GPtrArray *reverse_acceptances(const Workspace *workspace, const GPtrArray *cell
     return finish(workspace, reversals, error) ? g_steal_pointer(&reversals) : NULL;
 }
 
-/* The paths (char *) of the course's transcripts of that night which tell of the run. */
-static GPtrArray *transcripts_of(const Workspace *workspace, const char *run, const char *night) {
+/* The paths (char *) of the course's transcripts which tell of the run. */
+static GPtrArray *transcripts_of(const Workspace *workspace, const char *run) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     Course whole = *workspace->course;
     whole.scope = NULL;
@@ -100,10 +100,11 @@ static GPtrArray *transcripts_of(const Workspace *workspace, const char *run, co
         !checkout_survey(workspace->checkout, &whole, &survey, NULL))
         return paths;
     EACH (const Lesson, lesson, survey.lessons) {
-        g_autoptr(GPtrArray) sections = sections_read(whole.root, lesson->evidence, night);
-        EACH (const Section, section, sections)
-            if (g_str_equal(section->run->id, run))
-                g_ptr_array_add(paths, g_strdup_printf("%s/run-%s.txt", lesson->evidence, night));
+        g_autoptr(GPtrArray) index = transcript_index(whole.root, lesson->evidence);
+        EACH (const IndexEntry, entry, index)
+            if (g_str_equal(entry->run, run))
+                g_ptr_array_add(paths,
+                                g_strdup_printf("%s/run-%s.txt", lesson->evidence, entry->night));
     }
     return paths;
 }
@@ -113,11 +114,9 @@ static GPtrArray *find_run(const Workspace *workspace, const char *id, char **ru
     g_autoptr(Run) known = store_find_run(workspace->store, id, &problem);
     if (known) {
         *run = g_strdup(known->id);
-        return transcripts_of(workspace, known->id, known->night);
+        return transcripts_of(workspace, known->id);
     }
-    g_autofree char *night =
-        valid_run_id(id) ? g_strdup_printf("%.4s-%.2s-%.2s", id, id + 4, id + 6) : NULL;
-    g_autoptr(GPtrArray) paths = night ? transcripts_of(workspace, id, night) : NULL;
+    g_autoptr(GPtrArray) paths = valid_run_id(id) ? transcripts_of(workspace, id) : NULL;
     if (!paths || !paths->len) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return NULL;
