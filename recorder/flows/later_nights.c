@@ -100,10 +100,9 @@ static int latest_first(const void *a, const void *b) {
 
 LaterNights later_nights(const Checkout *checkout, const Course *course, Store *store,
                          const Cell *cell) {
-    const BaselineFile *file = checkout_file(checkout, cell->lesson_id, cell->model);
     const Lesson *lesson = checkout_lesson(checkout, cell->lesson_id);
     g_autoptr(Decision) holder = NULL;
-    if (!file || !lesson || !lesson->recipe ||
+    if (!checkout_is_shared(checkout) || !lesson || !lesson->recipe ||
         !store_holding_decision(store, cell->lesson_id, cell->model, &holder, NULL) || !holder)
         return (LaterNights){0};
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
@@ -117,4 +116,37 @@ LaterNights later_nights(const Checkout *checkout, const Course *course, Store *
     g_ptr_array_sort(quiet, latest_first);
     return (LaterNights){open->len ? g_ptr_array_steal_index(open, 0) : NULL,
                          quiet->len ? g_ptr_array_steal_index(quiet, 0) : NULL};
+}
+
+/* NULL where the entry's section is cut or retracted. */
+static Section *section_of(const Course *course, Store *store, const Lesson *lesson,
+                           const IndexEntry *entry) {
+    g_autoptr(GPtrArray) sections = sections_read(course->root, lesson->evidence, entry->night);
+    for (guint i = 0; i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        if (g_str_equal(section->run->id, entry->run) && !section->retracted &&
+            !store_is_retracted(store, entry->run))
+            return g_ptr_array_steal_index(sections, i);
+    }
+    return NULL;
+}
+
+GPtrArray *open_nights_elsewhere(const Checkout *checkout, const Course *course, Store *store,
+                                 const Lesson *lesson, GHashTable *known) {
+    GPtrArray *open = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
+    if (!checkout_is_shared(checkout))
+        return open;
+    g_autoptr(GPtrArray) index = transcript_index(course->root, lesson->evidence);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const IndexEntry, entry, index) {
+        if (!entry->gpu || g_hash_table_contains(known, entry->gpu) ||
+            g_hash_table_contains(seen, entry->gpu))
+            continue;
+        g_autoptr(Section) section = section_of(course, store, lesson, entry);
+        if (section)
+            g_hash_table_add(seen, entry->gpu);
+        if (section && state_is_open(section->state))
+            g_ptr_array_add(open, g_steal_pointer(&section));
+    }
+    return open;
 }

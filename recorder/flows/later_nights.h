@@ -16,10 +16,17 @@ typedef struct {
     Section *quiet; /* the latest that does not */
 } LaterNights;
 
-/* Both are NULL for a cell that has no baseline file. `checkout` may be NULL. */
+/* Both are NULL for a cell that has no baseline, and unless checkout_is_shared. `checkout` may be
+ * NULL. */
 LaterNights later_nights(const Checkout *checkout, const Course *course, Store *store,
                          const Cell *cell);
 void later_nights_clear(LaterNights *nights);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LaterNights, later_nights_clear)
+
+/* A lesson that has never passed on a model has no baseline file to tell of that model. For each
+ * GPU model outside the set `known`, this has the lesson's latest Section, of any sources, if that
+ * is open. The caller frees the array. */
+GPtrArray *open_nights_elsewhere(const Checkout *checkout, const Course *course, Store *store,
+                                 const Lesson *lesson, GHashTable *known);
 
 #endif

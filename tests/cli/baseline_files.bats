@@ -273,6 +273,26 @@ setup() {
     (enter_clone && obstacles_are '')
 }
 
+@test "a clone's gate knows of a model on which a lesson has only ever failed" {
+    acts day3 'echo fine'
+    tonight 0
+    acts day3 'echo FAILED'
+    FAKE_GPUS='Fake T4:7.5' tonight 4 --only day3
+    bad=$(jq -r .run <<<"$output")
+    commit
+    enter_clone
+    obstacles_are 'failing day3'
+    holds '.obstacles[0].model == "Fake T4"'
+    edit day3 '^' ': a comment; '
+    obstacles_are 'stale day3, stale day3'
+    git checkout -q .
+    echo '{"release": {"models": ["*H100*"]}}' >gpurec.json
+    obstacles_are ''
+    rm gpurec.json
+    "$GPUREC" retract "$bad" --reason 'the wrong machine'
+    obstacles_are ''
+}
+
 @test "docs keeps the stamps of a clone, with or without baseline files, but not a false one" {
     use_fake_nvcc
     mkdir day3

@@ -98,6 +98,12 @@ static bool load_earlier(const Check *check, const Standing *newest, const char 
     return !*earlier || standing_explain(check->workspace, cell, *earlier, error);
 }
 
+static char *told_by_transcript(const Section *section, const char *kind) {
+    return g_strdup_printf(
+        "%s in run %s, says its transcript of %s; this database lacks that night, so import it or run again",
+        kind, section->run->id, section->run->night);
+}
+
 /* Nights that only the transcripts tell of can raise an obstacle, or clear one of the kinds "stale"
  * and "old". Returns the kind that is left. */
 static const char *weigh_transcripts(const Check *check, const CellEvidence *evidence,
@@ -112,9 +118,7 @@ static const char *weigh_transcripts(const Check *check, const CellEvidence *evi
     if (later.open) {
         g_free(*summary);
         kind = state_is_open(later.open->state) ? state_names[later.open->state] : "doubt";
-        *summary = g_strdup_printf(
-            "%s in run %s, says its transcript of %s; this database lacks that night, so import it or run again",
-            kind, later.open->run->id, later.open->run->night);
+        *summary = told_by_transcript(later.open, kind);
         return kind;
     }
     if (!outdated || !later.quiet || gate_is_too_old(evidence, later.quiet->run))
@@ -164,15 +168,41 @@ static bool check_cell(const Check *check, const Lesson *lesson, Standing *newes
     return true;
 }
 
+static bool is_required(const Course *course, const char *model) {
+    for (char **glob = course->release_models; *glob; glob++)
+        if (model_matches(*glob, model))
+            return true;
+    return !*course->release_models;
+}
+
+/* Adds the models that it raises an obstacle for to `recorded`. */
+static void check_other_models(const Check *check, const Lesson *lesson, GHashTable *recorded) {
+    const Workspace *workspace = check->workspace;
+    g_autoptr(GPtrArray) open = open_nights_elsewhere(workspace->checkout, workspace->course,
+                                                      workspace->store, lesson, recorded);
+    EACH (const Section, section, open) {
+        const char *model = section->run->environment.model, *kind = state_names[section->state];
+        if (!is_required(workspace->course, model))
+            continue;
+        bool edited =
+            g_strcmp0(section->identity, lesson->recipe ? lesson->recipe->identity : NULL);
+        g_autofree char *summary = told_by_transcript(section, kind);
+        obstruct(check->gate, edited ? "stale" : kind, lesson->name, model, summary,
+                 workspace_run_command(workspace, lesson->name, RUN_GPU));
+        g_hash_table_add(recorded, g_strdup(model));
+    }
+}
+
 /* `standings` are the lesson's own. */
 static bool check_lesson(const Check *check, const Lesson *lesson, const GPtrArray *standings,
                          GError **error) {
-    g_autoptr(GHashTable) recorded = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) recorded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH (Standing, standing, standings) {
         if (!check_cell(check, lesson, standing, error))
             return false;
-        g_hash_table_add(recorded, (char *)standing_model(standing));
+        g_hash_table_add(recorded, g_strdup(standing_model(standing)));
     }
+    check_other_models(check, lesson, recorded);
     EACH (const char, model, check->gate->models)
         if (!g_hash_table_contains(recorded, model))
             obstruct(check->gate, "no-evidence", lesson->name, model,
