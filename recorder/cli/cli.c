@@ -91,7 +91,7 @@ static bool open_store(Call *call, const char *path, StoreMode mode, GError **er
 }
 
 static bool open_checkout(Call *call, GError **error) {
-    return (call->checkout = checkout_open(call->course, call->store, NULL, error));
+    return (call->checkout = checkout_open(call->course, call->store, NULL, NULL, error));
 }
 
 bool cli_open(Call *call, const char *path, StoreMode mode, GError **error) {

@@ -1,10 +1,11 @@
 #include "base/each.h"
 #include "base/files.h"
+#include "base/git.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "drift/drift.h"
 #include "execute/diagnosis.h"
-#include "flows/checkout/snapshot.h"
+#include "flows/checkout/changes.h"
 #include "flows/lessons.h"
 #include "flows/record/night.h"
 #include "render/night_markdown.h"
@@ -79,7 +80,8 @@ static bool check_found(const Call *call, const Flags *flags, const GPtrArray *l
     if (lessons->len)
         return true;
     g_autoptr(Store) store = store_open(cli_database(call), STORE_READ, error);
-    g_autoptr(Checkout) checkout = store ? checkout_open(call->course, store, NULL, error) : NULL;
+    g_autoptr(Checkout) checkout =
+        store ? checkout_open(call->course, store, NULL, NULL, error) : NULL;
     g_autoptr(GPtrArray) cells = checkout ? store_cells(store, NULL, error) : NULL;
     if (!cells)
         return false;
@@ -116,8 +118,8 @@ static bool open_record(Call *call, const Flags *flags, GPtrArray *lessons, GErr
     return (call->store =
                 store_open(cli_database(call), flags->check ? STORE_READ : STORE_WRITE, error)) &&
            (!flags->check || store_go_private(call->store, error)) &&
-           (call->checkout =
-                checkout_open(call->course, call->store, whole ? lessons : NULL, error));
+           (call->checkout = checkout_open(call->course, call->store, whole ? lessons : NULL,
+                                           flags->check ? flags->since : NULL, error));
 }
 
 static ExitCode record_device(Call *call, const Flags *flags, GPtrArray *lessons,
@@ -150,11 +152,13 @@ static ExitCode record_device(Call *call, const Flags *flags, GPtrArray *lessons
     return exit_code_worse(night_report_exit_code(report), error ? cli_fail(error) : EXIT_QUIET);
 }
 
-/* Sets `*changed` for --since, and returns the Lessons that are to run, which it borrows. */
-static GPtrArray *choose_lessons(const Call *call, const Flags *flags, const GPtrArray *lessons,
+/* For --since, sets `*changed` and puts the commit in place of its name. Returns the Lessons that
+ * are to run, which it borrows. */
+static GPtrArray *choose_lessons(const Call *call, Flags *flags, const GPtrArray *lessons,
                                  GHashTable **changed, GError **error) {
-    if (flags->since &&
-        !(*changed = snapshot_changed_lessons(call->course, lessons, flags->since, error)))
+    g_autofree char *revision = g_steal_pointer(&flags->since);
+    if (revision && (!(flags->since = git_commit(call->course->root, revision, error)) ||
+                     !(*changed = changed_lessons(call->course, lessons, flags->since, error))))
         return NULL;
     GPtrArray *chosen = g_ptr_array_new();
     EACH (Lesson, lesson, lessons)

@@ -74,6 +74,13 @@ const Decision *decisions_retiming(const GPtrArray *decisions) {
     return fastest;
 }
 
+bool baseline_file_holds(const BaselineFile *file, const Decision *holder,
+                         const Decision *retiming) {
+    return decisions_find(file->log, holder) == decisions_holder(file->log) &&
+           (retiming ? decisions_find(file->log, retiming) != NULL
+                     : !decisions_retiming(file->log));
+}
+
 char *baseline_file_name(const char *model) {
     GString *name = g_string_new("baseline-");
     for (const char *c = model; *c; c++)

@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BaselineFile, baseline_file_free)
 
 /* Copies the decision into its place in the log, unless it is there. */
 void baseline_file_log(BaselineFile *file, const Decision *decision);
+/* Whether these are the decisions that hold in it. `retiming` may be NULL. */
+bool baseline_file_holds(const BaselineFile *file, const Decision *holder,
+                         const Decision *retiming);
 
 /* All of these borrow from the array of Decisions, and the first three may return NULL. */
 

@@ -54,6 +54,48 @@ outcomes_are() {
     says 'git knows no commit "nowhere"'
 }
 
+@test "--since runs a lesson whose baseline alone has changed, but not one that got its first" {
+    tonight 0 --check --since HEAD^
+    verdicts_are ''
+    change day1 42 43 second && commit
+    git checkout -q HEAD^ -- "day1/$FILE" && commit
+    tonight 1 --check --since HEAD^
+    verdicts_are 'day1 drift'
+}
+
+@test "--since misses a lesson whose accepted removal is taken back" {
+    git rm -qr day2 && commit
+    tonight 1 && commit
+    "$GPUREC" accept day2 --reason gone && commit
+    git revert --no-edit HEAD
+    tonight 1 --check --since HEAD^
+    verdicts_are 'day2 drift'
+}
+
+@test "--since runs the lessons that the course's tolerance bears on" {
+    echo '{"tolerance": 0.1}' >gpurec.json
+    script_lesson day2 'echo scan 1 3 6' '"tolerance": 0.5'
+    script_lesson day3 'echo root 1.414'
+    tonight 0
+    edit day3 414 415
+    tonight 0 && commit
+    echo '{}' >gpurec.json
+    tonight 1 --check --since HEAD
+    verdicts_are 'day1 same, day3 drift'
+}
+
+@test "a check goes by a baseline file that its commits have deleted" {
+    git tag base
+    git rm -q "day1/$FILE" && edit day1 42 41 && commit
+    commit 'A later one'
+    tonight 1 --check --since base
+    verdicts_are 'day1 drift'
+    enter_clone --depth 1
+    git fetch -q --depth 1 origin tag base
+    tonight 1 --check --since base
+    verdicts_are 'day1 drift'
+}
+
 @test "on another model, a lesson agrees, differs, or can't be compared" {
     script_lesson day3 'echo "root ${ROOT:-1.41421354} in $1 ms on $NAME"'
     script_lesson day4 'echo "size $1"' '"models": {"*T4*": {"run": ["sh", "play.sh", "4"]}}'

@@ -12,6 +12,7 @@ void checkout_free(Checkout *checkout) {
     g_hash_table_unref(checkout->bound);
     g_clear_pointer(&checkout->found, g_ptr_array_unref);
     survey_clear(&checkout->survey);
+    g_free(checkout->since);
     g_free(checkout);
 }
 
@@ -100,11 +101,19 @@ bool checkout_refresh(Checkout *checkout, GError **error) {
     return known && meet_needs(checkout, needs, error) && choose_view(checkout, error);
 }
 
-Checkout *checkout_open(const Course *course, Store *store, GPtrArray *lessons, GError **error) {
+/* What a later `commit` has gained was not deleted here. A shallow clone may know no fork. */
+static char *fork_point(const char *root, const char *commit) {
+    char *fork = git_line(root, GIT("merge-base", commit, "HEAD"));
+    return fork ? fork : g_strdup(commit);
+}
+
+Checkout *checkout_open(const Course *course, Store *store, GPtrArray *lessons, const char *since,
+                        GError **error) {
     g_autoptr(Checkout) checkout = g_new(Checkout, 1);
     *checkout = (Checkout){.course = course,
                            .store = store,
                            .in_git = git_tracks(course->root),
+                           .since = since ? fork_point(course->root, since) : NULL,
                            .opened = g_get_real_time(),
                            .survey = {.lessons = lessons ? g_ptr_array_ref(lessons) : NULL},
                            .counting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),

@@ -4,7 +4,7 @@
  * baseline. The database is the history. Opening a Checkout brings the two together, so that all
  * which reads the store sees this checkout's baselines and its lessons' present names:
  *
- *     checkout = checkout_open(course, store, NULL, ...);      after store_open
+ *     checkout = checkout_open(course, store, ...);            after store_open
  *     ...                                                      read the store, or add to it
  *     checkout_save(checkout, error);                          after adding; it writes the files
  *
@@ -25,9 +25,11 @@
 
 typedef struct Checkout Checkout;
 
-/* `lessons` are all the course's Lessons, or NULL to have them read. A baseline file that is
- * altered, newer or in conflict is an input error. */
-Checkout *checkout_open(const Course *course, Store *store, GPtrArray *lessons, GError **error);
+/* `lessons` are all the course's Lessons, or NULL to have them read. `since` is NULL, or the commit
+ * that a check starts from: a baseline file that was deleted since then still counts. A baseline
+ * file that is altered, newer or in conflict is an input error. */
+Checkout *checkout_open(const Course *course, Store *store, GPtrArray *lessons, const char *since,
+                        GError **error);
 void checkout_free(Checkout *checkout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkout, checkout_free)
 

@@ -211,13 +211,6 @@ static bool write_file(const Course *course, const char *path, const BaselineFil
     return files_make_folder(folder, error) && files_replace(whole, text, -1, error);
 }
 
-static bool says_the_same(const BaselineFile *file, const Decision *holder,
-                          const Decision *retiming) {
-    return decisions_find(file->log, holder) == decisions_holder(file->log) &&
-           (retiming ? decisions_find(file->log, retiming) != NULL
-                     : !decisions_retiming(file->log));
-}
-
 static bool put_file(Checkout *checkout, const Cell *cell, const char *path, GError **error) {
     Store *store = checkout->store;
     FoundFile *old = found_for(checkout, cell->lesson_id, cell->model);
@@ -225,7 +218,7 @@ static bool put_file(Checkout *checkout, const Cell *cell, const char *path, GEr
     if (!store_holding_decision(store, cell->lesson_id, cell->model, &holder, error) ||
         !store_retiming(store, cell->lesson_id, cell->model, G_MAXINT64, &retiming, error))
         return false;
-    bool current = old && says_the_same(old->file, holder, retiming),
+    bool current = old && baseline_file_holds(old->file, holder, retiming),
          moves = old && !g_str_equal(old->path, path);
     if (current && !moves && !old->deleted && g_str_equal(old->file->lesson, cell->lesson))
         return true;

@@ -41,6 +41,18 @@ bool found_read(const char *root, const char *path, BaselineFile **file, GError 
     return text && baseline_file_parse(path, text, file, error);
 }
 
+GPtrArray *found_in_folder(const char *root, const char *folder) {
+    GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)baseline_file_free);
+    g_autofree char *whole = g_build_filename(root, folder, NULL);
+    g_autoptr(GDir) listing = g_dir_open(whole, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        BaselineFile *file = NULL;
+        if (is_baseline_file_name(name) && found_read(whole, name, &file, NULL) && file)
+            g_ptr_array_add(files, file);
+    }
+    return files;
+}
+
 static void found_free(void *data) {
     FoundFile *found = data;
     g_free(found->path);
@@ -131,14 +143,16 @@ static void read_deleted(Scan *scan, const char *before, const char *path,
 }
 
 /* A lesson that is deleted takes its files along, and must be missed all the same. Where the lesson
- * stays, a committed deletion is a decision, and one that is not committed yet is none. */
+ * stays, a committed deletion is a decision. One that is not committed yet is none, and neither is
+ * one in the commits that are being checked. */
 static void read_deletions(Scan *scan) {
-    const char *root = scan->checkout->course->root;
+    const char *root = scan->checkout->course->root, *since = scan->checkout->since;
     g_autoptr(GHashTable) last_deletions =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 #define DELETED_FILES                                                                              \
     "-z", "-M", "--relative", "--name-only", "--diff-filter=D", "--", BASELINE_FILES
     g_auto(GStrv) pending = git_list(root, GIT("diff", "HEAD", DELETED_FILES), NULL);
+    g_auto(GStrv) proposed = since ? git_list(root, GIT("diff", since, DELETED_FILES), NULL) : NULL;
     g_auto(GStrv) log = git_list(root,
                                  GIT("log", "--format=/%H^", "--ignore-missing", "HEAD", "--not",
                                      DELETIONS_SINCE, DELETED_FILES),
@@ -146,6 +160,8 @@ static void read_deletions(Scan *scan) {
 #undef DELETED_FILES
     for (char **path = pending; *path; path++)
         read_deleted(scan, "HEAD", *path, last_deletions);
+    for (char **path = proposed; path && *path; path++)
+        read_deleted(scan, since, *path, last_deletions);
     const char *before = NULL;
     for (char **record = log; *record; record++)
         if (**record == '/')

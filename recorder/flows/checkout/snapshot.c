@@ -3,7 +3,6 @@
 #include "base/each.h"
 #include "base/git.h"
 #include "flows/checkout/state.h"
-#include "lesson/lesson.h"
 
 void snapshot_free(Snapshot *snapshot) {
     g_clear_pointer(&snapshot->lessons, g_ptr_array_unref);
@@ -45,14 +44,8 @@ Snapshot *snapshot_take(const Course *course, const char *commit, const GPtrArra
 
 /* NULL where it has no baseline file. */
 static char *filed_id(const Snapshot *snapshot, const Lesson *lesson) {
-    g_autofree char *folder = g_build_filename(snapshot->course->root, lesson->evidence, NULL);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autoptr(BaselineFile) file = NULL;
-        if (is_baseline_file_name(name) && found_read(folder, name, &file, NULL) && file)
-            return g_strdup(file->lesson_id);
-    }
-    return NULL;
+    g_autoptr(GPtrArray) files = found_in_folder(snapshot->course->root, lesson->evidence);
+    return files->len ? g_strdup(((BaselineFile *)files->pdata[0])->lesson_id) : NULL;
 }
 
 const Lesson *snapshot_lesson(const Snapshot *snapshot, const char *lesson_id, const char *name) {
@@ -66,28 +59,4 @@ const Lesson *snapshot_lesson(const Snapshot *snapshot, const char *lesson_id, c
             by_name = lesson;
     }
     return by_id ? by_id : by_name;
-}
-
-static bool is_unchanged(const Lesson *old, const Lesson *new) {
-    const json_t *before = old ? old->settings->document : NULL, *after = new->settings->document;
-    return old && old->recipe &&
-           new->recipe &&g_str_equal(old->recipe->identity, new->recipe->identity) &&
-           (before == after || json_equal(before, after));
-}
-
-GHashTable *snapshot_changed_lessons(const Course *course, const GPtrArray *lessons,
-                                     const char *revision, GError **error) {
-    g_autofree char *commit = git_commit(course->root, revision, error);
-    g_autoptr(Snapshot) snapshot = commit ? snapshot_take(course, commit, NULL, error) : NULL;
-    if (!snapshot)
-        return NULL;
-    GHashTable *changed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    EACH (Lesson, old, snapshot->lessons)
-        g_hash_table_insert(changed, g_strdup(old->name), old);
-    EACH (const Lesson, lesson, lessons)
-        if (is_unchanged(g_hash_table_lookup(changed, lesson->name), lesson))
-            g_hash_table_remove(changed, lesson->name);
-        else
-            g_hash_table_insert(changed, g_strdup(lesson->name), NULL);
-    return changed;
 }

@@ -22,9 +22,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 /* The lesson whose baseline file has this id, or else the one of this name, or NULL. Borrowed. */
 const Lesson *snapshot_lesson(const Snapshot *snapshot, const char *lesson_id, const char *name);
 
-/* The names of the Lessons whose identity or settings differ from those at `revision`, and of the
- * lessons that only it has. The caller frees the set. */
-GHashTable *snapshot_changed_lessons(const Course *course, const GPtrArray *lessons,
-                                     const char *revision, GError **error);
-
 #endif

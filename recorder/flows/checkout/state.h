@@ -28,6 +28,7 @@ struct Checkout {
     const Course *course;
     Store *store;
     bool in_git;
+    char *since; /* a commit whose baseline files still count if they were deleted; or NULL */
     gint64 opened;
     Survey survey;    /* of the whole course; its `lessons` are NULL where it can't be planned */
     GPtrArray *found; /* FoundFile */
@@ -47,6 +48,8 @@ FoundFile *found_for(const Checkout *checkout, const char *lesson_id, const char
 bool found_is_removed(const FoundFile *found);
 /* Reads one file of the checkout. `*file` stays NULL where there is none. The caller frees it. */
 bool found_read(const char *root, const char *path, BaselineFile **file, GError **error);
+/* The BaselineFiles in one folder that can be read. The caller frees the array. */
+GPtrArray *found_in_folder(const char *root, const char *folder);
 /* The path that a lesson's file for this model has. The caller frees it. */
 char *found_path(const char *evidence, const char *model);
 
