@@ -73,6 +73,11 @@ bool git_tracks(const char *folder) {
     return g_str_equal(text, "true\n\n") || !git_succeeds(folder, GIT("check-ignore", "-q", "."));
 }
 
+bool git_is_shallow(const char *folder) {
+    g_autofree char *answer = git_line(folder, GIT("rev-parse", "--is-shallow-repository"));
+    return !g_strcmp0(answer, "true");
+}
+
 char *git_commit(const char *folder, const char *revision, GError **error) {
     g_autofree char *spelled = g_strconcat(revision, "^{commit}", NULL);
     char *commit =

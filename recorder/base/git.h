@@ -22,6 +22,7 @@ GStrv git_list(const char *folder, const char *const *arguments, const GPtrArray
 
 /* Whether the folder is in a repository that doesn't ignore it. */
 bool git_tracks(const char *folder);
+bool git_is_shallow(const char *folder);
 
 /* The full hash of the commit that a user's `revision` names. One that names none is an input
  * error. */

@@ -142,7 +142,7 @@ static ExitCode record_device(Call *call, const Flags *flags, GPtrArray *lessons
             : g_canonicalize_filename(flags->evidence ? flags->evidence : call->course->root, NULL);
     g_autoptr(NightReport) report =
         night_report_new(run, call->json, flags->check, flags->evidence);
-    Night night = {call->course,       lessons, flags->only, changed, call->store,
+    Night night = {call->course,       lessons, flags->only, changed, call->store,   call->checkout,
                    cli_database(call), root,    announce,    report,  flags->timeout};
     night_record(&night, device, &error);
     if (!flags->check && !flags->evidence)

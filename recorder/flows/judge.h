@@ -21,7 +21,8 @@
 #include "drift/drift.h"
 #include "store/store.h"
 
-/* The other results that one is compared with. It owns all but `store`, and each may be NULL. */
+/* The other results that one is compared with. It owns all but the borrowed, and each may be NULL.
+ */
 typedef struct {
     Result *baseline;
     Result *previous;  /* the result before it, on the same model */
@@ -29,8 +30,9 @@ typedef struct {
     Result *duel;      /* one that has timed the same two builds against each other already */
     Store *store;      /* borrowed: it holds the values that they kept */
     GPtrArray *reruns; /* Sample: of the baseline's build, run only to get its values again */
-    Result *timing_baseline; /* the one whose times have replaced the baseline's */
-    double speed_up;         /* of that one's Decision */
+    Result *timing_baseline;         /* the one whose times have replaced the baseline's */
+    double speed_up;                 /* of that one's Decision */
+    const struct Checkout *checkout; /* borrowed: its history may have a stand-in for a duel */
 } Precedents;
 
 /* What the rules see of them. It borrows. */

@@ -65,6 +65,7 @@ static Run *read_run(const Section *section, const char *id, const char *night) 
     char *gpu = field(section, "GPU", "");
     run->id = g_strdup(id);
     run->night = g_strdup(night);
+    run->commit = field(section, "Commit", "");
     run->kind = gpu ? RUN_GPU : RUN_HOST;
     run->started = run->order = moment ? g_date_time_to_unix(moment) * G_USEC_PER_SEC : 0;
     run->environment.model = gpu ? gpu : field(section, "Device", "");

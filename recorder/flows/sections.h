@@ -15,7 +15,7 @@ typedef struct {
     guint place;   /* in the file, from 0 */
     bool whole;    /* it has its last line */
     /* The rest is set only for a run's whole section. */
-    Run *run; /* with its id, night, start, model, card, capability, driver and toolkit */
+    Run *run; /* with its id, night, start, commit, model, card, capability, driver and toolkit */
     char *lesson, *identity, *baseline_run; /* the last two may be NULL */
     Status status;
     State state;

@@ -49,6 +49,21 @@ static void write_lesson(GString *out, const json_t *lesson) {
     write_details(out, lesson, "causes", "since the baseline");
 }
 
+/* Neither changes the exit code, so the headline must not let them pass for a clean night. */
+static void write_reservations(GString *out, const json_t *lessons) {
+    const json_t *lesson;
+    size_t index, unsure = 0, doubted = 0;
+    json_array_foreach (lessons, index, lesson) {
+        unsure += state_in(lesson) == STATE_UNSURE;
+        doubted += json_array_size(json_object_get(lesson, "doubts")) > 0;
+    }
+    if (unsure)
+        g_string_append_printf(out, ", but %zu %s unsure", unsure, unsure == 1 ? "is" : "are");
+    if (doubted)
+        g_string_append_printf(out, "%s %zu %s", unsure ? " and" : ", but", doubted,
+                               doubted == 1 ? "has a doubt" : "have doubts");
+}
+
 static void write_night(GString *out, const json_t *night) {
     const json_t *lessons = json_object_get(night, "lessons"), *lesson;
     size_t index, open = 0, count = json_array_size(lessons);
@@ -59,14 +74,17 @@ static void write_night(GString *out, const json_t *night) {
              model_label(text_at(json_object_get(night, "device"), "model")));
     if (text_at(night, "error"))
         markdown(out, "\n\n**It was cut short:** ", text_at(night, "error"));
-    if (open)
+    if (open) {
         g_string_append_printf(out, "\n\n**%zu of %zu lesson%s failed or drifted.**\n", open, count,
                                text_plural((gint64)count));
-    else if (count)
-        g_string_append_printf(out, "\n\n**No failure and no drift in %zu lesson%s.**\n", count,
+    } else if (count) {
+        g_string_append_printf(out, "\n\n**No failure and no drift in %zu lesson%s", count,
                                text_plural((gint64)count));
-    else
+        write_reservations(out, lessons);
+        g_string_append(out, ".**");
+    } else {
         g_string_append(out, "\n\n**No lesson was run.**");
+    }
     for (State state = 0; state <= STATE_RETIRED; state++)
         json_array_foreach (lessons, index, lesson)
             if (state_in(lesson) == state)

@@ -97,13 +97,12 @@ void store_set_source_finder(Store *store, SourceFinder finder, void *data) {
 static GBytes *load_source(Store *store, const SourceFile *file, GError **error) {
     if (!contents_is_omitted(store, file->hash, NULL))
         return contents_get(store, file->hash, error);
-    GBytes *content = store->find_source ? store->find_source(file, store->finder_data) : NULL;
-    if (!content)
-        fail_input(error,
-                   "the baseline's version of %s is neither in the database nor in git's history; "
-                   "fetch the whole history, or import a bundle that has it",
-                   file->path);
-    return content;
+    if (store->find_source)
+        return store->find_source(file, store->finder_data, error);
+    fail_input(error,
+               "the baseline's version of %s is not in the database; import a bundle that has it",
+               file->path);
+    return NULL;
 }
 
 bool store_load_sources(Store *store, Recipe *recipe, GError **error) {

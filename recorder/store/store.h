@@ -79,8 +79,8 @@ bool store_duel(Store *store, const char *lesson, const char *model, const char 
                 const char *duel_key, Result **result, GError **error);
 
 /* A result that came from a baseline file lacks its sources, and perhaps large values and outputs.
- * A SourceFinder looks elsewhere for such a source, and returns it or NULL. */
-typedef GBytes *(*SourceFinder)(const SourceFile *file, void *data);
+ * A SourceFinder looks elsewhere for such a source, and returns it or fails. */
+typedef GBytes *(*SourceFinder)(const SourceFile *file, void *data, GError **error);
 void store_set_source_finder(Store *store, SourceFinder finder, void *data);
 /* One that can't be found is an input error. */
 bool store_load_sources(Store *store, Recipe *recipe, GError **error);

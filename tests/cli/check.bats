@@ -96,6 +96,31 @@ outcomes_are() {
     verdicts_are 'day1 drift'
 }
 
+@test "where the baseline's sources were never committed, a quiet night's stand in for the duel" {
+    timed gemm 1000000
+    tonight 0
+    echo ': a comment' >>gemm/play.sh && commit
+    git branch unvouched
+    echo ': another' >>gemm/play.sh
+    tonight 0 && commit
+    enter_clone
+    tonight 0 --check --only gemm
+    holds '.lessons[0] | .verdict == "same" and .doubts == []'
+    timed gemm 3000000 && commit
+    tonight 1 --check --since HEAD^
+    holds '.lessons[0].drift[0].kind == "timing"'
+    git checkout -q unvouched
+    timed gemm 3000000
+    tonight 0 --check --since HEAD --summary "$TMPDIR/summary.md"
+    run -0 cat "$TMPDIR/summary.md"
+    says '**No failure and no drift in 1 lesson, but 1 is unsure and 1 has a doubt.**'
+    run -2 "$GPUREC" why gemm
+    says "git's history; import a bundle"
+    enter_clone --depth 1
+    run -2 "$GPUREC" why gemm
+    says 'fetch the whole history'
+}
+
 @test "on another model, a lesson agrees, differs, or can't be compared" {
     script_lesson day3 'echo "root ${ROOT:-1.41421354} in $1 ms on $NAME"'
     script_lesson day4 'echo "size $1"' '"models": {"*T4*": {"run": ["sh", "play.sh", "4"]}}'

@@ -185,7 +185,7 @@ bool checkout_recall(Checkout *checkout, const Decision *dropped, GError **error
     return !lacking ||
            fail_input(
                error,
-               "the earlier baseline of %s on %s (run %s) is neither in the database nor in git's history; "
-               "fetch the whole history, or import a bundle that has it",
-               found->file->lesson, model_label(dropped->model), fallback->run);
+               "the earlier baseline of %s on %s (run %s) is neither in the database nor in git's history; %s",
+               found->file->lesson, model_label(dropped->model), fallback->run,
+               past_advice(checkout));
 }

@@ -21,11 +21,10 @@ GHashTable *past_of_paths(const char *root, const GPtrArray *paths) {
     GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!paths->len)
         return table;
-    /* A shallow clone can't tell another branch from its own past. */
-    g_autofree char *shallow = git_line(root, GIT("rev-parse", "--is-shallow-repository"));
 #define NAMES                                                                                      \
     "log", "-z", "--format=", "--name-only", "--relative", "--no-renames", "--full-history"
-    if (!g_strcmp0(shallow, "false"))
+    /* A shallow clone can't tell another branch from its own past. */
+    if (!git_is_shallow(root))
         add_paths(table, PAST_OTHER_BRANCH, root, GIT(NAMES, "--all", "--reflog", "--not", "HEAD"),
                   paths);
     add_paths(table, PAST_THIS_BRANCH, root, GIT(NAMES, "HEAD"), paths);
@@ -125,7 +124,13 @@ static GBytes *find_in_checkout(const Checkout *checkout, const char *hash) {
     return NULL;
 }
 
-GBytes *past_find_source(const SourceFile *file, void *data) {
+const char *past_advice(const Checkout *checkout) {
+    return git_is_shallow(checkout->course->root)
+               ? "fetch the whole history, or import a bundle that has it"
+               : "import a bundle that has it, from the machine that recorded it";
+}
+
+GBytes *past_find_source(const SourceFile *file, void *data, GError **error) {
     const Checkout *checkout = data;
     const char *root = checkout->course->root;
     GBytes *found = find_in_checkout(checkout, file->hash);
@@ -135,5 +140,10 @@ GBytes *past_find_source(const SourceFile *file, void *data) {
         g_autoptr(GBytes) content = git_bytes(root, GIT("cat-file", "blob", *blob));
         found = content ? as_in_recipe(content, file->hash) : NULL;
     }
+    if (!found && error)
+        fail_input(
+            error,
+            "the baseline's version of %s is neither in the database nor in git's history; %s",
+            file->path, past_advice(checkout));
     return found;
 }

@@ -76,7 +76,9 @@ bool past_has_decision(const char *root, const Decision *decision);
 /* Adds the record of the version of a file in which `wanted` holds, if git has one. */
 bool past_import(Checkout *checkout, const FoundFile *found, const Decision *wanted,
                  GError **error);
+/* How to get what neither the store nor git's history has. */
+const char *past_advice(const Checkout *checkout);
 /* A SourceFinder; its data is the Checkout. */
-GBytes *past_find_source(const SourceFile *file, void *data);
+GBytes *past_find_source(const SourceFile *file, void *data, GError **error);
 
 #endif

@@ -150,6 +150,7 @@ static bool try_lesson(Scheduler *scheduler, guint index, Product *product, GErr
             g_strdup_printf("%s/run-%s.txt", lesson->evidence, scheduler->device->run->night);
     if (!lesson_sets_timeout(lesson, model))
         trial->result->rules->timeout_seconds = scheduler->night->timeout_seconds;
+    trial->precedents.checkout = scheduler->night->checkout;
     if (!trial_load_precedent(trial, scheduler->device, scheduler->night->store, error))
         return false;
     trial->may_share = trial->may_share_pass = side_by_side_width(scheduler->device) > 1;

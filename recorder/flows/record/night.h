@@ -12,6 +12,7 @@ typedef struct {
     char **only;              /* the globs that chose them, or NULL */
     GHashTable *changed;      /* a set of names: only those of `lessons` are run; or NULL for all */
     Store *store;
+    const struct Checkout *checkout;
     const char *database;
     const char *transcript_root; /* NULL for a check, whose store is private */
     Announce announce;

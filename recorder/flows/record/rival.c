@@ -1,5 +1,6 @@
 #include "flows/record/rival.h"
 
+#include "flows/checkout/stand_in.h"
 #include "flows/record/duel.h"
 #include "flows/record/origins.h"
 
@@ -8,25 +9,34 @@ bool rival_exists(const Result *result, const Result *baseline) {
            result_is_rebuilt(result, baseline);
 }
 
-/* The baseline's own build: from the cache, or else from its stored sources where the toolkit is
- * still the same. Old packages are gone. `product` stays empty where it can't be had. */
-static bool revive_build(const Device *device, Store *store, const Result *baseline,
-                         const Result *tonight, Product *product, GError **error) {
+/* Old packages are gone. */
+static bool can_run_again(const Device *device, const Result *baseline, const Result *tonight) {
+    return !result_has_other_packages(tonight, baseline) &&
+           (!baseline->recipe->python || device->python);
+}
+
+/* `product` stays empty where the toolkit is no longer the baseline's, or the build fails. */
+static bool build_again(const Device *device, Recipe *recipe, const Result *baseline,
+                        const Result *tonight, Product *product, GError **error) {
     const Environment *then = &baseline->run->environment, *now = &tonight->run->environment;
-    if (result_has_other_packages(tonight, baseline) ||
-        (baseline->recipe->python && !device->python))
-        return true;
-    if (!store_load_sources(store, baseline->recipe, NULL) ||
-        builder_recall(&device->builder, baseline->build_key, product))
-        return true;
-    if (baseline->recipe->build->len &&
+    if (recipe->build->len &&
         (g_strcmp0(then->toolkit, now->toolkit) || !json_equal(then->variables, now->variables)))
         return true;
-    if (!builder_build(&device->builder, baseline->recipe, product, error))
+    if (!builder_build(&device->builder, recipe, product, error))
         return false;
     if (product->status != STATUS_BUILT)
         product_clear(product);
     return true;
+}
+
+/* The baseline's own build: from the cache, or else from its stored sources. `product` stays empty
+ * where it can't be had. */
+static bool revive_build(const Device *device, Store *store, const Result *baseline,
+                         const Result *tonight, Product *product, GError **error) {
+    return !can_run_again(device, baseline, tonight) ||
+           !store_load_sources(store, baseline->recipe, NULL) ||
+           builder_recall(&device->builder, baseline->build_key, product) ||
+           build_again(device, baseline->recipe, baseline, tonight, product, error);
 }
 
 static bool rerun(Device *device, const Program *rival, Precedents *precedents, GError **error) {
@@ -54,9 +64,20 @@ static bool settle_times(Device *device, Result *result, const Program *own, Pre
     if (!drift_duel_is_due(result, timed, precedents->duel))
         return true;
     g_auto(Product) revived = {0};
-    if (!built && !revive_build(device, precedents->store, timed, result, &revived, error))
+    g_autoptr(Recipe) stand_in =
+        !built && can_run_again(device, timed, result) &&
+                !store_load_sources(precedents->store, timed->recipe, NULL)
+            ? stand_in_find(precedents->checkout, precedents->baseline, timed)
+            : NULL;
+    if (stand_in
+            ? !build_again(device, stand_in, timed, result, &revived, error)
+            : !built && !revive_build(device, precedents->store, timed, result, &revived, error))
         return false;
     Program rival = program_of(timed, built ? built : &revived);
+    if (stand_in) {
+        product_settle_run(&revived, stand_in);
+        rival.recipe = stand_in;
+    }
     return !rival.product->key || duel_run(device, result, own, timed, &rival, error);
 }
 
