@@ -111,6 +111,12 @@ bool cli_open_record(Call *call, const char *path, StoreMode mode, GError **erro
     return !related || open_checkout(call, error);
 }
 
+void cli_warn_of_short_history(const Call *call) {
+    if (checkout_lacks_history(call->checkout))
+        say_aside("gpurec: warning: this clone's history is too short to tell whether a lesson was "
+                  "deleted; `git fetch --unshallow` gets the rest\n");
+}
+
 char *cli_ask(const char *prompt) {
     say("%s", prompt);
     fflush(stdout);

@@ -38,6 +38,8 @@ bool cli_open(Call *call, const char *path, StoreMode mode, GError **error);
 /* The same for a command about the record. It opens a checkout only in git, and with --db and no
  * `path`, only to write to one that this database has recorded. */
 bool cli_open_record(Call *call, const char *path, StoreMode mode, GError **error);
+/* For a command that is to miss deleted lessons, once the checkout is open. */
+void cli_warn_of_short_history(const Call *call);
 
 /* Prints `prompt` and reads a line, which the caller frees. NULL at the end of the input. */
 char *cli_ask(const char *prompt);

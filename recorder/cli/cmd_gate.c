@@ -11,6 +11,7 @@ int cmd_gate(int argc, char **argv) {
     if (!cli_parse(&call, &(Syntax){"[PATH]", 0, 1, true, NULL}, argc, argv, &error) ||
         !reading_open_course(&call, call.operands[0], &workspace, &error))
         return cli_fail(error);
+    cli_warn_of_short_history(&call);
     g_auto(Survey) survey = {0};
     if (!checkout_survey(call.checkout, call.course, &survey, &error) ||
         (!survey.lessons->len &&

@@ -197,6 +197,8 @@ int cmd_run(int argc, char **argv) {
     for (guint device = 0; device < machine_device_count(machine) && !process_interrupt(); device++)
         code = exit_code_worse(
             code, record_device(&call, &flags, lessons, changed, machine, device, documents));
+    if (!flags.since && !flags.only)
+        cli_warn_of_short_history(&call);
     if (flags.summary && json_array_size(documents))
         code = exit_code_worse(code, write_summary(&flags, documents));
     bool as_array = flags.device && !g_ascii_strcasecmp(flags.device, "all");

@@ -108,6 +108,21 @@ setup() {
     verdicts_are 'day1 same'
 }
 
+@test "a shallow clone says that it can't see a deletion, and a check from before it can" {
+    git tag base
+    git rm -qr day2 && commit
+    run -1 "$GPUREC" gate
+    [[ $output != *'too short'* ]]
+    enter_clone --depth 1
+    run -0 "$GPUREC" gate
+    says 'too short to tell whether a lesson was deleted'
+    run -0 "$GPUREC" run --check
+    says 'too short to tell whether a lesson was deleted'
+    git fetch -q --depth 1 origin tag base
+    tonight 1 --check --since base
+    holds '[.lessons[] | .name + " " + .status] == ["day2 missing"]'
+}
+
 @test "a file that is lost comes back, and one whose deletion is committed is adopted anew" {
     rm "day1/$FILE"
     edit day1 42 41

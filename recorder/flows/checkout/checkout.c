@@ -147,6 +147,12 @@ bool checkout_is_shared(const Checkout *checkout) {
     return checkout && (checkout->in_git || checkout->found->len);
 }
 
+bool checkout_lacks_history(const Checkout *checkout) {
+    return checkout_is_in_git(checkout) && git_is_shallow(checkout->course->root) &&
+           !git_succeeds(checkout->course->root,
+                         GIT("rev-parse", "--verify", "-q", DELETIONS_SINCE));
+}
+
 const Lesson *checkout_lesson(const Checkout *checkout, const char *lesson_id) {
     return checkout ? g_hash_table_lookup(checkout->bound, lesson_id) : NULL;
 }

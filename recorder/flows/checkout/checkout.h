@@ -47,6 +47,8 @@ bool checkout_has_files(const Course *course, Store *store);
 bool checkout_is_in_git(const Checkout *checkout);
 /* Whether it may hold the evidence of other machines: it is in git, or came with baseline files. */
 bool checkout_is_shared(const Checkout *checkout);
+/* Whether it is too shallow a clone to find the lessons that were deleted with their files. */
+bool checkout_lacks_history(const Checkout *checkout);
 /* The lesson that has this id today. */
 const Lesson *checkout_lesson(const Checkout *checkout, const char *lesson_id);
 const BaselineFile *checkout_file(const Checkout *checkout, const char *lesson_id,

@@ -8,9 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* A night that finds a lesson missing keeps its file, so the search need only reach back to one. */
-#define DELETIONS_SINCE "HEAD~50"
-
 char *cell_name(const char *lesson_id, const char *model) {
     return g_strconcat(lesson_id, " ", model, NULL);
 }

@@ -15,6 +15,8 @@
 /* Where the baseline files of lessons that have left the course go, each under its lesson's id. */
 #define REMOVED_LESSONS "evidence/removed-lessons"
 #define BASELINE_FILES ":(glob)**/evidence/**/baseline-*.json"
+/* A night that finds a lesson missing keeps its file, so the search need only reach back to one. */
+#define DELETIONS_SINCE "HEAD~50"
 
 /* Owns all but `home`. */
 typedef struct {
