@@ -5,7 +5,7 @@ SELECT ?1, key, ?4, ?5, ?6 FROM cells WHERE lesson_id = ?2 AND model = ?3 ON CON
 -- name: decisions_of_cell
 SELECT facts FROM cells c CROSS JOIN decisions d ON d.cell = c.key
 WHERE c.lesson_id = ?1 AND c.model = ?2 AND (?3 IS NULL OR run = ?3)
-    AND (?4 OR d.key NOT IN set_aside)
+    AND (?4 OR (d.key NOT IN set_aside AND c.key NOT IN hidden_cells))
 ORDER BY position, run, kind DESC, facts;
 
 -- name: holding_decision

@@ -2,6 +2,7 @@
  * written, its facts, its verdict and the decisions that name it, then its unfinished lessons.
  * Every retraction comes last. */
 #include "base/each.h"
+#include "model/baseline_file.h"
 #include "store/bundle.h"
 #include "store/contents.h"
 #include "store/lines.h"
@@ -18,7 +19,6 @@ typedef struct {
     Run *run;            /* the last written */
     BundleCounts counts;
     GHashTable *omitted; /* borrowed, as for bundle_of_decisions; or NULL */
-    bool with_set_aside;
 } Export;
 
 static void export_clear(Export *export) {
@@ -116,16 +116,20 @@ static bool write_sources(Export *export, const Result *result, GError **error) 
     return true;
 }
 
+/* What this checkout has set aside would count for the importer. An undone acceptance would not. */
 static bool write_decisions(Export *export, const Result *result, GError **error) {
-    g_autoptr(GPtrArray) decisions =
-        decisions_about(export->store, result, export->with_set_aside, error);
-    if (!decisions)
+    g_autoptr(GPtrArray) all = decisions_about(export->store, result, true, error);
+    g_autoptr(GPtrArray) own = all ? decisions_about(export->store, result, false, error) : NULL;
+    if (!own)
         return false;
-    EACH (const Decision, decision, decisions)
+    EACH (const Decision, decision, all) {
+        if (!decisions_find(own, decision) && !decisions_undoing(own, decision))
+            continue;
         if (!line_writer_add(export->writer, "decision", record_to_json(&decision_layout, decision),
                              error))
             return false;
-    export->counts.decisions += decisions->len;
+        export->counts.decisions++;
+    }
     return true;
 }
 
@@ -179,8 +183,7 @@ bool bundle_export(Store *store, const Selection *selection, const char *path, B
     g_auto(Export) export = {.store = store,
                              .writer = keys ? line_writer_new(path, error) : NULL,
                              .sources =
-                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                             .with_set_aside = !selection->baselines};
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (!export.writer)
         return false;
     EACH_VALUE (const Choice, choice, keys) {

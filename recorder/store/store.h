@@ -130,7 +130,7 @@ GPtrArray *store_history(Store *store, const char *lesson, const char *model, in
 
 /* The cell's Decisions, oldest first, even those that no longer count. */
 GPtrArray *store_decisions(Store *store, const char *lesson, const char *model, GError **error);
-/* The same without those that are set aside. */
+/* The same without those that are set aside, or of a hidden cell. */
 GPtrArray *store_checkout_decisions(Store *store, const char *lesson, const char *model,
                                     GError **error);
 /* The run of the cell's latest result in that night or before. */

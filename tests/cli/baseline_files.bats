@@ -210,6 +210,23 @@ setup() {
     grep -q 'in the clone' "day1/$FILE"
 }
 
+@test "a bundle from main brings no decision of a branch to a clone that lacks the branch" {
+    git checkout -qb feature
+    script_lesson day9 'echo new'
+    change day1 42 43 'on the branch'
+    commit
+    git checkout -q main
+    tonight 0
+    "$GPUREC" export --since "$(date -u -d yesterday +%F)" --out "$TMPDIR/main.jsonl"
+    enter_clone --single-branch
+    ask 0 import "$TMPDIR/main.jsonl"
+    holds '.moved_baselines == []'
+    is_clean -- '*.json'
+    tonight 0
+    verdicts_are 'day1 same, day2 same'
+    obstacles_are ''
+}
+
 @test "a bundle of baselines is that of the checkout's branch" {
     git checkout -qb feature
     script_lesson day9 'echo new'
