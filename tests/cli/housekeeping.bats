@@ -57,6 +57,18 @@ two_machines() {
     obstacles_are ''
 }
 
+@test "resolve keeps a night that was recorded during the conflict" {
+    tonight 0 && commit
+    two_machines tonight 0
+    tonight 0
+    during=$(jq -r .run <<<"$output")
+    run -0 "$GPUREC" resolve
+    says 'it has all 4 sections'
+    transcript=day1/evidence/run-$(date -u +%F).txt
+    [[ $(grep -c '^==== run ' "$transcript") == 4 && $(tail -1 "$transcript") == *"$during" ]]
+    run -1 grep -E '^(<{7}|={7}|>{7})' "$transcript"
+}
+
 accept_side() {
     change day1 42 "$SIDE" "by the $SIDE"
 }

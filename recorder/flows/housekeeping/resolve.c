@@ -25,23 +25,38 @@ static bool has_section(const GPtrArray *sections, const Section *wanted) {
     return false;
 }
 
-/* Our bytes stay as they are, and the sections that only they have follow. Either may be NULL. */
-static GString *join_transcripts(GBytes *ours, GBytes *theirs, const char *night,
+/* Between git's markers, the lines of both sides are mixed. */
+static bool is_intact(const Section *section) {
+    return section->whole && section->heading && !strstr(section->text, "\n=======");
+}
+
+/* Appends the sections of `other` that `text` lacks. */
+static void add_sections(GString *text, GBytes *other, const char *night, bool only_intact) {
+    g_autoptr(GBytes) so_far = g_bytes_new(text->str, text->len);
+    g_autoptr(GPtrArray) known = sections_split(so_far, night),
+                         others = sections_split(other, night);
+    EACH (const Section, section, others) {
+        if (has_section(known, section) || (only_intact && !is_intact(section)))
+            continue;
+        g_string_append(text, !text->len ? "" : text->str[text->len - 1] == '\n' ? "\n" : "\n\n");
+        g_string_append(text, section->text);
+    }
+}
+
+/* Our bytes stay as they are. The sections that only they have follow, and then those that were
+ * recorded into the `present` file during the conflict. Each may be NULL, but not both sides. */
+static GString *join_transcripts(GBytes *ours, GBytes *theirs, GBytes *present, const char *night,
                                  Conflict *conflict) {
     GBytes *first = ours ? ours : theirs;
     GString *text =
         g_string_new_len(g_bytes_get_data(first, NULL), (gssize)g_bytes_get_size(first));
-    g_autoptr(GPtrArray) known = sections_split(first, night),
-                         others = sections_split(theirs ? theirs : ours, night);
-    guint count = known->len;
-    EACH (const Section, section, others) {
-        if (has_section(known, section))
-            continue;
-        g_string_append(text, !text->len ? "" : text->str[text->len - 1] == '\n' ? "\n" : "\n\n");
-        g_string_append(text, section->text);
-        count++;
-    }
-    conflict->outcome = g_strdup_printf("it has all %u section%s", count, text_plural(count));
+    if (ours && theirs)
+        add_sections(text, theirs, night, false);
+    if (present)
+        add_sections(text, present, night, true);
+    g_autoptr(GBytes) joined = g_bytes_new_static(text->str, text->len);
+    g_autoptr(GPtrArray) all = sections_split(joined, night);
+    conflict->outcome = g_strdup_printf("it has all %u section%s", all->len, text_plural(all->len));
     return text;
 }
 
@@ -99,10 +114,15 @@ static GString *join_baselines(GBytes *ours, GBytes *theirs, Conflict *conflict)
     return NULL;
 }
 
-static GString *join_pruned_lists(GBytes *ours, GBytes *theirs, Conflict *conflict) {
-    g_autofree char *one = ours ? text_of_bytes(ours) : NULL,
-                    *other = theirs ? text_of_bytes(theirs) : NULL;
-    g_autofree char *both = pruned_lists_merge(one, other);
+static GString *join_pruned_lists(GBytes *ours, GBytes *theirs, GBytes *present,
+                                  Conflict *conflict) {
+    GBytes *versions[] = {ours, theirs, present};
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(versions); i++) {
+        g_autofree char *text = versions[i] ? text_of_bytes(versions[i]) : NULL;
+        g_string_append_printf(all, "%s\n", text ? text : "");
+    }
+    g_autofree char *both = pruned_lists_merge(all->str, NULL);
     conflict->outcome = g_strdup("it lists the nights of both sides");
     return g_string_new(both);
 }
@@ -113,13 +133,16 @@ static GString *join(const Course *course, Conflict *conflict) {
     bool in_evidence = strstr(rooted, "/evidence/") && g_utf8_validate(name, -1, NULL);
     g_autoptr(GBytes) ours = in_evidence ? git_file(course->root, ":2", conflict->path) : NULL;
     g_autoptr(GBytes) theirs = in_evidence ? git_file(course->root, ":3", conflict->path) : NULL;
+    g_autofree char *whole = g_build_filename(course->root, conflict->path, NULL);
+    g_autoptr(GBytes) present =
+        in_evidence && g_file_test(whole, G_FILE_TEST_IS_REGULAR) ? files_read(whole, NULL) : NULL;
     g_autofree char *night = in_evidence ? transcript_night(name) : NULL;
     if ((ours || theirs) && night)
-        return join_transcripts(ours, theirs, night, conflict);
+        return join_transcripts(ours, theirs, present, night, conflict);
     if ((ours || theirs) && is_baseline_file_name(name))
         return join_baselines(ours, theirs, conflict);
     if ((ours || theirs) && g_str_equal(name, PRUNED_LIST))
-        return join_pruned_lists(ours, theirs, conflict);
+        return join_pruned_lists(ours, theirs, present, conflict);
     conflict->outcome = g_strdup("it is yours to settle");
     return NULL;
 }
