@@ -116,6 +116,24 @@ static void mark_retracted(GPtrArray *sections) {
                     g_str_equal(note->heading + strlen(TRANSCRIPT_RETRACTION), section->run->id);
 }
 
+Retraction *sections_retraction(const GPtrArray *sections, const char *run) {
+    g_autofree char *heading = g_strconcat(TRANSCRIPT_RETRACTION, run, NULL);
+    EACH (const Section, note, sections) {
+        if (g_strcmp0(note->heading, heading))
+            continue;
+        g_autofree char *signature = field(note, "Retracted", ""),
+                        *reason = field(note, "Reason", "");
+        g_auto(GStrv) parts = g_strsplit(signature ? signature : "", ", by ", 2);
+        g_autoptr(GDateTime) at =
+            parts[0] && parts[1] ? g_date_time_new_from_iso8601(parts[0], NULL) : NULL;
+        if (at && reason && g_date_time_to_unix(at) > 0)
+            return g_memdup2(&(Retraction){g_strdup(run), g_date_time_to_unix(at) * G_USEC_PER_SEC,
+                                           text_line(parts[1]), text_line(reason)},
+                             sizeof(Retraction));
+    }
+    return NULL;
+}
+
 static bool opens_section(const char *line) {
     return g_str_has_prefix(line, TRANSCRIPT_RUN) || g_str_has_prefix(line, TRANSCRIPT_RETRACTION);
 }

@@ -39,6 +39,8 @@ GBytes *transcript_read(const char *root, const char *evidence, const char *nigh
 
 /* Every Section of a text, in order. Together they are the text, less the blank lines between. */
 GPtrArray *sections_split(GBytes *text, const char *night);
+/* The note that `run` was retracted, if one of these Sections is that; else NULL. */
+Retraction *sections_retraction(const GPtrArray *sections, const char *run);
 /* The whole Sections of runs in one night's transcript. */
 GPtrArray *sections_read(const char *root, const char *evidence, const char *night);
 

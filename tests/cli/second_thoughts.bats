@@ -130,6 +130,31 @@ last_run() {
     grep -q "retraction of run $bad" day3/evidence/run-*.txt
 }
 
+@test "a clone's retractions reach the machine that recorded those nights" {
+    acts day3 'echo fine'
+    tonight 0
+    acts day3 'echo other'
+    tonight 1
+    first=$(last_run)
+    tonight 1
+    second=$(last_run)
+    commit
+    origin=$COURSE
+    enter_clone
+    reverse retract "$first"
+    reverse retract "$second"
+    commit
+    git -C "$origin" pull -q "$PWD" main
+    cd "$origin"
+    obstacles_are ''
+    ask 0 history day3
+    holds '[.histories[0].results[].retracted] == [false, true, true]'
+    tonight 0 --only day1
+    "$GPUREC" export --out "$TMPDIR/all.jsonl"
+    lines_match_schema "$TMPDIR/all.jsonl"
+    [[ $(grep -c 'a slip' "$TMPDIR/all.jsonl") == 2 ]]
+}
+
 @test "retracting an accepted night brings the earlier baseline back" {
     edit day1 42 41
     tonight 1

@@ -79,12 +79,16 @@ static bool import_needs(Checkout *checkout, const GArray *needs, GError **error
     return true;
 }
 
+static bool begin_adding(Store *store, GError **error) {
+    return (!store_is_read_only(store) || store_go_private(store, error)) &&
+           store_begin(store, error);
+}
+
 static bool meet_needs(Checkout *checkout, const GArray *needs, GError **error) {
     Store *store = checkout->store;
     if (!needs->len)
         return true;
-    if ((store_is_read_only(store) && !store_go_private(store, error)) ||
-        !store_begin(store, error))
+    if (!begin_adding(store, error))
         return false;
     if (import_needs(checkout, needs, error))
         return store_commit(store, error);
@@ -92,13 +96,38 @@ static bool meet_needs(Checkout *checkout, const GArray *needs, GError **error) 
     return false;
 }
 
-bool checkout_refresh(Checkout *checkout, GError **error) {
+static bool follow_files(Checkout *checkout, GError **error) {
     g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(Need));
     if (!found_scan(checkout, error) || !store_begin_reading(checkout->store, error))
         return false;
     bool known = find_needs(checkout, needs, error);
     store_rollback(checkout->store);
     return known && meet_needs(checkout, needs, error) && choose_view(checkout, error);
+}
+
+static bool add_retractions(Store *store, const GPtrArray *retractions, GError **error) {
+    if (!begin_adding(store, error))
+        return false;
+    EACH (const Retraction, retraction, retractions)
+        if (!store_add_retraction(store, retraction, NULL, error)) {
+            store_rollback(store);
+            return false;
+        }
+    return store_commit(store, error);
+}
+
+/* A retraction makes earlier runs count again, and those may be retracted too. */
+bool checkout_refresh(Checkout *checkout, GError **error) {
+    while (follow_files(checkout, error)) {
+        if (!checkout_is_shared(checkout))
+            return true;
+        g_autoptr(GPtrArray) noted = retractions_noted(checkout, error);
+        if (!noted || !noted->len)
+            return noted;
+        if (!add_retractions(checkout->store, noted, error))
+            return false;
+    }
+    return false;
 }
 
 /* What a later `commit` has gained was not deleted here. A shallow clone may know no fork. */

@@ -3,6 +3,7 @@
  *     found_scan       found.c      reads the baseline files
  *     (checkout.c adds the records that the store lacks)
  *     choose_view      view.c       tells the store which decisions and cells are this checkout's
+ *     retractions_noted  retractions.c  finds what another machine retracted; then all starts over
  *
  * For that, binding.c gives each lesson its id, through renames and copies.
  * filing.c writes the files, and past.c asks git about earlier versions. Paths are from the root.
@@ -66,6 +67,11 @@ void bind_by_likeness(Checkout *checkout, const GPtrArray *gone);
 /* view.c */
 
 bool choose_view(Checkout *checkout, GError **error);
+
+/* retractions.c */
+
+/* The Retractions that only transcripts have, of runs that count. The caller frees the array. */
+GPtrArray *retractions_noted(const Checkout *checkout, GError **error);
 
 /* past.c */
 
