@@ -93,6 +93,26 @@ setup() {
     verdicts_are 'day1 new, day2 same'
 }
 
+@test "a branch's new lesson is no baseline for main's other lesson of that name" {
+    git checkout -qb feature
+    script_lesson day3 'echo aaa'
+    tonight 0 && commit
+    git checkout -q main
+    script_lesson day3 'echo other' && commit
+    tonight 0 --check
+    verdicts_are 'day1 same, day2 same, day3 new'
+}
+
+@test "a first night of main's sources is main's baseline too, though its file is on a branch" {
+    git checkout -qb feature
+    FAKE_GPUS='Fake T4:7.5' tonight 0
+    commit
+    git checkout -q main
+    edit day1 42 41 && commit
+    FAKE_GPUS='Fake T4:7.5' tonight 1 --check
+    verdicts_are 'day1 drift, day2 same'
+}
+
 @test "a deleted lesson is missing in every clone until that is accepted in one" {
     git rm -qr day2 && commit
     enter_clone

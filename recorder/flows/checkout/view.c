@@ -54,6 +54,21 @@ static bool follow_file(const View *view, const BaselineFile *file, GError **err
     return view_set_aside(store, file->lesson_id, file->model, kept, dropped, error);
 }
 
+/* A run's commit says nothing of files that were untracked then. Those that git has never had, such
+ * as large inputs, are the same on every branch. */
+static bool has_sources(const char *root, const char *commit, const Recipe *recipe) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    EACH (const SourceFile, file, recipe->files)
+        g_ptr_array_add(paths, file->path);
+    g_auto(GStrv) tracked =
+        git_list(root, GIT("ls-tree", "-r", "-z", "--name-only", commit), paths);
+    for (guint i = paths->len; i-- > 0;)
+        if (g_strv_contains((const char *const *)tracked, paths->pdata[i]))
+            g_ptr_array_remove_index(paths, i);
+    g_autoptr(GHashTable) known = past_of_paths(root, paths);
+    return !g_hash_table_size(known);
+}
+
 /* Whether the result is of sources that this branch has, or has had. */
 static bool is_of_this_branch(const Checkout *checkout, const Lesson *lesson,
                               const Result *result) {
@@ -62,7 +77,9 @@ static bool is_of_this_branch(const Checkout *checkout, const Lesson *lesson,
         g_str_equal(result->recipe->identity, lesson->recipe->identity))
         return true;
     return commit && g_ascii_isxdigit(*commit) &&
-           git_succeeds(checkout->course->root, GIT("merge-base", "--is-ancestor", commit, "HEAD"));
+           git_succeeds(checkout->course->root,
+                        GIT("merge-base", "--is-ancestor", commit, "HEAD")) &&
+           (!result->recipe || has_sources(checkout->course->root, commit, result->recipe));
 }
 
 /* A model that was known only through its files, or from elsewhere, goes when they do. */
