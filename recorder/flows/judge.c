@@ -109,9 +109,31 @@ bool judge_measure(Result *result, const Precedents *precedents) {
     return measure_changes(precedents->store, result, baseline, old_build);
 }
 
+/* Quiet nights lack the repeats to take the place of a retracted baseline, but they still know what
+ * the lesson did. Returns how the result differs from the last of them, or NULL. */
+static char *departure_from_quiet_night(Result *result, const Precedents *precedents) {
+    Result *previous = precedents->previous;
+    if (precedents->baseline || !previous || !precedents->store ||
+        result->status != STATUS_PASSED || previous->status != STATUS_PASSED ||
+        previous->verdict != VERDICT_SAME ||
+        !store_is_retracted(precedents->store, previous->baseline_run) ||
+        !store_load_outputs(precedents->store, previous, NULL))
+        return NULL;
+    drift_judge(result, &(Precedent){.baseline = previous});
+    EACH (const Finding, finding, result->findings)
+        if (finding->level == LEVEL_DRIFT)
+            return g_strdup(finding->summary);
+    return NULL;
+}
+
 void judge(Result *result, const Precedents *precedents) {
     assess_result(result);
+    g_autofree char *departure = departure_from_quiet_night(result, precedents);
     g_ptr_array_set_size(result->doubts, 0);
+    if (departure)
+        doubts_add(result->doubts, DOUBT_REPEATS, precedents->previous->run->id,
+                   "its baseline was retracted, and it differs from the quiet night of %s: %s",
+                   precedents->previous->run->night, departure);
     if (precedents->baseline)
         judge_measure(result, precedents);
     Precedent view = precedents_view(precedents);

@@ -155,6 +155,23 @@ last_run() {
     [[ $(grep -c 'a slip' "$TMPDIR/all.jsonl") == 2 ]]
 }
 
+@test "with the first night retracted the gate is shut, and a next one that differs is doubted" {
+    first=$(jq -r .run "day1/$FILE")
+    tonight 0
+    tonight 0
+    reverse retract "$first"
+    obstacles_are 'no-evidence day1, no-evidence day2'
+    edit day1 42 41
+    tonight 0
+    holds '(.lessons[0].doubts[0].summary | test("42 -> 41")) and .lessons[1].doubts == []'
+    commit
+    (enter_clone && obstacles_are 'doubt day1')
+    tonight 0
+    obstacles_are 'doubt day1'
+    "$GPUREC" accept day1 --reason meant
+    obstacles_are ''
+}
+
 @test "retracting an accepted night brings the earlier baseline back" {
     edit day1 42 41
     tonight 1

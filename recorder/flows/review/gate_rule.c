@@ -61,6 +61,10 @@ const char *gate_rule(const CellEvidence *evidence, char **summary) {
         return "doubt";
     }
     const Result *result = standing->result;
+    if (result->status == STATUS_PASSED && !standing->has_baseline) {
+        *summary = g_strdup("it has no baseline there, so nothing was compared");
+        return "no-evidence";
+    }
     if (result->status != STATUS_BUILT || (result->recipe && !*result->recipe->run))
         return NULL;
     *summary = g_strdup("it was built and not run");
