@@ -98,6 +98,22 @@ GBytes *git_file(const char *folder, const char *commit, const char *path) {
     return git_bytes(folder, GIT("cat-file", "blob", object));
 }
 
+/* The records are a letter and a path, newest first. A rename has the old path and the new. */
+char *git_former_path(const char *folder, const char *commit, const char *path) {
+    g_autofree char *range = g_strconcat(commit, "..HEAD", NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_ptr_array_add(paths, (char *)path);
+    g_auto(GStrv) records = git_list(
+        folder, GIT("log", "--follow", "-z", "--format=", "--name-status", "--relative", range),
+        paths);
+    for (char **record = records; record[0] && record[1]; record += 2)
+        if (**record == 'A' || **record == 'C')
+            return NULL;
+        else if (**record == 'R' && record[2])
+            path = *++record;
+    return g_strdup(path);
+}
+
 static bool run_with_index(const char *folder, const char *index, const char *const *arguments,
                            GError **error) {
     g_auto(GStrv) command = command_of(arguments, NULL);

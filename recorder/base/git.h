@@ -31,6 +31,9 @@ char *git_commit(const char *folder, const char *revision, GError **error);
 /* The file at `path` in a commit, or in a stage of the index such as ":2". */
 GBytes *git_file(const char *folder, const char *commit, const char *path);
 
+/* The path that a file of HEAD had in `commit`, through renames. NULL where it was added since. */
+char *git_former_path(const char *folder, const char *commit, const char *path);
+
 /* Writes the files that `folder` has in `commit` into the folder `to`, less transcripts. */
 bool git_export(const char *folder, const char *commit, const char *to, GError **error);
 

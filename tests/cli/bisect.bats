@@ -87,6 +87,17 @@ finds_it() {
     finds_it day6
 }
 
+@test "it follows a rename to before the first baseline file, but not a copy" {
+    git tag -f good HEAD^
+    cp -r day2 day7 && commit
+    git mv day1 day5 && commit
+    edit day5 42 41 && culprit
+    harmless day5
+    finds_it day5
+    run -2 "$GPUREC" bisect day7 --good good
+    says 'it has no such lesson'
+}
+
 @test "it says why it can't search" {
     idle 1
     run -2 "$GPUREC" bisect day1 --good good

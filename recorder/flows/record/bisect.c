@@ -141,6 +141,38 @@ static bool run_lesson(Search *search, const Lesson *lesson, Tried *tried, GErro
     return true;
 }
 
+static bool is_own_source(const Lesson *lesson, const char *path) {
+    if (lesson->main_source)
+        return g_str_equal(path, lesson->main_source);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_str_equal(folder, lesson->folder) && !g_str_has_suffix(path, "lesson.json");
+}
+
+static const Lesson *owner_of(const Snapshot *snapshot, const char *path) {
+    EACH (const Lesson, lesson, snapshot->lessons)
+        if (is_own_source(lesson, path))
+            return lesson;
+    return NULL;
+}
+
+/* Before its first baseline file a lesson has no id, so git is asked where its sources were. */
+static const char *former_name(const BisectRequest *request, const Snapshot *snapshot,
+                               const char *commit) {
+    enum { MOST_ASKED = 4 };
+    const Lesson *lesson = request->lesson;
+    for (guint i = 0, asked = 0; lesson->recipe && i < lesson->recipe->files->len; i++) {
+        const char *path = ((SourceFile *)lesson->recipe->files->pdata[i])->path;
+        g_autofree char *former = is_own_source(lesson, path) && asked++ < MOST_ASKED
+                                      ? git_former_path(request->course->root, commit, path)
+                                      : NULL;
+        const Lesson *owner =
+            former && !g_str_equal(former, path) ? owner_of(snapshot, former) : NULL;
+        if (owner)
+            return owner->name;
+    }
+    return lesson->name;
+}
+
 /* A commit in which the lesson is as in one that was tried is not run again. */
 static const Tried *try_commit(Search *search, const char *commit, GError **error) {
     const BisectRequest *request = search->request;
@@ -148,6 +180,9 @@ static const Tried *try_commit(Search *search, const char *commit, GError **erro
     if (!snapshot)
         return NULL;
     const Lesson *lesson = snapshot_lesson(snapshot, request->lesson_id, request->lesson->name);
+    if (!lesson)
+        lesson =
+            snapshot_lesson(snapshot, request->lesson_id, former_name(request, snapshot, commit));
     Tried *tried = g_new(Tried, 1);
     *tried = (Tried){g_strdup(commit),
                      git_line(request->course->root, GIT("log", "-1", "--format=%s", commit)),
