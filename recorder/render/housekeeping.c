@@ -16,7 +16,7 @@ void print_prunable(const GPtrArray *paths, int days) {
 
 void print_pruned(const GPtrArray *paths, bool removed) {
     if (removed)
-        say("Removed %u. The database still has those nights.\n", paths->len);
+        say("Removed %u. The database that recorded those nights keeps them.\n", paths->len);
     else if (paths->len)
         say("Nothing was removed; --yes removes them.\n");
 }

@@ -35,6 +35,7 @@ two_machines() {
     ask 0 prune --keep-days 9999 --yes
     [[ $(nights_left | wc -w) == 9 ]]
     run -0 "$GPUREC" prune <<<y
+    says 'Removed 4. The database that recorded those nights keeps them.'
     [[ $(nights_left) == '01-01 01-03 01-04 02-01 02-03' ]]
     commit
     enter_clone
