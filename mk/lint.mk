@@ -1,5 +1,5 @@
 # Formatters and linters. clang-tidy, the slow one, looks again only at what has changed.
-LINTED = $(shell find $(wildcard .ci bench contrib kernels lessons recorder scripts tests) \
+LINTED = $(shell find $(wildcard .ci bench contrib docs kernels lessons recorder scripts tests) \
 	-type f ! -path '*/seeds/*' ! -path '*/fixtures/*' ! -path '*/evidence/*' ! -path '*/.gpurec/*' \
 	! -path '* *')
 with_shebang = $(shell awk 'FNR == 1 && /^.!.*[\/ ]($(1))$$/ { print FILENAME } { nextfile }' \
@@ -39,7 +39,7 @@ lint-shell:
 lint-python:
 	@ruff check --quiet $(LINT_PYTHON)
 	@ruff format --quiet --diff $(LINT_PYTHON)
-	@for file in $(LINT_TYPED); do mypy --strict --no-error-summary $$file || exit; done
+	@for file in $(LINT_TYPED); do MYPYPATH=$$(dirname $$file) mypy --strict --no-error-summary $$file || exit; done
 
 # The tracer's objects are no prerequisites, or every run of make would ask nvcc for its headers.
 $(BUILD)/obj/recorder/tracer/%.o: C_FLAGS += $(TRACER_FLAGS)

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -164,6 +165,12 @@ char *text_command(const char *const *argv) {
         g_string_append_printf(command, "%s%s", word == argv ? "" : " ", typed);
     }
     return g_string_free(command, FALSE);
+}
+
+char *text_figure(double value, int digits) {
+    return fabs(value) >= pow(10, digits - 1) && fabs(value) < 1e9
+               ? g_strdup_printf("%.0f", value)
+               : g_strdup_printf("%.*g", digits, value);
 }
 
 char *text_duration(double ns) {

@@ -29,6 +29,9 @@ char *text_excerpt_part(const char *text, size_t size, int width);
 /* A command as one would type it in a shell. */
 char *text_command(const char *const *argv);
 
+/* With this many digits, or all that stand before its point: "0.362", "45540". */
+char *text_figure(double value, int digits);
+
 /* "2.05 us", "13.4 ms" */
 char *text_duration(double ns);
 

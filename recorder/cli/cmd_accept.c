@@ -4,9 +4,10 @@
 #include "render/accept.h"
 #include "render/reversals.h"
 
-static bool check_call(const Call *call, bool all, bool rounding, bool undo, GError **error) {
-    if (undo && rounding)
-        return fail_input(error, "give --undo or --rounding, not both");
+static bool check_call(const Call *call, bool all, bool rounding, bool undo, const char *run,
+                       GError **error) {
+    if (undo && (rounding || run))
+        return fail_input(error, "give --undo or %s, not both", rounding ? "--rounding" : "--run");
     if (all && call->operands[0])
         return fail_input(error, "name the lessons to accept, or give --all, but not both");
     if (!all && !rounding && !call->operands[0])
@@ -35,7 +36,7 @@ static int undo_acceptances(const Call *call, const Workspace *workspace, const 
 }
 
 int cmd_accept(int argc, char **argv) {
-    g_autofree char *course = NULL, *model = NULL, *reason = NULL, *by = NULL;
+    g_autofree char *course = NULL, *model = NULL, *reason = NULL, *by = NULL, *run = NULL;
     gboolean all = FALSE, rounding = FALSE, undo = FALSE;
     const GOptionEntry options[] = {
         {"reason", 0, 0, G_OPTION_ARG_FILENAME, &reason, "Why the result is right", "TEXT"},
@@ -44,6 +45,8 @@ int cmd_accept(int argc, char **argv) {
          "Only what changed by rounding or in its build", NULL},
         {"undo", 0, 0, G_OPTION_ARG_NONE, &undo,
          "Go back to the baseline before the last acceptance", NULL},
+        {"run", 0, 0, G_OPTION_ARG_FILENAME, &run, "Refuse unless the latest result is this run's",
+         "RUN"},
         MODEL_OPTION(&model),
         BY_OPTION(&by),
         COURSE_OPTION(&course),
@@ -54,7 +57,7 @@ int cmd_accept(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     Workspace workspace;
     if (!cli_parse(&call, &syntax, argc, argv, &error) ||
-        !check_call(&call, all, rounding, undo, &error) ||
+        !check_call(&call, all, rounding, undo, run, &error) ||
         !reading_check_signature(reason, by, &error) ||
         !reading_open_record(&call, course, STORE_WRITE, &workspace, &error))
         return cli_fail(error);
@@ -63,7 +66,7 @@ int cmd_accept(int argc, char **argv) {
         return undo_acceptances(&call, &workspace, model, author, reason);
     g_autoptr(Acceptance) acceptance =
         accept_select(&workspace, call.operands, model, rounding, &error);
-    if (!acceptance)
+    if (!acceptance || (run && !accept_check_run(acceptance, run, &error)))
         return cli_fail(error);
 
     if (acceptance->taken->len && !accept_standings(&workspace, acceptance->taken, author, reason,

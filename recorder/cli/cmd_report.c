@@ -29,6 +29,7 @@ int cmd_report(int argc, char **argv) {
     Workspace anywhere = workspace;
     anywhere.program = "gpurec";
     anywhere.path = anywhere.db = NULL;
+    anywhere.names_runs = true;
     g_autoptr(Overview) overview = cells ? overview_load(&anywhere, cells, &error) : NULL;
     if (overview && !cells->len && !overview->lessons->len)
         fail_input(&error, "no lessons found in %s, and none in %s",

@@ -5,8 +5,8 @@
 #include <errno.h>
 
 static Workspace workspace_of(const Call *call, const char *path, bool has_course) {
-    return (Workspace){call->store, call->course, has_course,    program_invocation_name,
-                       path,        call->db,     call->checkout};
+    return (Workspace){call->store, call->course, has_course,     program_invocation_name,
+                       path,        call->db,     call->checkout, false};
 }
 
 bool reading_open_course(Call *call, const char *path, Workspace *workspace, GError **error) {

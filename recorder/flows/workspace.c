@@ -241,7 +241,13 @@ char *workspace_accept_command(const Workspace *workspace, const Standing *const
     }
     g_autofree char *model = glob_for(standing_model(standings[0]));
     const char *options[] = {"--rounding", "--model", model, "--reason", reasons[mildest], NULL};
-    return end_command(words, lessons, rounding ? options : options + 1);
+    const char *for_run[] = {
+        "--model",        model, "--run", standings[0]->result->run->id, "--reason",
+        reasons[mildest], NULL};
+    return end_command(words, lessons,
+                       rounding                ? options
+                       : workspace->names_runs ? for_run
+                                               : options + 1);
 }
 
 char *workspace_run_command(const Workspace *workspace, const char *lesson, RunKind kind) {

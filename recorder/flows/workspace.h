@@ -18,6 +18,7 @@ typedef struct {
     const char *program;   /* gpurec, as it was typed */
     const char *path, *db; /* the course and the database, as they were typed; either may be NULL */
     Checkout *checkout;    /* NULL where the database stands alone */
+    bool names_runs;       /* its accept commands may be pasted nights later */
 } Workspace;
 
 /* The Cells of the lessons that `names` mean, on models that match the glob `model`. Either may be

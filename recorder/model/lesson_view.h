@@ -8,6 +8,8 @@
 
 typedef struct {
     const Standing *standing; /* borrowed; its outputs and sources are loaded */
+    Result *baseline; /* of a quiet result, whose standing has none: it shows what was masked */
+    GBytes *output; /* held apart, since making a diff drops long outputs; NULL if it did not run */
     Timeline *timeline;
     GPtrArray *exhibits; /* Exhibit */
     char *transcript;    /* its section, as on its night; NULL where the record lacks the output */

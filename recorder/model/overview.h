@@ -156,6 +156,7 @@ typedef struct {
     Standing **matrix;    /* borrowed, row by row; NULL where nothing was recorded */
     GPtrArray *groups;    /* Group, the most urgent first */
     Gate *gate;
+    char *folder; /* the course's, from the top of its git checkout; NULL if that is the same */
 } Overview;
 
 Standing *overview_cell(const Overview *overview, guint row, guint column);

@@ -234,9 +234,9 @@ void print_gate(const Gate *gate) {
 }
 
 char *timing_text(const Timing *timing, double value) {
-    return g_strcmp0(timing->unit, "ns") == 0
-               ? text_duration(value)
-               : g_strdup_printf("%.4g %s", value, timing->unit ? timing->unit : "");
+    g_autofree char *figure = text_figure(value, 4);
+    return g_strcmp0(timing->unit, "ns") == 0 ? text_duration(value)
+                                              : g_strconcat(figure, " ", timing->unit, NULL);
 }
 
 char *decision_text(const Decision *decision) {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2016
-load record
+load repository
 
 setup() {
     setup_record
@@ -118,4 +118,54 @@ hostile_night() {
     "$GPUREC" report --out "$OUT"
     [[ $(grep -c '<img' "$OUT"/cells/picture*) == 3 ]]
     grep -q 'Where they lie (the first at 3,000,000)' "$OUT"/cells/dump*
+}
+
+@test "a command from an old report accepts nothing that it did not show" {
+    acts a 'echo sum 100' && record 0
+    acts a 'echo sum 101' && record 0
+    "$GPUREC" report --out "$OUT"
+    acts a 'echo sum -5' && record 0
+    run -2 bash -ec "$(sed -n 's/^    //p' "$OUT/summary.md")"
+    says 'read a newer report'
+    run -1 "$GPUREC" diff
+}
+
+@test "a doubt does not hide a slowdown, which accepting it would take too" {
+    local line='echo "The scan never once returned incorrect sums"'
+    local launch='echo "{\"event\":\"kernel\",\"name\":\"k\",\"grid\":[1,1,1],\"block\":[1,1,1],\"ns\":$NS}" >>"${GPUREC_TRACE:-/dev/null}"'
+    acts a "$line; $launch"
+    NS=1000000 record 0
+    NS=9000000 record 0
+    "$GPUREC" report --out "$OUT"
+    grep -q 'unsure: .*9 ms' "$OUT/summary.md"
+    run cat "$OUT"/cells/*
+    says 'it differs from its baseline too'
+    says 'makes this result the baseline on this model, with its values and its times'
+}
+
+@test "small values that are far off come before the last digits of huge ones" {
+    cuda_lesson a 'i < 500 ? x * 1e5f / 7.0f : x / 1e5f'
+    cuda_lesson shorter x 1000
+    record host
+    cuda_lesson a 'i < 500 ? x * 1e5f * (1 / 7.0f) : i > 900 ? -x / 1e5f : x / 1e5f'
+    cuda_lesson shorter x 990
+    record host
+    "$GPUREC" report --out "$OUT"
+    run cat "$OUT"/cells/*
+    says '<strong>99</strong> of them moved far'
+    says $'<tbody>\n<tr><th scope="row">999</th><td>0.01</td><td>-0.01</td>'
+    says 'its length changed to 990 f32 values, and 10 differ or are in only one version'
+}
+
+@test "the index says where lessons come from other runs, and where the course lies in its checkout" {
+    git init -q "$BATS_TEST_TMPDIR"
+    for lesson in a b; do acts $lesson 'echo 1'; done
+    record 0
+    fake FAKE_DRIVER=590.1
+    acts a 'echo 2'
+    record 0 --only a
+    "$GPUREC" report --out "$OUT"
+    run cat "$OUT/index.html"
+    says '1 lesson from earlier runs, 1 with another driver or toolkit'
+    says 'in its folder <code>course/</code>'
 }

@@ -5,6 +5,7 @@ load report_scene
 
 setup_file() {
     command -v chromium >/dev/null || return 0
+    # shellcheck disable=SC2034
     BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR
     make_scene
     "$GPUREC" report --out "$BATS_FILE_TMPDIR/site"
@@ -81,6 +82,7 @@ reads() {
     holds '.looks | map(.[0]) == ["✓ same", "◐ same in part", "! doubt"] and (map(.[1:]) | unique | length) == 3'
     page 'thin on Fake T4'
     reads 'as far as it was compared' 'Little was compared'
+    holds 'all(.masked != [])'
 }
 
 @test "a large result leads with its size, kernel and source, and then gives the evidence and the choices" {
@@ -130,7 +132,7 @@ reads() {
     page 'course: history'
     reads 'bandwidth: 5658 GB/s' $'scan<<<1, 1>>>\t565 us\t565 us\t565 us\t565 us'
     page 'course: apart'
-    reads 'and Fake H200 agree' 'Fake T4 against Fake A100-SXM4-40GB: large' '0.123453 -> 0.123457'
+    reads 'and Fake H200 agree' 'whatever varies from run to run, were not compared' 'Fake T4 against Fake A100-SXM4-40GB: large' '0.123453 -> 0.123457'
 }
 
 @test "every link leads to a file of the site, and a cut output to its whole transcript" {
@@ -142,6 +144,7 @@ reads() {
     done
     link=$(sed -n 's/.*This is its start. <a href="\([^"]*\)".*/\1/p' "$SITE"/cells/long_Fake_T4*)
     grep -qx ' *5000' "$SITE/cells/$link"
+    grep -qx 1000 "$SITE"/by-lesson/long*
 }
 
 @test "no page and no summary has a path of this machine" {

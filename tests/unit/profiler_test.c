@@ -39,7 +39,7 @@ static void check_histogram(const Profile *profile, const double *errors, int co
     g_assert_cmpint(counted, ==, finite);
 }
 
-/* Each is the first of the largest errors that are left. */
+/* Here `large` goes with the error, so each is the first of the largest errors that are left. */
 static void check_worst(const Profile *profile, double *errors, int count) {
     for (guint place = 0; place < PROFILE_WORST; place++) {
         int worst = 0;

@@ -37,10 +37,16 @@ static void add_example(GString *text, const char *which, gint64 index, const ch
 static void add_values(GString *text, const Difference *difference) {
     const Figures *figures = difference->figures;
     bool typed = figures->type != TYPE_BYTES;
-    g_string_append_printf(text, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s%s differ%s%s%s",
-                           figures->changed, figures->count, value_type_names[figures->type],
-                           typed ? " values" : "", figures->changed == 1 ? "s" : "",
-                           difference->inferred ? " (type inferred)" : "",
+    g_autofree char *all = g_strdup_printf("%" G_GINT64_FORMAT " %s%s", figures->count,
+                                           value_type_names[figures->type], typed ? " values" : "");
+    if (difference->reshaped)
+        g_string_append_printf(
+            text, "its length changed to %s, and %" G_GINT64_FORMAT " %s in only one version", all,
+            figures->changed, figures->changed == 1 ? "differs or is" : "differ or are");
+    else
+        g_string_append_printf(text, "%" G_GINT64_FORMAT " of %s differ%s", figures->changed, all,
+                               figures->changed == 1 ? "s" : "");
+    g_string_append_printf(text, "%s%s", difference->inferred ? " (type inferred)" : "",
                            difference->permuted ? ", only in their order" : "");
     if (figures->nonfinite > 0)
         g_string_append_printf(text, ", %" G_GINT64_FORMAT " by a nan or inf", figures->nonfinite);

@@ -73,6 +73,8 @@ static bool read_pnm(const guchar *data, const guchar *end, Picture *picture) {
         int sample = pnm_sample(picture, form, &at, end, i);
         if (sample < 0 || sample >> 8 * width)
             return false;
+        if (form % 3 == 1)
+            sample = !sample; /* in a bitmap, 1 is black */
         memcpy(samples + i * width, &(guint16){(guint16)sample}, width);
     }
     picture->samples = g_bytes_new_take(g_steal_pointer(&samples), bytes_of(picture));

@@ -5,7 +5,7 @@
 #include <stb_image_write.h>
 #include <string.h>
 
-enum { LONGEST_SIDE = 384, RGB = 3 };
+enum { LONGEST_SIDE = 384, RGB = 3, CHECKER_SIDE = 8 };
 
 /* Each pixel of a preview stands for a square of the picture's. */
 typedef struct {
@@ -37,6 +37,20 @@ static GBytes *encode(const Grid *grid, const guint8 *pixels) {
     return g_byte_array_free_to_bytes(png);
 }
 
+/* What is transparent lets a checkerboard show. */
+static double shade_at(const Picture *picture, const guint8 *samples, size_t pixel, int channel,
+                       size_t checker) {
+    double white = MAX(picture->white, 1);
+    double opacity = picture->channels % 2
+                         ? 1
+                         : sample_at(picture, samples, pixel, picture->channels - 1) / white;
+    size_t x = pixel % (size_t)picture->width, y = pixel / (size_t)picture->width;
+    double behind = (x / checker + y / checker) % 2 ? 0.6 : 0.8;
+    return opacity * sample_at(picture, samples, pixel, picture->channels < RGB ? 0 : channel) /
+               white +
+           (1 - opacity) * behind;
+}
+
 static GBytes *shrink(const Picture *picture) {
     Grid grid = grid_for(picture);
     size_t squares = (size_t)grid.width * (size_t)grid.height;
@@ -48,17 +62,16 @@ static GBytes *shrink(const Picture *picture) {
         counts[square]++;
         for (int channel = 0; channel < RGB; channel++)
             sums[square * RGB + (size_t)channel] +=
-                sample_at(picture, samples, pixel, picture->channels < RGB ? 0 : channel);
+                shade_at(picture, samples, pixel, channel, (size_t)grid.step * CHECKER_SIDE);
     }
     for (size_t i = 0; i < squares * RGB; i++) {
         size_t square = i / RGB;
-        pixels[i] = (guint8)MIN(
-            sums[i] / counts[square] / MAX(picture->white, 1) * G_MAXUINT8 + 0.5, G_MAXUINT8);
+        pixels[i] = (guint8)MIN(sums[i] / counts[square] * G_MAXUINT8 + 0.5, G_MAXUINT8);
     }
     return encode(&grid, pixels);
 }
 
-/* Black where nothing differs, and from red to white up to the largest error. A square shows its
+/* Black where nothing differs, and from red to yellow up to the largest error. A square shows its
  * worst pixel, so that no change is averaged away. */
 static GBytes *draw_difference(const Picture *old, const Picture *new) {
     Grid grid = grid_for(old);
@@ -76,13 +89,9 @@ static GBytes *draw_difference(const Picture *old, const Picture *new) {
             largest = MAX(largest, error);
         }
     for (size_t square = 0; square < squares; square++)
-        if (errors[square]) {
-            int heat = 2 * G_MAXUINT8 * errors[square] / largest;
+        if (errors[square])
             memcpy(pixels + square * RGB,
-                   (guint8[]){G_MAXUINT8, (guint8)MIN(heat, G_MAXUINT8),
-                              (guint8)MAX(heat - G_MAXUINT8, 0)},
-                   RGB);
-        }
+                   (guint8[]){G_MAXUINT8, (guint8)(G_MAXUINT8 * errors[square] / largest), 0}, RGB);
     return encode(&grid, pixels);
 }
 

@@ -22,10 +22,15 @@ static void add_to_decade(Profiler *profiler, double error) {
     count_up(&profiler->decades[profiler->decade]);
 }
 
+/* A small value that is far off is worse than the last digit of a huge one. */
+static bool outranks(const Profiler *profiler, int place, double error, bool large) {
+    return large != profiler->worst[place].large ? large : error > profiler->worst[place].error;
+}
+
 static void add_to_worst(Profiler *profiler, gint64 index, const char *old, const char *new,
-                         double error) {
+                         double error, bool large) {
     int place = profiler->worst_count;
-    while (place && profiler->worst[place - 1].error < error)
+    while (place && outranks(profiler, place - 1, error, large))
         place--;
     if (place == PROFILE_WORST)
         return;
@@ -34,6 +39,7 @@ static void add_to_worst(Profiler *profiler, gint64 index, const char *old, cons
             (size_t)(profiler->worst_count - place - 1) * sizeof *profiler->worst);
     profiler->worst[place].index = index;
     profiler->worst[place].error = error;
+    profiler->worst[place].large = large;
     memcpy(profiler->worst[place].old, old, profiler->width);
     memcpy(profiler->worst[place].new, new, profiler->width);
 }
@@ -47,7 +53,7 @@ void profiler_add(Profiler *profiler, gint64 index, const char *old, const char 
         count_up(&profiler->large[profiler->part]);
     if (error > 0 && isfinite(error))
         add_to_decade(profiler, error);
-    add_to_worst(profiler, index, old, new, error);
+    add_to_worst(profiler, index, old, new, error, large);
 }
 
 Profile *profiler_finish(const Profiler *profiler, Quoter *quote, const void *context) {

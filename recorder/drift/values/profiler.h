@@ -21,6 +21,7 @@ typedef struct {
     struct {
         gint64 index;
         double error;
+        bool large;
         char old[sizeof(double)], new[sizeof(double)];
     } worst[PROFILE_WORST];
 } Profiler;

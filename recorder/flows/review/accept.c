@@ -40,6 +40,17 @@ Acceptance *accept_select(const Workspace *workspace, char **names, const char *
     return acceptance;
 }
 
+bool accept_check_run(const Acceptance *acceptance, const char *run, GError **error) {
+    EACH (const Standing, standing, acceptance->standings)
+        if (!g_str_equal(standing->result->run->id, run))
+            return fail_input(
+                error,
+                "the latest result of %s on %s is from run %s, and not from %s. Import that run if it is newer, or else read a newer report",
+                standing->result->lesson, model_label(standing_model(standing)),
+                standing->result->run->id, run);
+    return true;
+}
+
 char *accept_author(const Workspace *workspace, const char *given) {
     g_autofree char *name = given
                                 ? g_strdup(given)

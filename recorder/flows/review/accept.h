@@ -18,6 +18,9 @@
 Acceptance *accept_select(const Workspace *workspace, char **names, const char *model,
                           bool rounding, GError **error);
 
+/* Whether all that it covers came from this run, so that nothing unseen is accepted. */
+bool accept_check_run(const Acceptance *acceptance, const char *run, GError **error);
+
 /* The name to log: `given`, else git's user.name, else the login name. The caller frees it. */
 char *accept_author(const Workspace *workspace, const char *given);
 

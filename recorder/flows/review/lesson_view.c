@@ -16,6 +16,8 @@ static void cell_view_free(void *data) {
     g_clear_pointer(&cell->exhibits, g_ptr_array_unref);
     g_clear_pointer(&cell->timeline, timeline_free);
     standing_drop_outputs((Standing *)cell->standing);
+    g_clear_pointer(&cell->baseline, result_free);
+    g_clear_pointer(&cell->output, g_bytes_unref);
     g_free(cell->transcript);
     g_free(cell->rerun);
     g_free(cell->why);
@@ -61,7 +63,15 @@ static bool load_cell(const Workspace *workspace, const Cell *cell, Standing *st
     standing_load_sources(workspace, standing, false);
     view->exhibits = exhibits_load(store, standing->result, standing->baseline);
     word_commands(workspace, cell, view);
-    return standing_load_outputs(store, standing, error);
+    const char *baseline =
+        standing->baseline || standing->is_baseline ? NULL : standing->result->baseline_run;
+    if (baseline && !store_result(store, baseline, cell->lesson_id, &view->baseline, error))
+        return false;
+    if (!standing_load_outputs(store, standing, error))
+        return false;
+    const Sample *shown = result_shown_sample(standing->result);
+    view->output = shown ? g_bytes_ref(shown->outcome.output) : NULL;
+    return true;
 }
 
 static void add_series(GPtrArray *series, GHashTable *keys, const CellView *cell, bool printed) {

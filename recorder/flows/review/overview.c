@@ -1,6 +1,7 @@
 #include "flows/review/overview.h"
 
 #include "base/each.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "flows/lessons.h"
 #include "flows/review/gate.h"
@@ -20,6 +21,7 @@ static void group_free(void *data) {
 
 void overview_free(Overview *overview) {
     g_free(overview->course);
+    g_free(overview->folder);
     g_clear_pointer(&overview->gate, gate_free);
     g_ptr_array_unref(overview->groups);
     g_ptr_array_unref(overview->models);
@@ -221,6 +223,10 @@ Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GErr
     EACH (Standing, standing, standings)
         standing_find_thin(workspace->store, standing);
     store_rollback(workspace->store);
+    overview->folder = process_ask((const char *[]){"git", "rev-parse", "--show-prefix", NULL},
+                                   workspace->course->root);
+    if (overview->folder && !*g_strchomp(overview->folder))
+        g_clear_pointer(&overview->folder, g_free);
     list_models(overview);
     list_lessons(overview, lessons);
     fill_matrix(overview);

@@ -59,7 +59,7 @@ static const char *gap_in(Store *store, const Result *result) {
     if (!shown->output_sha256 && !g_bytes_get_size(shown->outcome.output))
         return "it prints nothing, and no result or file of it was seen";
     return masks_every_number(store, result)
-               ? "every number that it prints is masked, and no result or file of it was seen"
+               ? "every number that it prints is masked or within its tolerance, and no result or file of it was seen"
                : NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The top of a cell's page, which says what happened, and the choices that a reviewer has. */
 #include "base/each.h"
+#include "base/text.h"
 #include "render/findings.h"
 #include "render/report/parts.h"
 
@@ -40,7 +41,9 @@ static const char *heading_of(const Standing *standing, const Finding *gravest) 
         [STATE_SAME] = "It agrees with its baseline",
         [STATE_RETIRED] = "The lesson has left the course, and that was accepted"};
     if (standing_is_doubted(standing))
-        return "It passed, with a doubt that someone must read once";
+        return standing->state == STATE_UNSURE
+                   ? "It has a doubt, and it differs from its baseline too"
+                   : "It passed, with a doubt that someone must read once";
     if (standing->state == STATE_FAILING)
         return failures[standing->result->status];
     if (standing->state == STATE_DRIFT)
@@ -54,7 +57,7 @@ static const char *heading_of(const Standing *standing, const Finding *gravest) 
 static void write_figures(GString *out, const Figures *values, const Exhibit *exhibit) {
     g_autofree char *changed = count_text(values->changed), *count = count_text(values->count);
     g_autofree char *nonfinite = count_text(values->nonfinite);
-    g_autofree char *error = g_strdup_printf("%.3g", values->max_abs),
+    g_autofree char *error = text_figure(values->max_abs, 3),
                     *share = g_strdup_printf("%.2g", values->scaled);
     markup(out, "<p><strong>%s of %s</strong> values %s in %s", changed, count,
            values->changed == 1 ? "differs" : "differ", exhibit->name);
@@ -65,6 +68,13 @@ static void write_figures(GString *out, const Figures *values, const Exhibit *ex
     if (values->nonfinite > 0)
         markup(out, ". <strong>%s</strong> became nan or inf, or stopped being so", nonfinite);
     markup(out, ".</p>\n");
+    gint64 far = exhibit->difference->beyond_rounding;
+    g_autofree char *far_count = count_text(far);
+    if (far > MAX(values->nonfinite, 0) && far < values->changed)
+        markup(
+            out,
+            "<p><strong>%s</strong> of them moved far for their own size, and the rest only a little.</p>\n",
+            far_count);
 }
 
 static void write_change(GString *out, const CellView *cell, const Finding *gravest) {
@@ -142,6 +152,8 @@ void html_answer(GString *out, const CellView *cell) {
 }
 
 static const char *effect_of_accepting(const Standing *standing) {
+    if (standing_is_doubted(standing) && standing->acceptable && !standing->is_baseline)
+        return "Accepting clears the doubt, and makes this result the baseline on this model, with its values and its times.";
     if (standing_is_doubted(standing))
         return "Accepting clears the doubt on this model, and you are asked again only if its evidence changes.";
     if (!standing->acceptable)
@@ -153,7 +165,7 @@ static const char *effect_of_accepting(const Standing *standing) {
     return "Accepting makes this result the baseline on this model, so that later nights must match it, and logs your name and reason.";
 }
 
-void html_choices(GString *out, const CellView *cell) {
+void html_choices(GString *out, const Overview *overview, const CellView *cell) {
     const Standing *standing = cell->standing;
     if (!standing->command)
         return;
@@ -181,6 +193,6 @@ void html_choices(GString *out, const CellView *cell) {
     if (cell->bisect)
         html_command(out, cell->bisect);
     markup(out, "</article></div>\n");
-    html_command_help(out, false);
+    html_command_help(out, overview, false);
     markup(out, "</section>\n");
 }

@@ -35,6 +35,13 @@ static void write_header(GString *out, const Overview *overview, const LessonVie
     markup(out, "</p></header>\n");
 }
 
+static bool has_changed_results(const Result *result) {
+    EACH (const Finding, finding, result->findings)
+        if (finding->kind == KIND_RESULT && finding->level == LEVEL_DRIFT)
+            return true;
+    return false;
+}
+
 static void write_findings(GString *out, const Result *result) {
     g_autoptr(GPtrArray) findings = findings_by_size(result->findings);
     if (!findings->len)
@@ -153,8 +160,10 @@ char *report_cell_html(const Overview *overview, const LessonView *lesson, const
     html_answer(out, cell);
     html_sources(out, standing->sources);
     html_exhibits(out, cell->exhibits, "Baseline", "Latest");
+    if (!cell->exhibits->len && has_changed_results(standing->result))
+        markup(out, "<p>The record has too little of the two versions to draw their values.</p>\n");
     html_output(out, cell);
-    html_choices(out, cell);
+    html_choices(out, overview, cell);
     write_findings(out, standing->result);
     html_plots(out, lesson, cell);
     write_nights(out, cell->timeline->entries);

@@ -118,7 +118,7 @@ static void write_exhibit(GString *out, const Exhibit *exhibit, const char *old,
     write_picture(out, exhibit->previews[PREVIEW_OLD], old);
     write_picture(out, exhibit->previews[PREVIEW_NEW], new);
     write_picture(out, exhibit->previews[PREVIEW_DIFFERENCE],
-                  "Difference: black is none, white the largest");
+                  "Difference: black is none, yellow the largest");
     if (difference->profile && !is_picture)
         write_worst(out, difference->profile, old, new);
     if (difference->profile && !is_picture && !difference->reshaped)

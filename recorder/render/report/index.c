@@ -47,7 +47,8 @@ static const char *tally_words(const Tally *tally) {
 }
 
 /* Each fact stays in one piece, since half of a driver's version looks like a whole one. */
-static void write_machine(GString *out, const Run *run) {
+static void write_machine(GString *out, const Overview *overview, guint column) {
+    const Run *run = overview->models->pdata[column];
     const Environment *environment = &run->environment;
     markup(out, "<li><strong>%s</strong>", model_label(environment->model));
     if (environment->driver)
@@ -58,7 +59,11 @@ static void write_machine(GString *out, const Run *run) {
     if (commit)
         markup(out, " <span>commit %s%s</span>", commit,
                strchr(run->commit, '+') ? " with changes" : "");
-    markup(out, " <span>%s</span></li>\n", run->night);
+    g_autofree char *earlier = earlier_runs_text(overview, column);
+    markup(out, " <span>%s</span>", run->night);
+    if (earlier)
+        markup(out, " <em class=\"outdated\">%s</em>", earlier);
+    markup(out, "</li>\n");
 }
 
 static void write_header(GString *out, const Overview *overview, const GArray *tallies) {
@@ -76,8 +81,8 @@ static void write_header(GString *out, const Overview *overview, const GArray *t
                standing_class(tally->example), standing_sign(tally->example), tally->count,
                tally_words(tally));
     markup(out, "</p>\n<ul class=\"machines\">\n");
-    EACH (const Run, run, overview->models)
-        write_machine(out, run);
+    for (guint column = 0; column < overview->models->len; column++)
+        write_machine(out, overview, column);
     markup(out, "</ul></header>\n");
 }
 
@@ -235,14 +240,15 @@ static void write_release(GString *out, const Gate *gate) {
     markup(out, "</section>\n");
 }
 
-static void write_decisions(GString *out, const GPtrArray *groups) {
+static void write_decisions(GString *out, const Overview *overview) {
+    const GPtrArray *groups = overview->groups;
     markup(out, "<section id=\"decisions\"><h2>To decide, the largest first</h2>\n");
     for (guint i = 0; i < MIN(groups->len, MOST_GROUPS); i++)
         write_group(out, groups->pdata[i]);
     if (groups->len > MOST_GROUPS)
         markup(out, "<p>The table has the results of %u more causes.</p>\n",
                groups->len - MOST_GROUPS);
-    html_command_help(out, true);
+    html_command_help(out, overview, true);
     markup(out, "</section>\n");
 }
 
@@ -256,7 +262,7 @@ char *report_index_html(const Overview *overview) {
     write_filter(out, tallies);
     markup(out, "<div class=\"glance\">\n");
     if (overview->groups->len)
-        write_decisions(out, overview->groups);
+        write_decisions(out, overview);
     write_matrix(out, overview);
     markup(out, "</div>\n");
     write_release(out, overview->gate);

@@ -47,11 +47,14 @@ static void write_agreement(GString *out, const LessonView *lesson, const ModelG
         tolerant |= result->rules->tolerance > 0 || result->rules->absolute_tolerance > 0;
         thin |= cell->standing->thin || result->doubts->len;
     }
-    markup(out, "<p><strong>%s</strong> agree in %s%s%s.</p>\n", models,
-           traced ? "status, output, results and launches"
-                  : "status and output; no results of kernels were compared",
-           tolerant ? ", within the lesson's tolerance" : "",
-           traced && thin ? ", as far as those could be compared" : "");
+    markup(
+        out,
+        "<p><strong>%s</strong> agree in %s%s%s. Times, and whatever varies from run to run, were not compared.</p>\n",
+        models,
+        traced ? "status, output, results and launches"
+               : "status and output; no results of kernels were compared",
+        tolerant ? ", within the lesson's tolerance" : "",
+        traced && thin ? ", as far as those could be compared" : "");
 }
 
 static void write_disagreement(GString *out, const ModelGroup *first, const ModelGroup *group,

@@ -48,10 +48,18 @@ static void write_transcript_link(GString *out, const CellView *cell, const char
                path);
 }
 
-static void write_diff(GString *out, const CellView *cell) {
-    const Standing *standing = cell->standing;
+static void skip_row(const DiffRow *row G_GNUC_UNUSED, guint skipped G_GNUC_UNUSED,
+                     void *out G_GNUC_UNUSED) {}
+
+static bool has_masks(const Standing *standing) {
     g_autoptr(DiffView) view = diff_view_new(standing);
-    if (!view->diff->rows) {
+    diff_view_show(view, true, 0, skip_row, NULL);
+    return view->maskings->len;
+}
+
+static void write_diff(GString *out, const CellView *cell, const Standing *standing) {
+    g_autoptr(DiffView) view = diff_view_new(standing);
+    if (!view->diff->rows || (cell->baseline && !has_masks(standing))) {
         html_plain_output(out, cell);
         return;
     }
@@ -78,7 +86,7 @@ static void write_diff(GString *out, const CellView *cell) {
 void html_plain_output(GString *out, const CellView *cell) {
     const Sample *sample = result_shown_sample(cell->standing->result);
     gsize size = 0;
-    const char *bytes = sample ? g_bytes_get_data(sample->outcome.output, &size) : NULL;
+    const char *bytes = sample ? g_bytes_get_data(cell->output, &size) : NULL;
     g_autofree char *text = size ? text_printable(bytes, (gssize)MIN(size, QUIET_BYTES)) : NULL;
     const char *instead = !sample ? "(it did not run)"
                           : sample->output_omitted
@@ -99,9 +107,11 @@ void html_output(GString *out, const CellView *cell) {
         return;
     }
     markup(out, "<section><h2>Output</h2>\n");
-    if (standing->baseline && !result_lacks_output(standing->baseline) &&
+    Standing pair = *standing;
+    pair.baseline = standing->baseline ? standing->baseline : cell->baseline;
+    if (pair.baseline && pair.baseline->samples->len && !result_lacks_output(pair.baseline) &&
         !result_lacks_output(standing->result))
-        write_diff(out, cell);
+        write_diff(out, cell, &pair);
     else
         html_plain_output(out, cell);
     markup(out, "</section>\n");

@@ -110,7 +110,7 @@ const char *standing_sign(const Standing *standing) {
 static bool are_alike(const Standing *a, const Standing *b) {
     return g_str_equal(a->result->lesson, b->result->lesson) && a->state == b->state &&
            !g_strcmp0(a->since, b->since) &&
-           g_str_equal(standing_headline(a), standing_headline(b)) &&
+           g_str_equal(standing_headline(a), standing_headline(b)) && a->state != STATE_UNSURE &&
            a->result->doubts->len + b->result->doubts->len <= 2 * (guint)standing_is_doubted(a);
 }
 
@@ -119,6 +119,24 @@ guint end_of_alike(const GPtrArray *standings, guint first) {
     while (next < standings->len && are_alike(standings->pdata[first], standings->pdata[next]))
         next++;
     return next;
+}
+
+char *earlier_runs_text(const Overview *overview, guint column) {
+    const Run *latest = overview->models->pdata[column];
+    guint earlier = 0, others = 0;
+    for (guint row = 0; row < overview->lessons->len; row++) {
+        const Standing *standing = overview_cell(overview, row, column);
+        const Run *run =
+            standing && standing->state != STATE_RETIRED ? standing->result->run : latest;
+        earlier += !g_str_equal(run->id, latest->id);
+        others += g_strcmp0(run->environment.driver, latest->environment.driver) ||
+                  g_strcmp0(run->environment.toolkit, latest->environment.toolkit);
+    }
+    g_autofree char *rest =
+        others ? g_strdup_printf(", %u with another driver or toolkit", others) : g_strdup("");
+    return earlier ? g_strdup_printf("%u lesson%s from earlier runs%s", earlier,
+                                     text_plural(earlier), rest)
+                   : NULL;
 }
 
 void html_standing_badge(GString *out, const Standing *standing) {
@@ -137,13 +155,17 @@ void html_lesson_link(GString *out, const char *lesson, bool from_index) {
     markup(out, "<a href=\"%s%s\">", from_index ? "" : "../", path);
 }
 
-void html_command_help(GString *out, bool from_index) {
+void html_command_help(GString *out, const Overview *overview, bool from_index) {
+    markup(out, "<p><small>Run commands in your checkout of the course");
+    if (overview->folder)
+        markup(out, ", in its folder <code>%s</code>", overview->folder);
     markup(
         out,
-        "<p><small>Run commands in your checkout of the course. If it did not record this night, first save "
+        ". If it did not record this night, first save "
         "<a href=\"%s" REPORT_OPEN_RESULTS "\" download>" REPORT_OPEN_RESULTS
         "</a> and run <code>gpurec import --no-transcripts " REPORT_OPEN_RESULTS
-        "</code>.</small></p>\n",
+        "</code>. After accepting, add and commit <code>evidence/</code>; if the course keeps none in git, "
+        "send the decision back with <code>gpurec export</code>.</small></p>\n",
         from_index ? "" : "../");
 }
 

@@ -19,6 +19,10 @@ const char *standing_sign(const Standing *standing);
 /* The index after the standings from `first` on that tell one story, on different models. */
 guint end_of_alike(const GPtrArray *standings, guint first);
 
+/* What the table's `column` holds from runs before the model's latest, as in "3 lessons from
+ * earlier runs, 2 with another driver or toolkit"; NULL if nothing. The caller frees it. */
+char *earlier_runs_text(const Overview *overview, guint column);
+
 /* The state as a sign and a word. */
 void html_badge(GString *out, State state);
 /* The same, with the size of its drift. */
@@ -34,7 +38,7 @@ void html_lesson_link(GString *out, const char *lesson, bool from_index);
 /* A command with a button that copies it. */
 void html_command(GString *out, const char *command);
 /* Says where the commands are to be run. */
-void html_command_help(GString *out, bool from_index);
+void html_command_help(GString *out, const Overview *overview, bool from_index);
 
 /* The start of a box that scrolls sideways. */
 void html_scroll_box(GString *out, const char *label);
@@ -44,7 +48,7 @@ char *count_text(gint64 count);
 
 /* answer.c: what happened, in a few sentences, and what a reviewer can do about it. */
 void html_answer(GString *out, const CellView *cell);
-void html_choices(GString *out, const CellView *cell);
+void html_choices(GString *out, const Overview *overview, const CellView *cell);
 
 /* exhibits.c: `old` and `new` name the two sides. */
 void html_exhibits(GString *out, const GPtrArray *exhibits, const char *old, const char *new);

@@ -47,7 +47,7 @@ static void measure(Plot *plot, const char *key, guint place) {
 
 /* A rate's unit is the user's text, of any length, so only the caption has it. */
 static char *axis_label(const Timing *series, double value) {
-    return g_strcmp0(series->unit, "ns") ? g_strdup_printf("%.4g", value) : text_duration(value);
+    return g_strcmp0(series->unit, "ns") ? text_figure(value, 4) : text_duration(value);
 }
 
 static void write_axes(GString *out, Plot *plot, const Timing *series) {

@@ -13,7 +13,8 @@ static void put_rest(GString *out, guint count) {
         g_string_append_printf(out, "- and %u more\n", count);
 }
 
-static void write_machine(GString *out, const Run *run) {
+static void write_machine(GString *out, const Overview *overview, guint column) {
+    const Run *run = overview->models->pdata[column];
     const Environment *environment = &run->environment;
     markdown(out, "\n- ", model_label(environment->model));
     if (environment->driver)
@@ -23,6 +24,9 @@ static void write_machine(GString *out, const Run *run) {
     if (run->commit)
         markdown(out, ", commit ", run->commit);
     markdown(out, ", ", run->night);
+    g_autofree char *earlier = earlier_runs_text(overview, column);
+    if (earlier)
+        markdown(out, "; ", earlier);
 }
 
 static void write_group(GString *out, const Group *group) {
@@ -39,6 +43,9 @@ static void write_group(GString *out, const Group *group) {
             markdown(out, next == first ? " on " : ", ",
                      model_label(standing_model(group->standings->pdata[next])));
         markdown(out, ": ", standing_headline(standing));
+        EACH (const Finding, finding, standing->result->findings)
+            if (standing_is_doubted(standing) && finding->level == LEVEL_UNSURE)
+                markdown(out, "\n  - unsure: ", finding->summary);
         for (guint at = standing_is_doubted(standing); at < standing->result->doubts->len; at++)
             markdown(out, "\n  - doubt: ",
                      ((const Doubt *)standing->result->doubts->pdata[at])->summary);
@@ -106,8 +113,8 @@ char *report_markdown(const Overview *overview) {
     markdown(out, "# ", overview->course);
     g_string_append_printf(out, "\n\n**%s.** %s for release, as of %s.\n", headline,
                            obstacles->len ? "Not ready" : "Ready", written);
-    EACH (const Run, run, overview->models)
-        write_machine(out, run);
+    for (guint column = 0; column < overview->models->len; column++)
+        write_machine(out, overview, column);
     g_string_append(out, overview->models->len ? "\n" : "");
     for (guint i = 0; i < MIN(overview->groups->len, GROUPS_LISTED); i++)
         write_group(out, overview->groups->pdata[i]);
