@@ -48,18 +48,14 @@ static void write_transcript_link(GString *out, const CellView *cell, const char
                path);
 }
 
-static void skip_row(const DiffRow *row G_GNUC_UNUSED, guint skipped G_GNUC_UNUSED,
-                     void *out G_GNUC_UNUSED) {}
-
-static bool has_masks(const Standing *standing) {
-    g_autoptr(DiffView) view = diff_view_new(standing);
-    diff_view_show(view, true, 0, skip_row, NULL);
-    return view->maskings->len;
-}
-
 static void write_diff(GString *out, const CellView *cell, const Standing *standing) {
     g_autoptr(DiffView) view = diff_view_new(standing);
-    if (!view->diff->rows || (cell->baseline && !has_masks(standing))) {
+    g_autoptr(GString) rows = g_string_new(NULL);
+    /* A short output is shown whole, and a long one around its changes. */
+    bool whole = view->diff->rows <= QUIET_ROWS || !view->diff->changed_rows;
+    diff_view_show(view, whole, whole ? QUIET_ROWS : DIFF_ROWS, write_row, rows);
+    /* For a quiet night, the baseline's side is of use only to show masks. */
+    if (!view->diff->rows || (cell->baseline && !view->maskings->len)) {
         html_plain_output(out, cell);
         return;
     }
@@ -68,9 +64,7 @@ static void write_diff(GString *out, const CellView *cell, const Standing *stand
            "<th class=\"before\">Baseline, %s</th><th class=\"number after\"></th>"
            "<th class=\"after\">Latest, %s</th></tr></thead><tbody>\n",
            standing->baseline->run->night, standing->result->run->night);
-    /* A short output is shown whole, and a long one around its changes. */
-    bool whole = view->diff->rows <= QUIET_ROWS || !view->diff->changed_rows;
-    diff_view_show(view, whole, whole ? QUIET_ROWS : DIFF_ROWS, write_row, out);
+    g_string_append_len(out, rows->str, (gssize)rows->len);
     guint rest = view->left_out + view->unchanged_end;
     if (rest)
         markup(out, "<tr class=\"gap\"><td colspan=\"4\">%u %s line%s</td></tr>\n", rest,
