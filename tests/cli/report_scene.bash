@@ -30,10 +30,10 @@ scene_before() {
         history_night "$count"
         record 0 --night "$(date -ud "$((60 - count)) days ago" +%F)"
     done
-    script_lesson masked 'echo "took 1.$$ ms in process $$"; echo "sum 42"; seq 150'
+    script_lesson masked 'echo "took 1.00$$ ms in process $$"; echo "sum 42"; seq 150'
     script_lesson known 'echo "no such kernel"; exit 1'
     script_lesson missing 'echo here'
-    script_lesson thin 'echo "took 1.$$ ms in process $$"'
+    script_lesson thin 'echo "took 1.00$$ ms in process $$"'
     script_lesson long 'seq 5000'
     script_lesson apart 'case $CUDA_VISIBLE_DEVICES in GPU-face0003*) last=7 ;; *) last=3 ;; esac
         printf "%s\n" 0.25 0.5 0.12345$last >weights.csv'
