@@ -1,7 +1,7 @@
 #include "flows/review/overview.h"
 
 #include "base/each.h"
-#include "base/process.h"
+#include "base/git.h"
 #include "base/text.h"
 #include "flows/lessons.h"
 #include "flows/review/gate.h"
@@ -223,10 +223,7 @@ Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GErr
     EACH (Standing, standing, standings)
         standing_find_thin(workspace->store, standing);
     store_rollback(workspace->store);
-    overview->folder = process_ask((const char *[]){"git", "rev-parse", "--show-prefix", NULL},
-                                   workspace->course->root);
-    if (overview->folder && !*g_strchomp(overview->folder))
-        g_clear_pointer(&overview->folder, g_free);
+    overview->folder = git_line(workspace->course->root, GIT("rev-parse", "--show-prefix"));
     list_models(overview);
     list_lessons(overview, lessons);
     fill_matrix(overview);
