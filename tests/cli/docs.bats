@@ -153,6 +153,15 @@ stamps() {
     [[ $(grep -cxE '#include <unistd.h>|old|Prose' a/README.md) == 3 ]]
 }
 
+@test "a snippet of Python is fenced as Python, and one that is fenced as CUDA stays" {
+    put p/add.py 'import torch' '# snippet: sum' 'print(1 + 1)' '# end snippet'
+    put p/README.md '<!-- gpurec:snippet sum -->' '<!-- /gpurec -->'
+    docs 0
+    [[ $(sed -n 2,3p p/README.md) == $'```python\nprint(1 + 1)' ]]
+    sed -i 's/```python/```cuda/' p/README.md
+    docs 0 --check
+}
+
 @test "in a folder of several programs, a marker names one" {
     put a/b.cu "$MAIN"
     put a/README.md '<!-- gpurec:compile b -->' '<!-- /gpurec -->' '<!-- gpurec:compile -->' \

@@ -179,6 +179,15 @@ static char *snippet_in(const SourceFile *file, const char *name) {
     return NULL;
 }
 
+/* Earlier releases fenced Python as CUDA, and such a region is still true. */
+static char *fenced_snippet(const Region *region, const SourceFile *file, const char *code) {
+    char *as_cuda = fenced("cuda", code);
+    if (!g_str_has_suffix(file->path, ".py") || g_str_equal(region->text, as_cuda))
+        return as_cuda;
+    g_free(as_cuda);
+    return fenced("python", code);
+}
+
 static void review_snippet(Page *page, Region *region, const GPtrArray *subjects) {
     /* A lesson's own source comes before the headers that it includes. */
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
@@ -188,7 +197,8 @@ static void review_snippet(Page *page, Region *region, const GPtrArray *subjects
         for (guint i = 0; recipe && i < recipe->files->len; i++) {
             const SourceFile *file = recipe->files->pdata[i];
             g_autofree char *folder = g_path_get_dirname(file->path);
-            g_autofree char *text = snippet_in(file, region->argument);
+            g_autofree char *code = snippet_in(file, region->argument);
+            g_autofree char *text = code ? fenced_snippet(region, file, code) : NULL;
             GPtrArray *found = g_str_equal(folder, recipe->folder) ? own : shared;
             if (text && !g_ptr_array_find_with_equal_func(found, text, g_str_equal, NULL))
                 g_ptr_array_add(found, g_steal_pointer(&text));
@@ -196,7 +206,7 @@ static void review_snippet(Page *page, Region *region, const GPtrArray *subjects
     }
     const GPtrArray *found = own->len ? own : shared;
     if (found->len == 1)
-        require(page, region, "snippet", fenced("cuda", found->pdata[0]),
+        require(page, region, "snippet", g_strdup(found->pdata[0]),
                 "the snippet differs from the source");
     else
         page_note(page, line_of(region), "snippet", false,
