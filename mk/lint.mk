@@ -1,5 +1,5 @@
 # Formatters and linters. clang-tidy, the slow one, looks again only at what has changed.
-LINTED = $(shell find $(wildcard .ci bench contrib docs kernels lessons recorder scripts tests) \
+LINTED = $(shell find $(wildcard .ci bench contrib docs exercises kernels lessons recorder scripts tests) \
 	-type f ! -path '*/seeds/*' ! -path '*/fixtures/*' ! -path '*/evidence/*' ! -path '*/.gpurec/*' \
 	! -path '* *')
 with_shebang = $(shell awk 'FNR == 1 && /^.!.*[\/ ]($(1))$$/ { print FILENAME } { nextfile }' \
