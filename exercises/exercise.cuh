@@ -28,6 +28,7 @@ template <typename T> void print_values(const char *title, const std::vector<T> 
 // Runs the exercise that the program's argument names, and gives main its exit code. Each exercise
 // gets a process of its own, so that a crash in one doesn't hide the others.
 inline int run_exercise(int argc, char **argv, const std::vector<void (*)()> &exercises) {
+    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ); // Or a crash would lose what was printed.
     for (size_t i = 0; argc == 2 && i < exercises.size(); i++) {
         if (argv[1] == std::to_string(i + 1)) {
             exercises[i]();

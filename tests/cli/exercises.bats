@@ -56,6 +56,14 @@ in_repository() {
     run -0 exercises/check 4
 }
 
+@test "too little output is explained, and endless output is stopped" {
+    copy_day 01
+    sed -i 's/^    signatures\[0\].*/    while (true) printf("again\\n");/; s/^    printf("Goodbye.*//' "$WORKSHEET"
+    run -1 exercises/check 01
+    [[ $output == *"exercise 1: not yet"*"exercise 2: not yet"*"Lines printed: 0. Lines in the answer: 2." ]]
+    [[ $output == *"! again"*"It was stopped for printing too much."* ]]
+}
+
 @test "an answer that assumes 32 lanes fails at 64" {
     copy_day 21
     sed -i 's/int bits = warp::size \/ 2/int bits = 16/' "$PAGE"
@@ -76,7 +84,7 @@ in_repository() {
     run -2 exercises/check --answers 04
     [[ $output == *"has no answer to exercise 3" ]]
 
-    sed -i 's/^```text$/```/' "$PAGE"
+    sed -i '/^```text$/s/text//' "$PAGE"
     run -2 exercises/check --answers 04
     [[ $output == *"answer 1 of $PAGE shows no output" ]]
 }
