@@ -2,7 +2,7 @@
 NVCC ?= nvcc
 KERNEL_ARCH ?= native
 KERNEL_FLAGS := -std=c++17 -O3 -arch=$(KERNEL_ARCH) -Werror all-warnings -Xcompiler -Wall,-Wextra
-KERNEL_HEADERS := $(wildcard kernels/*.cuh)
+KERNEL_HEADERS := $(wildcard kernels/*.cuh kernels/warp/*.cuh)
 KERNEL_BUILD := $(BUILD)/kernels/$(KERNEL_ARCH)
 KERNEL_TESTS := $(patsubst tests/kernels/%.cu,$(KERNEL_BUILD)/%,$(wildcard tests/kernels/*_test.cu))
 

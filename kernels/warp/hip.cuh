@@ -5,6 +5,7 @@
 // whichever lanes execute them. That can be more than the caller's mask, so each vote is cut to it.
 #pragma once
 
+#include <cassert>
 #include <hip/hip_runtime.h>
 
 #include "lanes.cuh"
@@ -26,12 +27,17 @@ __device__ inline int lowest(Mask mask) {
     return mask == 0 ? -1 : __builtin_ctzll(mask);
 }
 
-__device__ inline Mask ballot(bool vote, Mask mask) {
-    return static_cast<Mask>(__ballot(vote)) & mask;
+__device__ inline Mask active() {
+    return static_cast<Mask>(__ballot(true));
 }
 
-__device__ inline Mask active() {
-    return ballot(true, full);
+__device__ inline void require_present([[maybe_unused]] Mask mask) {
+    assert((mask & members() & ~active()) == 0 && "every lane of the mask must be at this call");
+}
+
+__device__ inline Mask ballot(bool vote, Mask mask) {
+    require_present(mask);
+    return static_cast<Mask>(__ballot(vote)) & mask;
 }
 
 __device__ inline bool all(bool vote, Mask mask) {
@@ -44,7 +50,8 @@ __device__ inline bool any(bool vote, Mask mask) {
 
 // All of HIP's shuffles are this one instruction, and their edge rules are not quite CUDA's: for
 // example, __shfl does not take its source modulo the width.
-__device__ inline unsigned read(unsigned word, int source, Shuffle, Mask) {
+__device__ inline unsigned read(unsigned word, int source, Shuffle, Mask mask) {
+    require_present(mask);
     return __shfl(word, source, size);
 }
 

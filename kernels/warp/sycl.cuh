@@ -60,15 +60,25 @@ inline int lowest(Mask mask) {
     return mask == 0 ? -1 : static_cast<int>(sycl::ctz(mask));
 }
 
-// This is the ballot from which DPC++ builds a tangle group, so it counts the lanes that are here.
-inline Mask ballot(bool vote, Mask mask) {
+// DPC++ builds its tangle groups from this ballot, so it sees just the lanes that are here.
+inline Mask lanes_voting(bool vote) {
     unsigned long long lanes = 0;
     sycl::ext::oneapi::group_ballot(sub_group(), vote).extract_bits(lanes);
-    return static_cast<Mask>(lanes & mask);
+    return static_cast<Mask>(lanes);
 }
 
 inline Mask active() {
-    return ballot(true, members());
+    return lanes_voting(true) & members();
+}
+
+// Nothing here can wait for a lane that is in another branch.
+inline void require_present([[maybe_unused]] Mask mask) {
+    assert((mask & members() & ~active()) == 0 && "every lane of the mask must be at this call");
+}
+
+inline Mask ballot(bool vote, Mask mask) {
+    require_present(mask);
+    return lanes_voting(vote) & mask & members();
 }
 
 inline bool all(bool vote, Mask mask) {
@@ -79,7 +89,8 @@ inline bool any(bool vote, Mask mask) {
     return ballot(vote, mask) != 0;
 }
 
-inline unsigned read(unsigned word, int source, Shuffle, Mask) {
+inline unsigned read(unsigned word, int source, Shuffle, Mask mask) {
+    require_present(mask);
     const Mask here = active();
     const int present_source = contains(here, source) ? source : lane();
     if (here == members())

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
-# The host back end through its compiler driver. The files in tests/host named *.expected and
-# *-gpu.jsonl are what a real GPU gave.
+# The host back end through its compiler driver. The files in tests/host and tests/warp named
+# *.expected and *-gpu.jsonl are what a real GPU gave.
 # shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
@@ -39,6 +39,11 @@ kernels_pass() {
         run -0 --separate-stderr ./a.out --small
         [[ $stderr == "" ]]
     done
+}
+
+# build_warp_test SOURCE [FLAG...]: with -D__HIP__, it finds a stand-in for HIP's header.
+build_warp_test() {
+    host_nvcc -std=c++17 -I "$REPO/tests/warp" "${@:2}" "$REPO/tests/warp/$1"
 }
 
 @test "warp, barrier and atomic cases print what a GPU printed" {
@@ -92,6 +97,30 @@ END
 
 @test "the course's kernels are right with warps of 64" {
     kernels_pass -DGPUREC_WARP_SIZE=64
+}
+
+@test "with 32 lanes, the warp API prints what a GPU printed, through CUDA and through HIP" {
+    for back_end in -U__HIP__ -D__HIP__; do
+        build_warp_test conformance.cu $back_end
+        ./a.out >printed 2>&1
+        diff printed "$REPO/tests/warp/conformance.expected"
+    done
+}
+
+@test "with 64 lanes, the warp API agrees with its model, through CUDA and through HIP" {
+    for back_end in -U__HIP__ -D__HIP__; do
+        build_warp_test conformance.cu $back_end -DGPUREC_WARP_SIZE=64
+        run -0 --separate-stderr ./a.out
+        [[ ${lines[0]} == "Warps of 64 lanes, masks of 64 bits" && $stderr == "" ]]
+    done
+}
+
+@test "lanes of one mask in two branches meet through CUDA, and are refused through HIP" {
+    build_warp_test two_branches.cu
+    run -0 ./a.out
+    build_warp_test two_branches.cu -D__HIP__
+    run -1 ./a.out
+    [[ $output == *"every lane of the mask must be at this call"* ]]
 }
 
 @test "the active mask follows branches and loops" {
