@@ -24,7 +24,7 @@ namespace backend {
 inline sycl::sub_group sub_group() {
     const sycl::sub_group group = sycl::ext::oneapi::this_work_item::get_sub_group();
     assert(group.get_max_local_range()[0] == size &&
-           "mark the kernel [[sycl::reqd_sub_group_size(warp::size)]]");
+           "mark the kernel [[sycl::reqd_sub_group_size(warp::size)]], and build with -O2");
     return group;
 }
 
