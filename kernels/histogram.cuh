@@ -1,6 +1,8 @@
 // A histogram of bytes: the last step of day 14.
 #pragma once
 
+#include <initializer_list>
+
 #include "check.cuh"
 #include "grid.cuh"
 
@@ -17,19 +19,23 @@ __global__ void count_by_bank(const unsigned char *__restrict__ in, size_t n, un
         counts[bin][copy] = 0;
     __syncthreads();
 
-    const auto count_word = [&](unsigned word) {
+    const auto count_quad = [&](uint4 quad) {
+        for (const unsigned word : {quad.x, quad.y, quad.z, quad.w})
 #pragma unroll
-        for (int shift = 0; shift < 32; shift += 8)
-            atomicAdd(&counts[(word >> shift) & 0xff][copy], 1u);
+            for (int shift = 0; shift < 32; shift += 8)
+                atomicAdd(&counts[(word >> shift) & 0xff][copy], 1u);
     };
-    const size_t quads = n / sizeof(uint4);
-    for (size_t i = global_thread(); i < quads; i += grid_threads()) {
-        const uint4 quad = reinterpret_cast<const uint4 *>(in)[i];
-        count_word(quad.x);
-        count_word(quad.y);
-        count_word(quad.z);
-        count_word(quad.w);
+    const uint4 *in_quads = reinterpret_cast<const uint4 *>(in);
+    const size_t quads = n / sizeof(uint4), stride = grid_threads();
+    size_t next = global_thread();
+    for (; next + 3 * stride < quads; next += 4 * stride) {
+        const uint4 loaded[] = {in_quads[next], in_quads[next + stride], // Four loads in flight.
+                                in_quads[next + 2 * stride], in_quads[next + 3 * stride]};
+        for (const uint4 quad : loaded)
+            count_quad(quad);
     }
+    for (; next < quads; next += stride)
+        count_quad(in_quads[next]);
     const size_t leftover = quads * sizeof(uint4) + global_thread();
     if (leftover < n)
         atomicAdd(&counts[in[leftover]][copy], 1u);

@@ -7,11 +7,12 @@
 // A block computes a tile of C, taking `depth` of the inner dimension per step. Its threads form a
 // square, and each computes a patch of the tile.
 constexpr int matmul_tile = 128;
-constexpr int matmul_depth = 8;
+constexpr int matmul_depth = 16;
 constexpr int matmul_patch = 8;
 constexpr int matmul_side = matmul_tile / matmul_patch;
 constexpr int matmul_threads = matmul_side * matmul_side;
-static_assert(matmul_tile * matmul_depth == 4 * matmul_threads, "a slice is one quad per thread");
+// How many quads of each slice a thread fetches for the block.
+constexpr int matmul_quads = matmul_tile * matmul_depth / 4 / matmul_threads;
 
 // A row-major matrix. With Whole, the caller promises aligned rows and no access past an edge.
 // Without it, elements past an edge read as zero and are not written.
@@ -32,16 +33,13 @@ template <bool Whole, typename Float> struct Matrix {
             return make_float4(load(row, column), load(row, column + 1), load(row, column + 2),
                                load(row, column + 3));
     }
+    // One 16-byte store would need the values in four neighbouring registers. That ties the
+    // compiler's hands in the main loop, and costs more there than it saves here.
     __device__ void store_quad(int row, int column, const float *values) const {
-        if constexpr (Whole) {
-            *reinterpret_cast<float4 *>(at(row, column)) =
-                make_float4(values[0], values[1], values[2], values[3]);
-        } else {
 #pragma unroll
-            for (int i = 0; i < 4; i++)
-                if (row < rows && column + i < columns)
-                    *at(row, column + i) = values[i];
-        }
+        for (int i = 0; i < 4; i++)
+            if (Whole || (row < rows && column + i < columns))
+                *at(row, column + i) = values[i];
     }
 };
 
@@ -79,10 +77,12 @@ __device__ inline void multiply_slices(float (&sums)[matmul_patch][matmul_patch]
         read_line(a, slices.a[k], y);
         read_line(b, slices.b[k], x);
 #pragma unroll
-        for (int i = 0; i < matmul_patch; i++)
+        for (int j = 0; j < matmul_patch; j++)
 #pragma unroll
-            for (int j = 0; j < matmul_patch; j++)
+            for (int step = 0; step < matmul_patch; step++) {
+                const int i = j % 2 == 0 ? step : matmul_patch - 1 - step; // Down, then up.
                 sums[i][j] += a[i] * b[j];
+            }
     }
 }
 // end snippet
@@ -95,29 +95,41 @@ __global__ void __launch_bounds__(matmul_threads, 2)
     const unsigned tiles_across = ceil_div(c.columns, matmul_tile);
     const int top = blockIdx.x / tiles_across * matmul_tile;
     const int left = blockIdx.x % tiles_across * matmul_tile;
-    // This thread's patch, and the quad of each slice that it fetches for the block.
+    // This thread's patch, and the first quad of each slice that it fetches for the block.
     const int y = threadIdx.x / matmul_side, x = threadIdx.x % matmul_side;
     const int a_row = threadIdx.x / (matmul_depth / 4), a_k = threadIdx.x % (matmul_depth / 4) * 4;
     const int b_k = threadIdx.x / (matmul_tile / 4), b_column = threadIdx.x % (matmul_tile / 4) * 4;
+    constexpr int a_gap = matmul_tile / matmul_quads, b_gap = matmul_depth / matmul_quads;
+
+    float4 next_a[matmul_quads], next_b[matmul_quads];
+    const auto fetch = [&](int k) {
+#pragma unroll
+        for (int q = 0; q < matmul_quads; q++) {
+            next_a[q] = a.load_quad(top + a_row + q * a_gap, k + a_k);
+            next_b[q] = b.load_quad(k + b_k + q * b_gap, left + b_column);
+        }
+    };
+    const auto share = [&](Slices &slices) {
+#pragma unroll
+        for (int q = 0; q < matmul_quads; q++) {
+            slices.a[a_k][a_row + q * a_gap] = next_a[q].x;
+            slices.a[a_k + 1][a_row + q * a_gap] = next_a[q].y;
+            slices.a[a_k + 2][a_row + q * a_gap] = next_a[q].z;
+            slices.a[a_k + 3][a_row + q * a_gap] = next_a[q].w;
+            *reinterpret_cast<float4 *>(&slices.b[b_k + q * b_gap][b_column]) = next_b[q];
+        }
+    };
 
     // snippet: pipeline
     __shared__ Slices slices[2];
     float sums[matmul_patch][matmul_patch] = {};
-    float4 next_a = a.load_quad(top + a_row, a_k);
-    float4 next_b = b.load_quad(b_k, left + b_column);
+    fetch(0); // From global memory to registers.
     for (int k = 0, turn = 0; k < a.columns; k += matmul_depth, turn ^= 1) {
-        Slices &current = slices[turn]; // Slower warps may still be reading the other one.
-        current.a[a_k][a_row] = next_a.x;
-        current.a[a_k + 1][a_row] = next_a.y;
-        current.a[a_k + 2][a_row] = next_a.z;
-        current.a[a_k + 3][a_row] = next_a.w;
-        *reinterpret_cast<float4 *>(&current.b[b_k][b_column]) = next_b;
+        share(slices[turn]); // Slower warps may still be reading the other one.
         __syncthreads();
-        if (k + matmul_depth < a.columns) { // These arrive during the arithmetic.
-            next_a = a.load_quad(top + a_row, k + matmul_depth + a_k);
-            next_b = b.load_quad(k + matmul_depth + b_k, left + b_column);
-        }
-        multiply_slices(sums, current, y, x);
+        if (k + matmul_depth < a.columns)
+            fetch(k + matmul_depth); // These arrive during the arithmetic.
+        multiply_slices(sums, slices[turn], y, x);
     }
     // end snippet
 

@@ -4,9 +4,10 @@
 #include "check.cuh"
 #include "grid.cuh"
 
-// A block of Tile by Rows threads moves one Tile by Tile square, Rows rows at a time.
+// A block of Tile by Rows threads moves one Tile by Tile square, Rows rows at a time. With Whole,
+// the caller promises that no tile passes an edge of the matrix.
 // snippet: transpose-tiles
-template <int Tile, int Rows, int Padding>
+template <int Tile, int Rows, int Padding, bool Whole = false>
 __global__ void transpose_tiles(const float *__restrict__ in, float *__restrict__ out, size_t rows,
                                 size_t columns) {
     __shared__ float tile[Tile][Tile + Padding];
@@ -14,24 +15,25 @@ __global__ void transpose_tiles(const float *__restrict__ in, float *__restrict_
     const unsigned tiles_down = ceil_div(rows, Tile);
     const size_t top = static_cast<size_t>(blockIdx.x % tiles_down) * Tile;
     const size_t left = static_cast<size_t>(blockIdx.x / tiles_down) * Tile;
-    const int x = threadIdx.x;
+    const auto inside = [&](int row, int column) {
+        return Whole || (top + row < rows && left + column < columns);
+    };
+    const int x = threadIdx.x, y = threadIdx.y;
+    const float *from = in + (top + y) * columns + left + x;
+    float *to = out + (left + y) * rows + top + x;
 
     float loaded[Tile / Rows]; // All the loads go out before the first is waited for.
 #pragma unroll
-    for (int i = 0; i < Tile / Rows; i++) {
-        const int y = threadIdx.y + i * Rows;
-        loaded[i] = top + y < rows && left + x < columns ? in[(top + y) * columns + left + x] : 0;
-    }
+    for (int i = 0; i < Tile; i += Rows, from += Rows * columns)
+        loaded[i / Rows] = inside(y + i, x) ? *from : 0;
 #pragma unroll
-    for (int i = 0; i < Tile / Rows; i++)
-        tile[threadIdx.y + i * Rows][x] = loaded[i];
+    for (int i = 0; i < Tile; i += Rows)
+        tile[y + i][x] = loaded[i / Rows];
     __syncthreads();
 #pragma unroll
-    for (int i = 0; i < Tile / Rows; i++) {
-        const int y = threadIdx.y + i * Rows;
-        if (left + y < columns && top + x < rows)
-            out[(left + y) * rows + top + x] = tile[x][y];
-    }
+    for (int i = 0; i < Tile; i += Rows, to += Rows * rows)
+        if (inside(x, y + i))
+            *to = tile[x][y + i];
 }
 // end snippet
 
@@ -43,6 +45,10 @@ void transpose(const float *in, float *out, size_t rows, size_t columns) {
         return;
     // The grid is flat because its y dimension would stop at 65,535 tiles.
     const unsigned tiles = ceil_div(rows, Tile) * ceil_div(columns, Tile);
-    transpose_tiles<Tile, Rows, Padding><<<tiles, dim3(Tile, Rows)>>>(in, out, rows, columns);
+    const dim3 block(Tile, Rows);
+    if (rows % Tile == 0 && columns % Tile == 0)
+        transpose_tiles<Tile, Rows, Padding, true><<<tiles, block>>>(in, out, rows, columns);
+    else
+        transpose_tiles<Tile, Rows, Padding><<<tiles, block>>>(in, out, rows, columns);
     CUDA_CHECK_LAUNCH();
 }

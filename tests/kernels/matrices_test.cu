@@ -27,6 +27,7 @@ int main(int argc, char **argv) {
     for (size_t rows : {0, 1, 3, 63, 64, 65, 130})
         for (size_t columns : {0, 1, 3, 63, 64, 65, 130})
             test_transpose(rows, columns);
+    test_transpose(128, 192); // The path with no edge tests, on many tiles.
 
     constexpr int rows = matmul_tile, columns = matmul_tile;
     constexpr int depth = matmul_depth;
