@@ -2,9 +2,11 @@
 // table of docs/kernels.md. A wrong result exits 1; a ratio under its goal is only printed.
 #include <algorithm>
 #include <cub/cub.cuh>
+#include <string>
 
 #include "../kernels/blas.cuh"
 #include "../kernels/buffer.cuh"
+#include "../kernels/half_matmul.cuh"
 #include "../kernels/histogram.cuh"
 #include "../kernels/inputs.cuh"
 #include "../kernels/matmul.cuh"
@@ -23,7 +25,7 @@ constexpr int calls_per_round = 10;
 struct Row {
     const char *kernel, *peer, *unit;
     double our_work, peer_work; // Bytes or operations per call.
-    int goal_percent;
+    int goal_percent;           // 0 for none.
 };
 
 double median(std::vector<double> values) {
@@ -39,8 +41,9 @@ template <typename Ours, typename Peer> void compare(Row row, Ours ours, Peer pe
         our_rates.push_back(giga_per_second(row.our_work, time_ms(ours, calls_per_round)));
     }
     const double our_rate = median(our_rates), peer_rate = median(peer_rates);
-    std::printf("| %s | %.0f %s | %s | %.0f %s | %.1f%% | %d%% |\n", row.kernel, our_rate, row.unit,
-                row.peer, peer_rate, row.unit, 100 * our_rate / peer_rate, row.goal_percent);
+    const std::string goal = row.goal_percent ? std::to_string(row.goal_percent) + "%" : "";
+    std::printf("| %s | %.0f %s | %s | %.0f %s | %.1f%% | %s |\n", row.kernel, our_rate, row.unit,
+                row.peer, peer_rate, row.unit, 100 * our_rate / peer_rate, goal.c_str());
 }
 
 // `peer(scratch, bytes)` is a CUB call, which with no scratch says how much it needs.
@@ -64,7 +67,7 @@ void bench_copies() {
         [&] { vector_add(a.data(), b.data(), out.data(), words); }, copy);
     check_equal(out.download(), reference::add(host_a, host_b), "vector add");
     compare(
-        {"Transpose", "Device-to-device copy", "GB/s", 2 * bytes, 2 * bytes, 90},
+        {"Transpose", "Device-to-device copy", "GB/s", 2 * bytes, 2 * bytes, 95},
         [&] { transpose(a.data(), out.data(), side, side); }, copy);
     check_equal(out.download(), reference::transpose(host_a, side, side), "transpose");
 }
@@ -105,21 +108,41 @@ void bench_histogram(const char *name, const std::vector<unsigned char> &values)
     check_equal(ours.download(), peers.download(), name);
 }
 
-void bench_matmul() {
+// The orders of addition may differ. Each sum of n positive terms is within n/2^23 of exact, even
+// where it is cut and not rounded, as on tensor cores.
+void check_products(DeviceBuffer<float> &ours, DeviceBuffer<float> &peers, int n,
+                    const char *name) {
+    const std::vector<float> &got = ours.download(), &want = peers.download();
+    const auto close = [=](float x, float y) { return std::fabs(x - y) <= y * n / (1 << 23); };
+    check(std::equal(got.begin(), got.end(), want.begin(), close), "%s differs from cuBLAS", name);
+}
+
+void bench_matmuls() {
     constexpr int n = 4096;
-    DeviceBuffer<float> a(seeded_fractions(n * n, 5)), b(seeded_fractions(n * n, 6));
-    DeviceBuffer<float> ours(n * n), peers(n * n);
+    const std::vector<float> host_a = seeded_fractions(n * n, 5),
+                             host_b = seeded_fractions(n * n, 6);
+    DeviceBuffer<float> a(host_a), b(host_b), ours(n * n), peers(n * n);
+    DeviceBuffer<half> half_a(std::vector<half>(host_a.begin(), host_a.end()));
+    DeviceBuffer<half> half_b(std::vector<half>(host_b.begin(), host_b.end()));
     const Blas blas;
     const double operations = 2.0 * n * n * n;
     compare(
-        {"Matmul", "cuBLAS SGEMM, no TF32", "GFLOP/s", operations, operations, 80},
+        {"Matmul", "cuBLAS SGEMM, no TF32", "GFLOP/s", operations, operations, 95},
         [&] { matmul(a.data(), b.data(), ours.data(), n, n, n); },
         [&] { blas.matmul(a.data(), b.data(), peers.data(), n, n, n); });
+    check_products(ours, peers, n, "matmul");
 
-    // The orders of addition may differ. Each sum of n positive terms is within n/2^24 of exact.
-    const std::vector<float> &got = ours.download(), &want = peers.download();
-    const auto close = [](float x, float y) { return std::fabs(x - y) <= y * 2 * n / (1 << 24); };
-    check(std::equal(got.begin(), got.end(), want.begin(), close), "matmul differs from cuBLAS");
+    const auto compare_halves = [&](const char *name, int goal, auto product) {
+        ours.poison();
+        compare(
+            {name, "cuBLAS, half inputs and float sums", "GFLOP/s", operations, operations, goal},
+            [&] { product(half_a.data(), half_b.data(), ours.data(), n, n, n); },
+            [&] { blas.matmul(half_a.data(), half_b.data(), peers.data(), n, n, n); });
+        check_products(ours, peers, n, name);
+    };
+    compare_halves("Half matmul, WMMA", 0, half_matmul_wmma);
+    if (has_wgmma())
+        compare_halves("Half matmul, wgmma", 60, half_matmul_wgmma);
 }
 
 int main() {
@@ -133,6 +156,6 @@ int main() {
     const size_t bytes = words * sizeof(unsigned);
     bench_histogram("Histogram, uniform bytes", seeded_integers<unsigned char>(bytes, 4, 8));
     bench_histogram("Histogram, one value", std::vector<unsigned char>(bytes, 7));
-    bench_matmul();
+    bench_matmuls();
     return finish_checks();
 }

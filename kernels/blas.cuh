@@ -1,4 +1,4 @@
-// cuBLAS as the yardstick for matmul.cuh. Link with -lcublas.
+// cuBLAS as the yardstick for matmul.cuh and half_matmul.cuh. Link with -lcublas.
 #pragma once
 
 #include <cublas_v2.h>
@@ -32,6 +32,15 @@ class Blas {
         cublas_check(
             cublasSgemm(handle_, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, n, a, k, &zero, c, n),
             "cublasSgemm");
+    }
+
+    // The same with half inputs and float sums, on tensor cores.
+    void matmul(const half *a, const half *b, float *c, int m, int n, int k) const {
+        const float one = 1, zero = 0;
+        cublas_check(cublasGemmEx(handle_, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, CUDA_R_16F,
+                                  n, a, CUDA_R_16F, k, &zero, c, CUDA_R_32F, n, CUBLAS_COMPUTE_32F,
+                                  CUBLAS_GEMM_DEFAULT),
+                     "cublasGemmEx");
     }
 
   private:

@@ -1,7 +1,9 @@
 # The tuned kernels' tests and benchmark. Both need nvcc and a GPU.
 NVCC ?= nvcc
 KERNEL_ARCH ?= native
-KERNEL_FLAGS := -std=c++17 -O3 -arch=$(KERNEL_ARCH) -Werror all-warnings -Xcompiler -Wall,-Wextra
+# A Hopper card takes the second target, which has wgmma.
+KERNEL_FLAGS := -std=c++17 -O3 -arch=$(KERNEL_ARCH) -gencode arch=compute_90a,code=sm_90a \
+	-Werror all-warnings -Xcompiler -Wall,-Wextra
 KERNEL_HEADERS := $(wildcard kernels/*.cuh kernels/warp/*.cuh)
 KERNEL_BUILD := $(BUILD)/kernels/$(KERNEL_ARCH)
 KERNEL_TESTS := $(patsubst tests/kernels/%.cu,$(KERNEL_BUILD)/%,$(wildcard tests/kernels/*_test.cu))

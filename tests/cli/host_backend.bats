@@ -35,6 +35,7 @@ is_unsupported() {
 
 kernels_pass() {
     for source in "$REPO"/tests/kernels/*_test.cu; do
+        [[ $source != */half_* ]] || continue # The host back end has no tensor cores.
         host_nvcc -std=c++17 "$@" "$source"
         run -0 --separate-stderr ./a.out --small
         [[ $stderr == "" ]]
