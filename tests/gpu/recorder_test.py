@@ -1,52 +1,18 @@
-"""The recorder on a real GPU. $GPUREC is the binary. Prints TAP.
-
-$GPUREC_TEST_ONLY chooses the tests whose names hold that text.
-"""
+"""The recorder on a real GPU. See harness.py."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
-import tempfile
 import time
-import traceback
 from pathlib import Path
 
+from harness import edit, gpurec, kinds, main, night
+
 HERE = Path(__file__).resolve().parent
-GPUREC = os.environ["GPUREC"]
-
-
-def gpurec(course, *arguments, code):
-    done = subprocess.run(
-        [GPUREC, *arguments, "--json"],
-        cwd=course,
-        capture_output=True,
-        text=True,
-        check=False,
-        env={**os.environ, "GPUREC_REPEAT_AT_ONCE": "1"},
-    )
-    assert done.returncode == code, f"exit {done.returncode}\n{done.stderr}\n{done.stdout}"
-    return json.loads(done.stdout)
-
-
-def night(course, *flags, code):
-    (lesson,) = gpurec(course, "run", *flags, code=code)["lessons"]
-    return lesson
 
 
 def add_lesson(course, name):
     (course / name).mkdir()
     return Path(shutil.copy(HERE / "lessons" / f"{name}.cu", course / name))
-
-
-def edit(source, old, new):
-    assert old in source.read_text()
-    source.write_text(source.read_text().replace(old, new))
-
-
-def kinds(lesson):
-    return {finding["kind"] for finding in lesson["drift"]}
 
 
 def test_doctor_traces_a_launch(course):
@@ -165,36 +131,5 @@ def test_luck_is_doubted_until_a_person_has_looked(course):
     return said
 
 
-def test_a_lesson_edited_to_give_a_wrong_answer_is_flagged(course):
-    shutil.copytree(HERE.parent.parent / "kernels", course / "kernels")
-    lesson_folder = course / "lessons" / "day04"
-    lesson_folder.mkdir(parents=True)
-    source = Path(
-        shutil.copy(HERE.parent.parent / "lessons/day04-indexing/indexing.cu", lesson_folder)
-    )
-    (course / "gpurec.json").write_text('{"lessons": "lessons"}')
-    night(course, code=0)
-    edit(source, "thread % warpSize}", "thread % 16}")
-    lesson = night(course, code=4)
-    assert {"status", "output", "result"} <= kinds(lesson), lesson
-    return lesson["reason"]
-
-
-def main():
-    only = os.environ.get("GPUREC_TEST_ONLY", "")
-    tests = [test for name, test in globals().items() if name.startswith("test_") and only in name]
-    print(f"1..{len(tests)}")
-    failed = 0
-    for number, test in enumerate(tests, 1):
-        title = f"{number} - {test.__name__[5:].replace('_', ' ')}"
-        with tempfile.TemporaryDirectory() as course:
-            try:
-                print(f"ok {title} # {test(Path(course))}", flush=True)
-            except (AssertionError, LookupError, ValueError):
-                failed += 1
-                print(f"not ok {title}\n{traceback.format_exc()}", flush=True)
-    sys.exit(failed > 0)
-
-
 if __name__ == "__main__":
-    main()
+    main(globals())
