@@ -14,8 +14,8 @@ EDITION := $(shell cat $(RULES) | sha256sum | cut -c 1-12)
 C_FLAGS = -std=c11 -D_GNU_SOURCE -DRULES_EDITION='"$(EDITION)"' \
 	-DGPUREC_VERSION='"$(VERSION)"' $(WARNINGS) $(INCLUDES)
 
-SOURCES := $(filter-out recorder/tracer/% recorder/pin/% recorder/sentinel/% recorder/cli/main.c, \
-	$(sort $(shell find recorder -name '*.c')))
+SOURCES := $(filter-out recorder/tracer/% recorder/pin/% recorder/sentinel/% recorder/portable/% \
+	recorder/cli/main.c,$(sort $(shell find recorder -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
 EMBEDDED := $(sort $(shell find db/migrations db/queries reports recorder/tracer kernels/host \
 	recorder/pin recorder/sentinel recorder/execute/support recorder/python recorder/flows/fleet/job.sh \
@@ -31,7 +31,7 @@ export GPUREC_NVCC ?= $(realpath .toolkit/bin/nvcc)
 export NVCC ?= $(or $(GPUREC_NVCC),nvcc)
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: all help setup portable clean FORCE
+.PHONY: all help setup clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -66,15 +66,6 @@ $(BUILD)/librecorder.a: $(OBJECTS)
 $(BUILD)/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.a
 	@echo "  LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
-
-portable: $(BUILD)/portable/gpurec ## Build build/portable/gpurec, which needs only glibc
-
-$(BUILD)/portable/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.a
-	@install -D -m 644 -t $(@D)/include $(XXHASH) # for the tracer's own tests on that machine
-	@echo "  LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -s -o $@ $^ -Wl,-Bstatic \
-		$(filter-out -lm -ldl -lpthread,$(shell pkg-config --static --libs $(PACKAGES))) \
-		-Wl,-Bdynamic -lm -ldl -pthread
 
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(BUILD)/librecorder.a
 	@mkdir -p $(@D)

@@ -1,10 +1,11 @@
 #include "base/process.h"
 
+#include "base/spawn.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -57,40 +58,6 @@ static bool open_terminal(int ends[2], char *name, size_t size) {
     }
     close(ends[0]);
     return false;
-}
-
-/* Returns 0 or an errno. */
-static int spawn(const Process *process, int writer, const char *terminal, pid_t *pid) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    /* Opened by name it becomes the controlling terminal, so a killed recorder hangs it up. */
-    if (process->terminal)
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, terminal, O_RDWR, 0);
-    else
-        posix_spawn_file_actions_adddup2(&actions, writer, STDOUT_FILENO);
-    if (process->drops_stderr)
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    else
-        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO,
-                                     process->input ? process->input : "/dev/null", O_RDONLY, 0);
-    if (process->folder)
-        posix_spawn_file_actions_addchdir_np(&actions, process->folder);
-
-    sigset_t all, none;
-    sigfillset(&all);
-    sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-    int failure = posix_spawnp(pid, process->argv[0], &actions, &attributes, (char **)process->argv,
-                               process->environment ? (char **)process->environment : environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
 }
 
 /* Returns whether there may be more to read at once. */
@@ -172,12 +139,20 @@ bool process_run(const Process *process, Outcome *outcome, GError **error) {
     Child child = {.reader = ends[0],
                    .output = g_string_new(NULL),
                    .limit = process->output_limit ? process->output_limit : G_MAXSSIZE};
+    Spawn request = {.argv = process->argv,
+                     .environment =
+                         process->environment ? process->environment : (const char *const *)environ,
+                     .folder = process->folder,
+                     .input = process->input ? process->input : "/dev/null",
+                     .terminal = process->terminal ? terminal : NULL,
+                     .output = ends[1],
+                     .drops_stderr = process->drops_stderr};
     gint64 start = g_get_monotonic_time();
-    int failure = spawn(process, ends[1], terminal, &child.pid);
+    int failure = spawn(&request, &child.pid);
     /* A file just written is busy while another thread's child has yet to close its copy. */
     for (int tries = 0; failure == ETXTBSY && tries < BUSY_TRIES; tries++) {
         g_usleep(POLL_MS * 1000);
-        failure = spawn(process, ends[1], terminal, &child.pid);
+        failure = spawn(&request, &child.pid);
     }
     close(ends[1]);
     if (failure)

@@ -2,10 +2,12 @@
 
 #include "base/process.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -39,12 +41,25 @@ pid_t fork_dependent(void) {
     return pid;
 }
 
+/* closefrom came only with glibc 2.34. */
+static void close_above(int last) {
+    DIR *files = opendir("/proc/self/fd");
+    if (!files)
+        return;
+    for (const struct dirent *entry; (entry = readdir(files));) {
+        int file = (int)strtol(entry->d_name, NULL, 10);
+        if (file > last && file != dirfd(files))
+            close(file);
+    }
+    closedir(files);
+}
+
 static void keep_only(int socket) {
     dup2(socket, CHILD_SOCKET);
     int null = open("/dev/null", O_RDWR);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(null, stream);
-    closefrom(CHILD_SOCKET + 1);
+    close_above(CHILD_SOCKET);
 }
 
 static void serve(AnswerFunction answer) {
