@@ -44,11 +44,7 @@ int cmd_bisect(int argc, char **argv) {
     g_autofree char *id = lesson ? store_lesson_id(call.store, lesson->name, &error) : NULL;
     if (!id)
         return cli_fail(error);
-    g_autoptr(GPtrArray) lessons = g_ptr_array_new();
-    g_ptr_array_add(lessons, lesson);
-    g_autoptr(Device) opened = machine_equip(machine, call.course, lessons, &error)
-                                   ? device_open(machine, 0, &error)
-                                   : NULL;
+    g_autoptr(Device) opened = device_open_for(machine, call.course, lesson, &error);
     BisectRequest request = {call.course, lesson, id, first, last, print_tried};
     g_autoptr(Bisection) found = opened ? bisect(opened, call.store, &request, &error) : NULL;
     if (!found)

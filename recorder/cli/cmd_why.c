@@ -22,11 +22,7 @@ int cmd_why(int argc, char **argv) {
                          : NULL;
     if (!lesson)
         return cli_fail(error);
-    g_autoptr(GPtrArray) lessons = g_ptr_array_new();
-    g_ptr_array_add(lessons, lesson);
-    g_autoptr(Device) opened = machine_equip(machine, call.course, lessons, &error)
-                                   ? device_open(machine, 0, &error)
-                                   : NULL;
+    g_autoptr(Device) opened = device_open_for(machine, call.course, lesson, &error);
     const Run *run = opened ? opened->run : NULL;
     g_autoptr(Inquiry) inquiry = run ? why_inquire(opened, call.store, lesson, &error) : NULL;
     if (!inquiry)

@@ -141,6 +141,12 @@ Device *device_open(const Machine *machine, guint index, GError **error) {
     return g_steal_pointer(&device);
 }
 
+Device *device_open_for(Machine *machine, const Course *course, Lesson *lesson, GError **error) {
+    g_autoptr(GPtrArray) lessons = g_ptr_array_new();
+    g_ptr_array_add(lessons, lesson);
+    return machine_equip(machine, course, lessons, error) ? device_open(machine, 0, error) : NULL;
+}
+
 void device_close(Device *device) {
     g_clear_pointer(&device->card_lock, lock_release);
     run_unref(device->run);

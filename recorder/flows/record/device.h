@@ -31,6 +31,8 @@ typedef struct {
 
 /* Waits while another recorder has the card. Fails if the toolkit can't build for it. */
 Device *device_open(const Machine *machine, guint index, GError **error);
+/* For a command about one Lesson: equips the machine for it, and opens the first device. */
+Device *device_open_for(Machine *machine, const Course *course, Lesson *lesson, GError **error);
 /* Unlocks the card, and frees the device. */
 void device_close(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_close)
