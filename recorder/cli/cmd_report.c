@@ -39,12 +39,11 @@ int cmd_report(int argc, char **argv) {
 
     g_autofree char *index = g_build_filename(out, "index.html", NULL);
     g_autofree char *shown = text_line(index);
-    g_autoptr(Overview) here = call.json ? overview_load(&workspace, cells, &error) : NULL;
-    if (error)
-        return cli_fail(error);
-    if (here)
-        cli_print_json(overview_json(here, shown));
-    else
+    if (call.json) {
+        overview_word_commands(overview, &workspace);
+        cli_print_json(overview_json(overview, shown));
+    } else {
         print_overview(overview, shown);
+    }
     return EXIT_QUIET;
 }

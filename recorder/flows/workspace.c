@@ -259,6 +259,13 @@ char *workspace_run_command(const Workspace *workspace, const char *lesson, RunK
                        lesson ? options : options + 2);
 }
 
+char *workspace_settle_command(const Workspace *workspace, const Standing *standing) {
+    const Result *result = standing->result;
+    return standing->acceptable || standing_is_doubted(standing)
+               ? workspace_accept_command(workspace, &standing, 1)
+               : workspace_run_command(workspace, result->lesson, result->run->kind);
+}
+
 char *workspace_why_command(const Workspace *workspace, const char *lesson, RunKind kind,
                             const char *good) {
     GStrvBuilder *words = begin_command(workspace, good ? "bisect" : "why");

@@ -45,6 +45,8 @@ char *workspace_accept_command(const Workspace *workspace, const Standing *const
                                guint count);
 /* Records `lesson` (NULL: all of them) on this kind of device. */
 char *workspace_run_command(const Workspace *workspace, const char *lesson, RunKind kind);
+/* Settles a Standing that waits: accepts it, or records it again where it can't be accepted. */
+char *workspace_settle_command(const Workspace *workspace, const Standing *standing);
 /* `why`, or `bisect` from the commit `good`, for this lesson on this kind of device. */
 char *workspace_why_command(const Workspace *workspace, const char *lesson, RunKind kind,
                             const char *good);

@@ -62,14 +62,11 @@ static GPtrArray *history_up_to(Store *store, const Cell *cell, const Run *run, 
 
 bool standing_explain(const Workspace *workspace, const Cell *cell, Standing *standing,
                       GError **error) {
-    if (standing_is_doubted(standing))
-        standing->command = workspace_accept_command(workspace, (const Standing *[]){standing}, 1);
+    if (standing_waits(standing))
+        standing->command = workspace_settle_command(workspace, standing);
     if (!state_is_open(standing->state))
         return true;
     const Result *result = standing->result;
-    standing->command = standing->acceptable
-                            ? workspace_accept_command(workspace, (const Standing *[]){standing}, 1)
-                            : workspace_run_command(workspace, cell->lesson, cell->kind);
     g_autoptr(GPtrArray) history =
         history_up_to(workspace->store, cell, result->run, FIRST_LOOK, error);
     if (history && (!history->len || find_onset(history, cell, result) == 0)) {

@@ -139,29 +139,38 @@ static char *cause_phrase(const Standing *standing) {
     return g_strconcat("since ", standing->trigger, NULL);
 }
 
-/* Puts the count before the cause, and words the commands. All but rounding is to be read
- * one by one. */
-static void finish_group(const Workspace *workspace, const GPtrArray *models, Group *group) {
-    g_autoptr(GHashTable) lessons = g_hash_table_new(g_str_hash, g_str_equal);
+/* All but rounding is to be read one by one. */
+static void word_commands(const Workspace *workspace, const GPtrArray *models, Group *group) {
+    g_ptr_array_set_size(group->commands, 0);
     EACH (const Run, model, models) {
         g_autoptr(GPtrArray) acceptable = g_ptr_array_new();
         EACH (Standing, standing, group->standings) {
             if (!run_is_of(model, standing_model(standing)))
                 continue;
-            g_hash_table_add(lessons, standing->result->lesson);
             if (standing->acceptable && standing_is_rounding(standing))
                 g_ptr_array_add(acceptable, standing);
             else
-                g_ptr_array_add(group->commands, g_strdup(standing->command));
+                g_ptr_array_add(group->commands, workspace_settle_command(workspace, standing));
         }
         if (acceptable->len)
             g_ptr_array_add(group->commands,
                             workspace_accept_command(
                                 workspace, (const Standing **)acceptable->pdata, acceptable->len));
     }
+}
+
+void overview_word_commands(Overview *overview, const Workspace *workspace) {
+    EACH (Group, group, overview->groups)
+        word_commands(workspace, overview->models, group);
+}
+
+static void put_count_in_title(Group *group) {
     const Standing *first = group->standings->pdata[0];
     if (first->trigger_is_own && g_str_has_prefix(group->title, first->result->lesson))
         return;
+    g_autoptr(GHashTable) lessons = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Standing, standing, group->standings)
+        g_hash_table_add(lessons, standing->result->lesson);
     g_autofree char *cause = group->title;
     guint count = g_hash_table_size(lessons);
     group->title = g_strdup_printf("%u lesson%s, %s", count, text_plural(count), cause);
@@ -175,7 +184,7 @@ static int most_urgent_first(const void *left, const void *right) {
 }
 
 /* Sizes get groups of their own, so that no command settles the large along with the small. */
-static void group_by_cause(const Workspace *workspace, Overview *overview) {
+static void group_by_cause(Overview *overview) {
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH (Standing, standing, overview->standings) {
         if (!standing_waits(standing))
@@ -195,7 +204,7 @@ static void group_by_cause(const Workspace *workspace, Overview *overview) {
     }
     EACH (Group, group, overview->groups) {
         g_ptr_array_sort(group->standings, largest_first);
-        finish_group(workspace, overview->models, group);
+        put_count_in_title(group);
     }
     g_ptr_array_sort(overview->groups, most_urgent_first);
 }
@@ -227,6 +236,7 @@ Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GErr
     list_models(overview);
     list_lessons(overview, lessons);
     fill_matrix(overview);
-    group_by_cause(workspace, overview);
+    group_by_cause(overview);
+    overview_word_commands(overview, workspace);
     return g_steal_pointer(&overview);
 }

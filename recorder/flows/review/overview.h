@@ -6,6 +6,8 @@
 
 /* Of these Cells and of the course's lessons. The caller frees it. */
 Overview *overview_load(const Workspace *workspace, const GPtrArray *cells, GError **error);
+/* Words the groups' commands anew, for another shell than the one that it was loaded for. */
+void overview_word_commands(Overview *overview, const Workspace *workspace);
 void overview_free(Overview *overview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overview, overview_free)
 
