@@ -197,5 +197,6 @@ bool host_build(const Job *job, GError **error) {
         return false;
     ADD(link, runtime, "-o", job->output ? job->output : "a.out");
     add_all(link, job->link_flags);
+    ADD(link, "-ldl"); /* for the runtime; no part of libc before glibc 2.34 */
     return run_step(&build, link, error);
 }
