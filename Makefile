@@ -2,10 +2,14 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := glib-2.0 jansson sqlite3 libpcre2-8 zlib libxxhash stb
+# SQLite for STRICT tables, PCRE2 for matching in invalid UTF-8, and xxHash for the final XXH3.
+LEAST_VERSIONS := glib-2.0>=2.68 jansson>=2.13 sqlite3>=3.37 libpcre2-8>=10.34 zlib>=1.2.11 \
+	libxxhash>=0.8 stb
+PACKAGES := $(foreach package,$(LEAST_VERSIONS),$(firstword $(subst >=, ,$(package))))
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 # Lazy, so that `make setup` can install the packages that a later goal asks about.
-INCLUDES = -Irecorder $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+INCLUDES = -Irecorder -include base/oldest.h \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -ldl
 # A stored verdict holds only for the rules that gave it, so their sources name their edition.
 RULES := $(sort $(shell find recorder/assess recorder/drift recorder/model -type f) \
@@ -43,7 +47,13 @@ help: ## List the targets
 setup: ## Install what is missing (Debian and Ubuntu)
 	@scripts/setup $(filter test,$(MAKECMDGOALS))
 
-$(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
+$(BUILD)/libraries.ok: | $(AFTER_SETUP)
+	@pkg-config --print-errors --exists '$(subst >=, >= ,$(LEAST_VERSIONS))' || { \
+		echo "A library is missing or too old. Try \`make setup\`, or see docs/install.md." >&2; \
+		exit 1; }
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/obj/%.o: %.c | $(BUILD)/libraries.ok
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(CC) $(C_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
@@ -51,7 +61,7 @@ $(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
 $(BUILD)/obj/recorder/flows/judge.o: $(RULES)
 
 # Rewritten only when the list of files changes.
-$(BUILD)/embedded_files.c: FORCE | $(AFTER_SETUP)
+$(BUILD)/embedded_files.c: FORCE | $(BUILD)/libraries.ok
 	@mkdir -p $(@D)
 	@scripts/embed $(sort $(EMBEDDED) recorder/tracer/xxhash.h=$(XXHASH)) > $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi

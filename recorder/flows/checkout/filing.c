@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* What keeps a file small. Outputs are counted before they are deflated, and each only once. */
 enum { OUTPUT_BYTES = 512 << 10, VALUE_BYTES = 24 << 10, MOST_SUMMARIES = 8 };
