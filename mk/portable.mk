@@ -23,6 +23,6 @@ $(BUILD)/portable/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.
 		-Wl,-Bdynamic $(GLIBC_LIBS)
 	@scripts/check-glibc $(OLDEST_GLIBC) $@
 
-test-portable: portable $(FAKE_DRIVER) ## Test it under glibc 2.28, with GCC 8 as the compiler
+test-portable: portable ## Test it under glibc 2.28, with GCC 8 as the compiler
 	@scripts/setup rhel8
 	@BUILD=$(BUILD) tests/run tests/portable/*.bats

@@ -52,15 +52,17 @@ SUPPLY_STRTO(long long, strtoll)
 SUPPLY_STRTO(unsigned long, strtoul)
 SUPPLY_STRTO(unsigned long long, strtoull)
 
-int older_vsscanf(const char *, const char *, va_list) __asm__("__isoc99_vsscanf");
-
-SUPPLY(int, __isoc23_sscanf, const char *text, const char *format, ...) {
-    va_list places;
-    va_start(places, format);
-    int count = older_vsscanf(text, format, places);
-    va_end(places);
-    return count;
-}
+#define SUPPLY_SCAN(name)                                                                          \
+    int older_v##name(const void *, const char *, va_list) __asm__("__isoc99_v" #name);            \
+    SUPPLY(int, __isoc23_##name, const void *source, const char *format, ...) {                    \
+        va_list places;                                                                            \
+        va_start(places, format);                                                                  \
+        int count = older_v##name(source, format, places);                                         \
+        va_end(places);                                                                            \
+        return count;                                                                              \
+    }
+SUPPLY_SCAN(sscanf)
+SUPPLY_SCAN(fscanf)
 
 /* glibc 2.38. */
 SUPPLY(size_t, strlcpy, char *to, const char *from, size_t room) {
