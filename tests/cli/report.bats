@@ -120,6 +120,78 @@ hostile_night() {
     grep -q 'Where they lie (the first at 3,000,000)' "$OUT"/cells/dump*
 }
 
+# preview LESSON NUMBER: prints the samples of that picture on the lesson's page, a row to a line.
+preview() {
+    grep -o 'base64,[^"]*' "$OUT/cells/$1"* | sed -n "$2s/^base64,//p" | base64 -d |
+        python3 "$BATS_TEST_DIRNAME/png.py" read
+}
+
+@test "a preview shows a checkerboard through what is transparent" {
+    local write="python3 '$BATS_TEST_DIRNAME/png.py' write"
+    acts clear "$write 9 255 0 0 0 >a.png" && record 0
+    acts clear "$write 9 255 0 0 51 >a.png" && record 0
+    "$GPUREC" report --out "$OUT"
+    # Squares are eight pixels wide, and the new picture is a fifth opaque.
+    [[ $(preview clear 1 | cut -d ' ' -f 1,8,9) == '204,204,204 204,204,204 153,153,153' ]]
+    [[ $(preview clear 2 | cut -d ' ' -f 1,8,9) == '214,163,163 214,163,163 173,122,122' ]]
+    [[ $(preview clear 3 | cut -d ' ' -f 1,9) == '255,255,0 255,255,0' ]]
+}
+
+@test "a preview of a bitmap is black for 1, in PBM's text form and in its packed one" {
+    acts text 'printf "P1 3 2\n100\n001\n" >a.pbm'
+    acts packed 'printf "P4 3 2\n\200\040" >a.pbm'
+    record 0
+    acts text 'printf "P1 3 2\n100\n011\n" >a.pbm'
+    acts packed 'printf "P4 3 2\n\200\140" >a.pbm'
+    record 0
+    "$GPUREC" report --out "$OUT"
+    local black=0,0,0 white=255,255,255 yellow=255,255,0
+    for lesson in text packed; do
+        [[ $(preview $lesson 1) == "$black $white $white"$'\n'"$white $white $black" ]]
+        [[ $(preview $lesson 2) == "$black $white $white"$'\n'"$white $black $black" ]]
+        [[ $(preview $lesson 3) == "$black $black $black"$'\n'"$black $yellow $black" ]]
+    done
+}
+
+@test "a page says so where the record has too little of a changed result to draw it" {
+    local copy='echo "{\"event\":\"result\",\"bytes\":4,\"digest\":\"$DIGEST\"}" >>"${GPUREC_TRACE:-/dev/null}"'
+    acts digest "$copy"
+    acts words 'echo "sum $DIGEST"'
+    DIGEST=10 record 0
+    DIGEST=11 record 0
+    "$GPUREC" report --out "$OUT"
+    grep -q 'too little of the two versions to draw their values' "$OUT"/cells/digest*
+    run -1 grep 'too little' "$OUT"/cells/words*
+}
+
+@test "a page says so where an old drift has its size, but nothing to draw" {
+    script_lesson dump 'head -c 3000000 /dev/zero | tr "\0" "\377" >a.bin; printf "$SHADE" >>a.bin'
+    SHADE=a record 0
+    SHADE=z record 0
+    "$GPUREC" report --out "$OUT"
+    run -1 grep 'too little' "$OUT"/cells/dump*
+    # As a release wrote it that kept no profile of the changed values.
+    "$GPUREC" export --out "$TMPDIR/all.jsonl"
+    head -n -1 "$TMPDIR/all.jsonl" | jq -c 'del(.. | objects | .profile)' >"$TMPDIR/old.jsonl"
+    sum=$(sha256sum <"$TMPDIR/old.jsonl" | cut -c -64)
+    printf '{"sha256":"%s"}\n' "$sum" >>"$TMPDIR/old.jsonl"
+    rm -r "$XDG_CACHE_HOME" .gpurec dump/evidence
+    "$GPUREC" import "$TMPDIR/old.jsonl"
+    "$GPUREC" report --out "$OUT"
+    grep -q 'too little of the two versions to draw them' "$OUT"/cells/dump*
+    run -1 grep 'Where they lie' "$OUT"/cells/dump*
+}
+
+@test "the JSON's commands are for this shell, and the files' for any checkout" {
+    acts a 'echo sum 100' && record 0
+    acts a 'echo sum 101' && record 0
+    cd ..
+    ask 0 report course --out "$OUT"
+    holds '.groups[0].commands | length == 1 and (.[0] | contains("--course course") and (contains("--run") | not))'
+    grep -q '^    gpurec accept a .*--run' "$OUT/summary.md"
+    run -1 grep -e --course "$OUT/summary.md"
+}
+
 @test "a command from an old report accepts nothing that it did not show" {
     acts a 'echo sum 100' && record 0
     acts a 'echo sum 101' && record 0

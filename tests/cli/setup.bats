@@ -53,6 +53,21 @@ set_up() {
     grep 'micromamba create .*/.toolkit .*cuda-cupti-dev' calls
 }
 
+@test "the old glibc comes from micromamba, and without that it says so" {
+    set_up 1 sysroot
+    [[ $output == *"needs glibc 2.28"*"no micromamba"* ]]
+    note_calls micromamba
+    set_up 0 sysroot
+    grep 'micromamba create .*/.sysroot .*sysroot_linux-.*=2.28$' calls
+}
+
+@test "the build refuses a library that is too old, and names it" {
+    printf 'Name: SQLite\nDescription: RHEL 9\nVersion: 3.34.1\n' >sqlite3.pc
+    PKG_CONFIG_PATH=$PWD run -2 make -C "$REPO" BUILD="$PWD/build"
+    [[ $output == *"sqlite3 >= 3.37"*"docs/install.md"* ]]
+    [ ! -e build/obj ]
+}
+
 @test "--can-install says what it could install, and installs nothing" {
     # shellcheck disable=SC2016
     printf '#!/bin/sh\n[ "$2" != zsh ] || echo "  Candidate: 5.9-4"\n' >bin/apt-cache
