@@ -2,9 +2,10 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
-# SQLite for STRICT tables, PCRE2 for matching in invalid UTF-8, and xxHash for the final XXH3.
+# SQLite for STRICT tables, and PCRE2 for matching in invalid UTF-8. xxHash 0.8.0 has the final
+# XXH3 too, but tells pkg-config no version.
 LEAST_VERSIONS := glib-2.0>=2.68 jansson>=2.13 sqlite3>=3.37 libpcre2-8>=10.34 zlib>=1.2.11 \
-	libxxhash>=0.8 stb
+	libxxhash>=0.8.1 stb
 PACKAGES := $(foreach package,$(LEAST_VERSIONS),$(firstword $(subst >=, ,$(package))))
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 # Lazy, so that `make setup` can install the packages that a later goal asks about.
