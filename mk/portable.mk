@@ -1,21 +1,20 @@
 # One file that runs on RHEL 8 and later: the usual objects and the distribution's static libraries,
 # linked against an old glibc. It can't be wholly static, since it loads NVIDIA's driver.
 OLDEST_GLIBC := 2.28
-# Fetched when first needed. PORTABLE_SYSROOT=DIR names another copy of that glibc's files.
-FETCHED_SYSROOT := .sysroot/$(shell uname -m)-conda-linux-gnu/sysroot
-PORTABLE_SYSROOT ?= $(FETCHED_SYSROOT)
+# That glibc's files, fetched when first needed.
+OLD_SYSROOT := .sysroot/$(shell uname -m)-conda-linux-gnu/sysroot
 GLIBC_LIBS := -lm -ldl -lrt -lpthread
 
 .PHONY: portable test-portable
 
 portable: $(BUILD)/portable/gpurec ## Build build/portable/gpurec, which needs only glibc 2.28
 
-$(FETCHED_SYSROOT): | $(AFTER_SETUP)
+$(OLD_SYSROOT): | $(AFTER_SETUP)
 	@scripts/setup sysroot
 
 # -B and -L put the sysroot's start files and libraries before those of this machine.
 $(BUILD)/portable/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.a \
-		$(BUILD)/obj/recorder/portable/newer_glibc.o | $(PORTABLE_SYSROOT)
+		$(BUILD)/obj/recorder/portable/newer_glibc.o | $(OLD_SYSROOT)
 	@install -D -m 644 -t $(@D)/include $(XXHASH) # for the tracer's own tests on that machine
 	@echo "  LD $@"
 	@$(CC) $(CFLAGS) --sysroot=$| -B$|/usr/lib64 -L$|/usr/lib64 $(LDFLAGS) -s -o $@ $^ -Wl,-Bstatic \
