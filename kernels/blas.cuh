@@ -35,7 +35,7 @@ class Blas {
     }
 
     // The same with half inputs and float sums, on tensor cores.
-    void matmul(const half *a, const half *b, float *c, int m, int n, int k) const {
+    void matmul(const __half *a, const __half *b, float *c, int m, int n, int k) const {
         const float one = 1, zero = 0;
         cublas_check(cublasGemmEx(handle_, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, CUDA_R_16F,
                                   n, a, CUDA_R_16F, k, &zero, c, CUDA_R_32F, n, CUBLAS_COMPUTE_32F,

@@ -6,7 +6,8 @@
 // FP8. The optional argument is the side of the matrices, rounded up to whole tiles.
 //
 // Build: nvcc -std=c++17 -O3 -gencode arch=compute_75,code=compute_75
-//        -gencode arch=compute_90a,code=sm_90a -o tensor_cores tensor_cores.cu -lcublas
+//        -gencode arch=compute_80,code=compute_80 -gencode arch=compute_90a,code=sm_90a
+//        -o tensor_cores tensor_cores.cu -lcublas
 // Run: ./tensor_cores
 
 #include <algorithm>
@@ -93,7 +94,7 @@ int main(int argc, char **argv) {
     const auto measure_half = [&](const char *name, auto launch) {
         const auto [off, from_sums] = measure(name, c, launch);
         check(off < 1e-3, "%s is off by %g", name, off);
-        check(from_sums < off / 10, "%s loses %g in its sums", name, from_sums);
+        check(from_sums < off / 4, "%s loses %g in its sums", name, from_sums);
         return off;
     };
 

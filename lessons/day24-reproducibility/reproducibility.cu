@@ -141,7 +141,9 @@ void compare_arithmetic(const std::vector<float> &host_a, const std::vector<floa
     };
     unchanged(as_written); // Not printed, since it depends on the flags.
     std::printf("\n%d values of (x * y + x) / (1 + y), beside the fused form\n", count);
-    std::printf("  %-24s %6d repeat\n", "unfused", unchanged(unfused));
+    const int without_fma = unchanged(unfused);
+    check(without_fma < count, "fusing changed no value");
+    std::printf("  %-24s %6d repeat\n", "unfused", without_fma);
     std::printf("  %-24s %6d repeat\n", "fast division", unchanged(fast));
 }
 

@@ -58,6 +58,8 @@ def softmax_built_in(x: torch.Tensor) -> torch.Tensor:
 
 def is_right(softmax: Softmax, x: torch.Tensor) -> bool:
     want = torch.softmax(x.double(), dim=1)
+    # PyTorch reuses freed memory, so an unwritten output could hold an earlier, right answer.
+    torch.full_like(x, torch.nan)
     return bool(torch.allclose(softmax(x).double(), want, rtol=TOLERANCE, atol=0))
 
 

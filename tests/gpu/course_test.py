@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import edit, kinds, main, night
+from harness import edit, gpurec, kinds, main, night
 
 REPO = Path(__file__).resolve().parent.parent.parent
 
@@ -71,8 +71,10 @@ def test_day_24_is_quiet_with_atomics_and_rounding_with_other_flags(course):
 
 def test_day_24_seeded_from_the_clock_is_pinned_and_still_compared(course):
     source = add_day(course, "day24")
+    night(course, "--no-sanitize", code=0)
     edit(source, "seed = 1;", "seed = std::time(nullptr);")
-    assert night(course, "--no-sanitize", code=0)["doubts"] == []
+    assert night(course, "--no-sanitize", code=1)["doubts"] == []
+    gpurec(course, "accept", "day24", "--reason", "other numbers", code=0)
     assert night(course, "--no-sanitize", code=0)["verdict"] == "same"
     edit(source, "count, seed + 1)", "count, seed + 2)")
     lesson = night(course, "--no-sanitize", code=1)
