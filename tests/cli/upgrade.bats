@@ -30,6 +30,14 @@ views() {
     says 'is sound'
 }
 
+@test "the course's bundles of format 1 open whole" {
+    for bundle in "$REPO"/db/bundles/{h100,h200}-2026-12-25.jsonl; do
+        [[ $(head -n 1 "$bundle" | jq .version) == 1 ]]
+        "$GPUREC" import "$bundle" --no-transcripts --db old.db
+    done
+    [[ $(sqlite3 old.db "SELECT count(*), count(DISTINCT lesson) FROM history WHERE status = 'passed'") == '121|21' ]]
+}
+
 @test "every status and finding is judged again as it was on its night" {
     ask 4 diff
     holds '[.lessons[] | [.name, .state] + [(.drift + .unsure)[].kind] | join(" ")] == ["broken failing",
