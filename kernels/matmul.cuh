@@ -33,13 +33,18 @@ template <bool Whole, typename Float> struct Matrix {
             return make_float4(load(row, column), load(row, column + 1), load(row, column + 2),
                                load(row, column + 3));
     }
-    // One 16-byte store would need the values in four neighbouring registers. That ties the
-    // compiler's hands in the main loop, and costs more there than it saves here.
     __device__ void store_quad(int row, int column, const float *values) const {
+        if constexpr (Whole) {
+            // This store needs four neighbouring registers. Adding zero lets the compiler take
+            // fresh ones, and keep the sums in whichever suit the main loop.
+            *reinterpret_cast<float4 *>(at(row, column)) =
+                make_float4(values[0] + 0.0f, values[1] + 0.0f, values[2] + 0.0f, values[3] + 0.0f);
+        } else {
 #pragma unroll
-        for (int i = 0; i < 4; i++)
-            if (Whole || (row < rows && column + i < columns))
-                *at(row, column + i) = values[i];
+            for (int i = 0; i < 4; i++)
+                if (row < rows && column + i < columns)
+                    *at(row, column + i) = values[i];
+        }
     }
 };
 
