@@ -7,12 +7,12 @@
 // Build: nvcc -std=c++17 -O3 -arch=sm_75 -o vector_add vector_add.cu
 // Run: ./vector_add
 //
-// Verified 2026-12-25 on an NVIDIA H100 80GB HBM3 (compute capability 9.0),
+// Verified 2026-12-31 on an NVIDIA H100 80GB HBM3 (compute capability 9.0),
 // driver 580.178.04, CUDA 13.0 (V13.0.88).
-// Transcript: evidence/run-2026-12-25.txt
+// Transcript: evidence/run-2026-12-31.txt
 //
-// Verified 2026-12-25 on an NVIDIA H200 (compute capability 9.0), driver
-// 580.178.04, CUDA 13.0 (V13.0.88). Transcript: evidence/run-2026-12-25.txt
+// Verified 2026-12-31 on an NVIDIA H200 (compute capability 9.0), driver
+// 580.178.04, CUDA 13.0 (V13.0.88). Transcript: evidence/run-2026-12-31.txt
 
 #include "../../kernels/check.cuh"
 #include "../../kernels/inputs.cuh"

@@ -7,6 +7,13 @@
 //
 // Build: nvcc -std=c++17 -O3 -arch=sm_75 -o divergence divergence.cu
 // Run: ./divergence
+//
+// Verified 2026-12-31 on an NVIDIA H100 80GB HBM3 (compute capability 9.0),
+// driver 580.178.04, CUDA 13.0 (V13.0.88).
+// Transcript: evidence/run-2026-12-31.txt
+//
+// Verified 2026-12-31 on an NVIDIA H200 (compute capability 9.0), driver
+// 580.178.04, CUDA 13.0 (V13.0.88). Transcript: evidence/run-2026-12-31.txt
 
 #include "../../kernels/buffer.cuh"
 #include "../../kernels/busywork.cuh"

@@ -9,6 +9,13 @@
 //        -gencode arch=compute_80,code=compute_80 -gencode arch=compute_90a,code=sm_90a
 //        -o tensor_cores tensor_cores.cu -lcublas
 // Run: ./tensor_cores
+//
+// Verified 2026-12-31 on an NVIDIA H100 80GB HBM3 (compute capability 9.0),
+// driver 580.178.04, CUDA 13.0 (V13.0.88).
+// Transcript: evidence/run-2026-12-31.txt
+//
+// Verified 2026-12-31 on an NVIDIA H200 (compute capability 9.0), driver
+// 580.178.04, CUDA 13.0 (V13.0.88). Transcript: evidence/run-2026-12-31.txt
 
 #include <algorithm>
 #include <cmath>
