@@ -12,6 +12,10 @@ portable: $(BUILD)/portable/gpurec ## Build build/portable/gpurec, which needs o
 $(OLD_SYSROOT): | $(AFTER_SETUP)
 	@scripts/setup sysroot
 
+# A binary that is named as GPUREC and is there is used as it is, since that node may be unable to
+# build it. `make portable` still brings it up to date.
+NAMED_AND_PRESENT := $(if $(filter portable test-portable,$(MAKECMDGOALS)),,$(wildcard $(GPUREC)))
+ifneq ($(NAMED_AND_PRESENT),$(BUILD)/portable/gpurec)
 # -B and -L put the sysroot's start files and libraries before those of this machine.
 $(BUILD)/portable/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.a \
 		$(BUILD)/obj/recorder/portable/newer_glibc.o | $(OLD_SYSROOT)
@@ -21,6 +25,7 @@ $(BUILD)/portable/gpurec: $(BUILD)/obj/recorder/cli/main.o $(BUILD)/librecorder.
 		$(filter-out $(GLIBC_LIBS),$(shell pkg-config --static --libs $(PACKAGES))) \
 		-Wl,-Bdynamic $(GLIBC_LIBS)
 	@scripts/check-glibc $(OLDEST_GLIBC) $@
+endif
 
 test-portable: portable ## Test it under glibc 2.28, with GCC 8 as the compiler
 	@scripts/setup rhel8

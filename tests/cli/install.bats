@@ -81,3 +81,12 @@ END
     HOME=/home/reader "${in_repo[@]}" install PREFIX='~/.local'
     [ -x "$prefix/home/reader/.local/bin/gpurec" ]
 }
+
+@test "a portable binary that is named and present is not built again, unless that is asked for" {
+    install -D "$GPUREC" "$prefix/portable/gpurec" && ln -s "$prefix" built
+    named=(--no-print-directory -n -C "$REPO" BUILD="$PWD/built" GPUREC="$PWD/built/portable/gpurec")
+    run -0 env -u MAKEFLAGS make "${named[@]}" test-gpu
+    [[ $output == "GPUREC=$PWD/built/portable/gpurec tests/gpu/run" ]]
+    run -0 env -u MAKEFLAGS make "${named[@]}" portable
+    [[ $output == *scripts/check-glibc* ]]
+}
