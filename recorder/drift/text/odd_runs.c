@@ -36,14 +36,19 @@ static bool is_disputed(const Contrast *contrast, const ColumnWalk *walk) {
     return run_set_has(dissent, contrast->run) && !run_set_has(dissent, contrast->usual);
 }
 
-/* A hash of what the line has in the disputed columns; 0 where it has none. */
+/* A hash of the line's agreed columns; 0 where none is disputed. The undisputed ones tell the rows
+ * of a table apart, so that a row which takes its neighbour's value is still held against itself.
+ */
 static guint64 disputed_hash(const Contrast *contrast, Place place) {
     g_autoptr(Line) line = place_line(place);
     guint64 hash = 0;
-    for (ColumnWalk walk = column_walk(line); column_next(&walk);)
-        if (is_disputed(contrast, &walk))
+    bool disputed = false;
+    for (ColumnWalk walk = column_walk(line); column_next(&walk);) {
+        disputed |= is_disputed(contrast, &walk);
+        if (column_is_agreed(contrast->census, &walk))
             hash = walk.token ? token_hash(walk.token, hash + walk.key) : walk.key;
-    return hash;
+    }
+    return disputed ? hash : 0;
 }
 
 /* The disputed lines of one output that the other doesn't have as often. */
