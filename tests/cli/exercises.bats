@@ -64,6 +64,14 @@ in_repository() {
     [[ $output == *"! again"*"It was stopped for printing too much."* ]]
 }
 
+@test "a page and a worksheet with CRLF, a BOM and a space in their path are checked as usual" {
+    mkdir 'my course' && cd 'my course'
+    copy_day 21
+    sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' "$PAGE" "$WORKSHEET"
+    run -0 exercises/check --answers 21
+    [[ $output == *"exercise 1, 32 lanes: right"*"exercise 2, 64 lanes: right"* ]]
+}
+
 @test "an answer that assumes 32 lanes fails at 64" {
     copy_day 21
     sed -i 's/int bits = warp::size \/ 2/int bits = 16/' "$PAGE"
