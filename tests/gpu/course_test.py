@@ -76,7 +76,7 @@ def test_day_24_seeded_from_the_clock_is_pinned_and_still_compared(course):
     assert night(course, "--no-sanitize", code=1)["doubts"] == []
     gpurec(course, "accept", "day24", "--reason", "other numbers", code=0)
     assert night(course, "--no-sanitize", code=0)["verdict"] == "same"
-    edit(source, "count, seed + 1)", "count, seed + 2)")
+    edit(source, "scramble(seed) + global_thread()", "scramble(seed) - global_thread()")
     lesson = night(course, "--no-sanitize", code=1)
     assert ("result", "large") in {(each["kind"], each.get("size")) for each in lesson["drift"]}, (
         lesson
