@@ -5,14 +5,6 @@
 
 #include "exercise.cuh"
 
-// The word that each of a warp's 32 lanes asks for.
-template <typename Rule> std::vector<int> for_each_lane(Rule word_of) {
-    std::vector<int> words;
-    for (int lane = 0; lane < 32; lane++)
-        words.push_back(word_of(lane));
-    return words;
-}
-
 #ifdef ANSWERS
 #include "answers.cuh" // The code from the page.
 #else

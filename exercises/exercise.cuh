@@ -25,6 +25,14 @@ template <typename T> void print_values(const char *title, const std::vector<T> 
     std::printf("\n");
 }
 
+// The word that each of a warp's 32 lanes asks for.
+template <typename Rule> std::vector<int> for_each_lane(Rule word_of) {
+    std::vector<int> words;
+    for (int lane = 0; lane < 32; lane++)
+        words.push_back(word_of(lane));
+    return words;
+}
+
 // Runs the exercise that the program's argument names, and gives main its exit code. Each exercise
 // gets a process of its own, so that a crash in one doesn't hide the others.
 inline int run_exercise(int argc, char **argv, const std::vector<void (*)()> &exercises) {
