@@ -55,8 +55,7 @@ __device__ inline void multiply_fragments(FragmentC<float> (&sums)[wmma_patch][w
 __global__ void __launch_bounds__(wmma_threads)
     half_matmul_fragments(const half *a, const half *b, float *c, int n, int k) {
     __shared__ WmmaSlices slices[2];
-    const size_t top = blockIdx.x / (n / half_tile) * half_tile;
-    const size_t left = blockIdx.x % (n / half_tile) * half_tile;
+    const size_t top = half_tile_top(n), left = half_tile_left(n);
     const int warp = threadIdx.x / 32, y = warp / 2 * half_tile / 2, x = warp % 2 * half_tile / 2;
 
     const auto start_step = [&](int step) {

@@ -93,8 +93,7 @@ __device__ inline void publish_copies() {}
 __global__ void __launch_bounds__(wgmma_threads, 2)
     half_matmul_warpgroups(const half *a, const half *b, float *c, int n, int k) {
     extern __shared__ WgmmaSlices stages[];
-    const size_t top = blockIdx.x / (n / half_tile) * half_tile;
-    const size_t left = blockIdx.x % (n / half_tile) * half_tile;
+    const size_t top = half_tile_top(n), left = half_tile_left(n);
 
     const auto start_step = [&](unsigned step) {
         const size_t start = step * half_depth;

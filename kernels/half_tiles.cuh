@@ -1,4 +1,4 @@
-// What the two tiled kernels of half_matmul.cuh share: the sizes that they take, and their copies.
+// What the two tiled kernels of half_matmul.cuh share: their sizes, their tiles and their copies.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -22,6 +22,15 @@ inline unsigned half_tiles(int m, int n, int k) {
         std::exit(EXIT_FAILURE);
     }
     return m / half_tile * (n / half_tile);
+}
+
+// Where this block's tile begins in a C of `n` columns. Blocks take the tiles row by row.
+__device__ inline size_t half_tile_top(int n) {
+    return blockIdx.x / (n / half_tile) * half_tile;
+}
+
+__device__ inline size_t half_tile_left(int n) {
+    return blockIdx.x % (n / half_tile) * half_tile;
 }
 
 // The block's threads start to copy Rows by Columns halves to shared memory, 16 bytes each at a
