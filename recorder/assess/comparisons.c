@@ -114,11 +114,14 @@ static Operand find_operand(Role role, const char *line, guint number) {
     return found;
 }
 
-/* The value in "c[5] = 12 (expected 10)", which has no telling label. */
+/* The value in "c[5] = 12 (expected 10)" or "it sums to 2 (want 1)", which has no telling label. */
 static Operand find_value_before_expected(const char *line, guint number) {
     static GRegex *regex;
     g_autoptr(GMatchInfo) match = NULL;
-    phrase_regex(&regex, "(?:[:=] *+|\\bis )" NUMBER "(?:,? {1,2}\\(?)(?:expect|should be|want)");
+    phrase_regex(
+        &regex,
+        "(?:[:=] *+|\\b(?:is|was|equals|gives|gave|returned|(?:sums?|up|comes|converge[sd]) to) )" NUMBER
+        "(?:,? {1,2}\\(?)(?:expect|should be|want)");
     return g_regex_match(regex, line, 0, &match) ? operand_of(match, number) : (Operand){0};
 }
 
@@ -149,6 +152,11 @@ static bool take_pair(Comparison *comparison, Role first, guint number, Operand 
 static bool are_near_integers(const Operand *a, const Operand *b) {
     return a->step == 0 && b->step == 0 &&
            fabs(a->values[0] - b->values[0]) < fabs(a->values[0]) / 4;
+}
+
+/* No time or rate is negative. */
+static bool either_is_negative(const Operand *a, const Operand *b) {
+    return a->values[0] < 0 || b->values[0] < 0;
 }
 
 /* As in "similarity 0.12 (need > 0.99)". */
@@ -184,6 +192,7 @@ static Meanings compare_values(Comparison *comparison, const char *line, guint n
     if (take_pair(comparison, ROLE_CPU, number, pair) && pair[0].noun == pair[1].noun)
         differs |= disagree(pair, pair + 1) &&
                    (pair[0].noun || are_near_integers(pair, pair + 1) ||
+                    either_is_negative(pair, pair + 1) ||
                     says(&indexed, "\\[\\d|\\b(?:i|idx|index|element)\\b", line));
     return differs && !says(&loose, "approx|estimat|about|~|\xe2\x89\x88|\\btime|predict", line)
                ? MEANING(DOUBT)

@@ -664,6 +664,10 @@ const Phrase phrase_table[] = {
      "(?<![\\w.])" SOME " (?:[a-z]{1,16} ){0,4}(?<!not |no |never |with |without )" ASTRAY
      "\\b(?!" IS NOTHING END ")|\\b(?:bad|" ASTRAY ")(?: [a-z]{1,16})?" IS SOME,
      "12 queued items were lost\n3 keys out of order\nbad_tiles: 4\nmissing=7"},
+    {MEANS_DOUBT, "uh-oh|uh oh|oh no|whoops|yikes|happen|way off|nowhere|never",
+     "\\b(?:uh[ -]oh|oh no|whoops|yikes|should(?:n't| not| never) happen|way off|nowhere near|"
+     "never (?:came back|finished|completed|arrived))\\b",
+     "Uh-oh, the halo is stale\nThis should never happen\nWay off!\nThe copy never finished"},
     {MEANS_DOUBT, "but ",
      "\\d,? but (?:[a-z]{1,16} ){1,4}(?:is|was|be|says|gives|gave|got|has|counted|"
      "found) -?\\d[\\d.,e+-]{0,24}+$",

@@ -132,6 +132,10 @@ static void test_comparisons(void) {
     expect_contrasts((const Contrast[]){
         {"Expected: 45\nGot: %s\nExpected: 7\nGot: 7", "45", "44", MEANS_DOUBT},
         {"c[5] = %s (expected 10.0)", "10.001", "12.0", MEANS_DOUBT},
+        {"the shares add up to %s (should be 1)", "1.000000", "0.250000", MEANS_DOUBT},
+        {"scan(8) returned %s, expected 36", "36", "28", MEANS_DOUBT},
+        {"from 1 to 100 (expected 5050)\ngot %s", "5050", "4950", MEANS_DOUBT},
+        {"CPU: 812.5\nGPU: %s", "3.25", "-3.25", MEANS_DOUBT},
         {"want [1, 2, 3], got [1, 2, %s]", "3", "4", MEANS_DOUBT},
         {"expected 0x1e got %s", "0x1e", "0x2e", MEANS_DOUBT},
         {"CPU sum: 4096.1\nGPU sum: %s", "4096.2", "2048.0", MEANS_DOUBT},

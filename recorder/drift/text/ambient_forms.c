@@ -109,7 +109,7 @@ static const struct {
     /* today: 25.12., unix time 1798167601 */
     {AMBIENT_MOMENT, WORD("today|date") LINK "\\d[\\d./-]{2,16}+(?! ?\\p{L}{3})", NULL},
     {AMBIENT_MOMENT, START "(?:1[7-9]|2[01])\\d{8}(?:\\d{3}){0,3}(?:\\.\\d{1,9})?\\b",
-     "time|" WORD("unix|now|date|ts|seed|started")},
+     "time|" WORD("unix|now|date|ts|seed|started|(?:run|session)[ _]?id")},
     /* Friday */
     {AMBIENT_MOMENT,
      "(?-i:(?=[A-Z]))" WORD("(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"),
@@ -124,6 +124,8 @@ static const struct {
 
     /* uptime 3 days, 4:02 */
     {AMBIENT_MACHINE, WORD("uptime") LINK "\\d[^|;]{0,40}", NULL},
+    /* up 3 days, 4:02, 2 users, as the uptime command has it */
+    {AMBIENT_MACHINE, "\\bup {1,2}\\K\\d[^|;]{0,40}?(?=, {1,2}load av)", NULL},
     /* 1m 00s, 1 hour and 2 minutes */
     {AMBIENT_DURATION,
      START "(?:" NUMBER " ?" LONG_UNIT "(?:,? (?:and )?|:)?){1,3}" NUMBER " ?(?:" SHORT_UNIT
@@ -210,6 +212,9 @@ static const struct {
     {AMBIENT_MACHINE,
      WORD("pid|job[ _]?id|slurm job|serial(?: number| no)|driver(?: version)?|vbios(?: version)?")
          LINK "\\d[\\w.-]{0,40}",
+     NULL},
+    /* port 41877, from the range in which Linux picks a free one */
+    {AMBIENT_MACHINE, "(?:" WORD("port") LINK "|(?:localhost|127\\.0\\.0\\.1):\\K)[3-6]\\d{4}\\b",
      NULL},
     {AMBIENT_MACHINE, WORD("uuid") LINK "[\\da-f-]{32,36}", NULL},
     /* AMD EPYC 7763 64-Core Processor, NVIDIA H100 80GB HBM3 */
