@@ -4,6 +4,8 @@
 #include "drift/rules.h"
 
 enum { MOST_BUILD_FINDINGS = 8 };
+/* A thread is given its registers in groups of this many. */
+enum { REGISTER_GRANULARITY = 8 };
 
 /* Name -> KernelUsage. The trace has the last word on registers, since the driver may have
  * compiled the kernel again from PTX. */
@@ -37,7 +39,31 @@ static int compare_names(const void *a, const void *b) {
     return g_strcmp0(a, b);
 }
 
-static void judge_usage(const ResultPair *pair, GPtrArray *changes) {
+/* UNKNOWN where ptxas did not see the kernel. */
+static int built_registers(const Result *result, const char *name) {
+    if (result->build)
+        EACH (const KernelUsage, used, result->build->usage)
+            if (g_str_equal(used->name, name))
+                return used->registers;
+    return UNKNOWN;
+}
+
+/* One driver can give the same PTX another number of registers each time that it compiles it. */
+static bool is_drivers_choice(const ResultPair *pair, const KernelUsage *old,
+                              const KernelUsage *new) {
+    const Result *before = pair->baseline, *after = pair->tonight;
+    int built = built_registers(after, new->name);
+    if (built != built_registers(before, new->name) ||
+        g_strcmp0(before->run->environment.driver, after->run->environment.driver))
+        return false;
+    if (pair->rebuilt)
+        return built != UNKNOWN && ABS(new->registers - old->registers) < REGISTER_GRANULARITY;
+    /* A script may start a program that its build doesn't cover. */
+    return after->recipe && (after->recipe->cuda || after->recipe->python) &&
+           !result_has_other_packages(after, before);
+}
+
+static void judge_usage(const ResultPair *pair, GPtrArray *changes, GPtrArray *notes) {
     bool traced = result_trace(pair->baseline) && result_trace(pair->tonight);
     g_autoptr(GHashTable) before = usage_by_name(pair->baseline, traced);
     g_autoptr(GHashTable) after = usage_by_name(pair->tonight, traced);
@@ -50,9 +76,13 @@ static void judge_usage(const ResultPair *pair, GPtrArray *changes) {
         g_autofree char *full_name = text_kernel_name(new->name);
         g_autofree char *name = text_excerpt(full_name, 70);
         if (old->registers != new->registers &&
-            (!traced || traces_agree_on(pair->baseline, pair->tonight, new->name)))
-            g_ptr_array_add(changes, g_strdup_printf("%s: %d -> %d registers", name, old->registers,
-                                                     new->registers));
+            (!traced || traces_agree_on(pair->baseline, pair->tonight, new->name))) {
+            bool by_driver = is_drivers_choice(pair, old, new);
+            g_ptr_array_add(
+                by_driver ? notes : changes,
+                g_strdup_printf("%s: %d -> %d registers%s", name, old->registers, new->registers,
+                                by_driver ? ", as the driver compiled it from PTX" : ""));
+        }
         if (old->spill_bytes != new->spill_bytes && MIN(old->spill_bytes, new->spill_bytes) >= 0)
             g_ptr_array_add(changes, g_strdup_printf("%s: %d -> %d bytes spilled", name,
                                                      old->spill_bytes, new->spill_bytes));
@@ -69,17 +99,23 @@ static void add_warnings(GPtrArray *changes, const Build *in, const Build *not_i
             g_ptr_array_add(changes, g_strconcat(words, warning, NULL));
 }
 
+static void add_findings(const ResultPair *pair, const GPtrArray *summaries, Level level) {
+    for (guint i = 0; i < MIN(summaries->len, MOST_BUILD_FINDINGS); i++)
+        findings_add(pair->findings, KIND_BUILD, level, "%s", (char *)summaries->pdata[i]);
+    if (summaries->len > MOST_BUILD_FINDINGS)
+        findings_add(pair->findings, KIND_BUILD, level, "and %u more",
+                     summaries->len - MOST_BUILD_FINDINGS);
+}
+
 void judge_build(const ResultPair *pair) {
     g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
-    judge_usage(pair, changes);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    judge_usage(pair, changes, notes);
     const Build *before = pair->baseline->build, *after = pair->tonight->build;
     if (before && after) {
         add_warnings(changes, after, before, "new: ");
         add_warnings(changes, before, after, "gone: ");
     }
-    for (guint i = 0; i < MIN(changes->len, MOST_BUILD_FINDINGS); i++)
-        findings_add(pair->findings, KIND_BUILD, LEVEL_DRIFT, "%s", (char *)changes->pdata[i]);
-    if (changes->len > MOST_BUILD_FINDINGS)
-        findings_add(pair->findings, KIND_BUILD, LEVEL_DRIFT, "and %u more",
-                     changes->len - MOST_BUILD_FINDINGS);
+    add_findings(pair, changes, LEVEL_DRIFT);
+    add_findings(pair, notes, LEVEL_NOTE);
 }

@@ -53,6 +53,50 @@ static void test_changes(void) {
     assert_finding(changed, KIND_BUILD, LEVEL_DRIFT, "add: 16 -> 24 registers");
 }
 
+/* A compiled lesson whose kernel got `built` registers from ptxas, and ran with `traced`. */
+static Result *compiled_night(const char *build, int built, int traced, const char *driver) {
+    Result *result = night_of(build, (Launch){8, traced, 50000, "aa"});
+    result->run->environment.driver = g_strdup(driver);
+    result->recipe = recipe_new();
+    result->recipe->cuda = true;
+    result->build = build_new();
+    if (built != UNKNOWN) {
+        KernelUsage usage = {g_strdup("_Z3addPfi"), built, 0};
+        g_ptr_array_add(result->build->usage, g_memdup2(&usage, sizeof usage));
+    }
+    return result;
+}
+
+static void test_registers_that_the_driver_chose(void) {
+    static const struct {
+        const char *build, *driver;
+        int built_before, built, traced;
+        Level level;
+    } examples[] = {
+        {"old", "580", 22, 22, 20, LEVEL_NOTE},
+        {"old", "580", 22, 22, 40, LEVEL_NOTE},
+        {"old", "580", UNKNOWN, UNKNOWN, 20, LEVEL_NOTE},
+        {"new", "580", 22, 22, 26, LEVEL_NOTE},
+        {"new", "580", 22, 22, 27, LEVEL_DRIFT},
+        {"new", "580", 22, 23, 20, LEVEL_DRIFT},
+        {"new", "580", UNKNOWN, UNKNOWN, 20, LEVEL_DRIFT},
+        {"old", "580", 22, 23, 20, LEVEL_DRIFT},
+        {"old", "590", 22, 22, 20, LEVEL_DRIFT},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autoptr(Result) baseline = compiled_night("old", examples[i].built_before, 19, "580");
+        g_autoptr(Result) tonight = compiled_night(examples[i].build, examples[i].built,
+                                                   examples[i].traced, examples[i].driver);
+        hold_duel(tonight, 50000, 50000);
+        g_assert_cmpint(judged(baseline, tonight), ==,
+                        examples[i].level == LEVEL_NOTE ? VERDICT_SAME : VERDICT_DRIFT);
+        assert_finding(tonight, KIND_BUILD, examples[i].level, "add: 19 -> ");
+    }
+    g_autoptr(Result) script = night_of("old", usual);
+    g_autoptr(Result) later = night_of("old", (Launch){8, 17, 50000, "aa"});
+    g_assert_cmpint(judged(script, later), ==, VERDICT_DRIFT);
+}
+
 static void test_results_that_vary(void) {
     g_autoptr(Result) steady = night_of("old", usual);
     g_autoptr(Result) wavering = night_of("old", usual);
@@ -237,6 +281,7 @@ static void test_many_times_lose_no_duel_by_chance(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/trace-drift/changes", test_changes);
+    g_test_add_func("/trace-drift/drivers-registers", test_registers_that_the_driver_chose);
     g_test_add_func("/trace-drift/results-that-vary", test_results_that_vary);
     g_test_add_func("/trace-drift/digests", test_digests_of_one_algorithm_are_compared);
     g_test_add_func("/trace-drift/no-trace-keeps-drift-open", test_no_trace_keeps_drift_open);
