@@ -70,7 +70,8 @@ program() {
     [[ $output == *"skipped: a: no zsh (excused)"* ]]
 }
 
-@test "a sanitizer's report fails a test that ignores the exit code" {
+# `faulty a` reads past a buffer, `faulty u` overflows an int, and `faulty l` only leaks.
+build_faulty() {
     gcc -x c - -x none "$REPO/tests/sanitizer_reports.c" -w -fsanitize=address,undefined \
         -static-libasan -static-libubsan -o faulty <<'END'
 #include <stdlib.h>
@@ -80,9 +81,23 @@ int main(int argc, char **argv) {
     return *argv[1] == 'a' ? argv[0][1] : 0;
 }
 END
+}
+
+@test "a sanitizer's report fails a test that ignores the exit code" {
+    build_faulty
     for fault in "a:heap-buffer-overflow" "u:signed integer overflow" "l:memory leaks"; do
         program careless "./faulty ${fault%:*} 2>/dev/null; echo 1..1; echo ok 1"
         run -1 "$REPO/tests/run" ./careless
         [[ $output == *"${fault#*:}"* ]]
     done
+}
+
+@test "kill-after turns off the leak check, and no other" {
+    build_faulty
+    for fault in a u l; do
+        program "$fault" "'$REPO/tests/kill-after' 600 ./faulty $fault; echo 1..1; echo ok 1"
+    done
+    run -1 "$REPO/tests/run" ./a ./u ./l
+    [[ $output == *"FAIL a "* && $output == *"FAIL u "* && $output == *"ok   l "* ]]
+    run -137 "$REPO/tests/kill-after" 0.01 sleep 600
 }

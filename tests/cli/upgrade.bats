@@ -73,8 +73,7 @@ views() {
     run -3 bash -c 'ulimit -f 100; "$0" diff' "$GPUREC"
     cmp "$DB" "$FIXTURE/evidence.db"
     for delay in 0.01 0.02 0.04 0.06 0.09; do
-        # Without --foreground, timeout kills itself too, and returns while the lock is still held.
-        timeout --foreground -s KILL "$delay" "$GPUREC" history steady || true
+        "$REPO/tests/kill-after" "$delay" "$GPUREC" history steady || true
         diff <(views "$DB") <(views "$FIXTURE/evidence.db")
     done
     ask 4 diff
