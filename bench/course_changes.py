@@ -97,13 +97,8 @@ def run_part(gpurec: str, work: Path, change: str, part: int) -> list[Document]:
     with tempfile.TemporaryDirectory() as scratch:
         course = shutil.copytree(work, Path(scratch, "course"))
         edited = {}
-        lessons = planned(gpurec, course)
-        # A program's name depends on the others in its folder, so they stay together.
-        folders = sorted({lesson["folder"] for lesson in lessons})[part::PARTS]
-        for lesson in lessons:
-            if lesson["folder"] not in folders:
-                (course / lesson["source"]).unlink()
-            elif line := edit_kernel(course, lesson) if change == "edit" else change:
+        for lesson in planned(gpurec, course)[part::PARTS]:
+            if line := edit_kernel(course, lesson) if change == "edit" else change:
                 edited[lesson["name"]] = line
         if not edited:
             return []
@@ -111,7 +106,8 @@ def run_part(gpurec: str, work: Path, change: str, part: int) -> list[Document]:
         variables = {"TMPDIR": scratch, "GPUREC_SIDE_BY_SIDE": "1"}
         if FLAGS[change]:
             variables["NVCC_APPEND_FLAGS"] = FLAGS[change]
-        night = ask(gpurec, course, "run", "--no-sanitize", "--timeout", "30", **variables)
+        only = [f"--only={name}" for name in edited]
+        night = ask(gpurec, course, "run", "--no-sanitize", "--timeout", "30", *only, **variables)
         seen = digests(gpurec, course)
     lessons = [lesson for lesson in night["lessons"] if lesson["name"] in edited]
     for lesson in lessons:

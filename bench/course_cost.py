@@ -71,7 +71,9 @@ def main() -> None:
             (work / lesson["source"]).unlink()
     kept = [lesson for lesson in lessons if lesson["name"] in plain]
     one_queue = sum(loop(kept, work, CUDA_DEVICE_MAX_CONNECTIONS="1").values())
-    # The tracer is built on first use, and builds are not to be timed.
+    # Builds are not to be timed. Dropping a source can change those of other programs, and the
+    # tracer is built on first use.
+    timed(gpurec, work, "run", "--build-only", *database)
     timed(gpurec, work, "run", "--only", min(plain, key=lambda name: plain[name]), *database)
     shutil.rmtree(work / ".gpurec")
     base = sum(plain.values())
