@@ -61,6 +61,9 @@ static bool judge_status(const ResultPair *pair) {
                  expected          ? "the accepted failure doesn't show in every run"
                  : tonight->reason ? tonight->reason
                                    : "");
+    if (failed_inspection(tonight) && !baseline->inspections->len && !pair->rebuilt)
+        findings_add(pair->findings, KIND_STATUS, LEVEL_NOTE,
+                     "the baseline had no sanitizer pass, so it may have had this fault too");
     return !expected && baseline->samples->len && tonight->samples->len;
 }
 
@@ -126,6 +129,7 @@ static void judge_behaviour(const ResultPair *pair) {
         judge_output(pair);
         judge_coverage(pair);
         judge_values(pair);
+        excuse_race(pair);
         judge_launches(pair);
         judge_timing(pair);
     }

@@ -24,6 +24,14 @@ void judge_launches(const ResultPair *pair);
 void judge_build(const ResultPair *pair);
 void judge_timing(const ResultPair *pair);
 
+/* Whether the build, the packages, the driver and the model are the baseline's, and the card is
+ * not. */
+bool only_the_card_differs(const ResultPair *pair);
+
+/* Where another card may have settled a race another way, makes the drift that has been found in
+ * output, results and files unsure, and raises a doubt. */
+void excuse_race(const ResultPair *pair);
+
 /* Raises a doubt where a few runs print other things than the rest. It needs no baseline. */
 void doubt_repeats(Result *result);
 

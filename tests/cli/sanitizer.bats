@@ -48,6 +48,15 @@ tools_run() {
     run -2 "$GPUREC" run --sanitize --no-sanitize
 }
 
+@test "a fault that a put-off pass finds is not blamed on that night" {
+    on_gpu 0 --no-sanitize
+    FAKE_REPORTS=memcheck on_gpu 4
+    holds 'any(.lessons[0].notes[]; .summary | startswith("the baseline had no sanitizer pass"))'
+    echo '// edited' >>a/main.cu
+    FAKE_REPORTS=memcheck on_gpu 4
+    holds 'all(.lessons[0].notes[]; .summary | contains("no sanitizer pass") | not)'
+}
+
 @test "a memcheck error fails the build on every night, and is counted once" {
     FAKE_REPORTS=memcheck on_gpu 4
     holds '.lessons[0].reason | startswith("memcheck found 24 errors: Invalid __global__ write of size 4 bytes at fill")'

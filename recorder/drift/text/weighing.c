@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* One run can't tell what is steady under fixed seeds. */
-enum { LEAST_PINNED_RUNS = 2, LEAST_COUNTER_RUNS = 3 };
+enum { LEAST_PINNED_RUNS = 2, LEAST_COUNTER_RUNS = 3, LEAST_AGREEING_RUNS = 3 };
 
 /* One set of tonight's runs, held against the baseline's. */
 typedef struct {
@@ -379,6 +379,21 @@ static Seeding seeding_of(Comparison *pinned) {
             return SEEDS_SHOW;
     }
     return substantial ? SEEDS_PERHAPS : SEEDS_UNSEEN;
+}
+
+bool tracing_changes_output(const ResultPair *pair, const OddRuns *odd) {
+    g_auto(Comparison) pinned = compare_runs(pair, odd, RUNS_PINNED);
+    if (pinned.known->len < LEAST_PINNED_RUNS)
+        return false;
+    g_autoptr(GPtrArray) outputs = outputs_of(pair->baseline, RUNS_PLAIN);
+    g_autoptr(GHashTable) counts = hashes_new();
+    EACH (GBytes, output, outputs) {
+        g_autoptr(Mismatch) mismatch = find_mismatch(&pinned, output, 0);
+        if (mismatch && mismatch->substantial && mismatch->factual && !mismatch->reordered &&
+            hashes_increase(counts, mismatch->signature, 1) >= LEAST_AGREEING_RUNS)
+            return true;
+    }
+    return false;
 }
 
 /* A Python lesson's few plain runs may have agreed by chance, on a rounding error that follows from

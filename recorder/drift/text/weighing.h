@@ -26,6 +26,10 @@ Weighing weigh_plain_runs(const ResultPair *pair, const OddRuns *odd);
 /* Where the pinned runs match and the lesson is seeded, it also lowers `plain`'s level. */
 Weighing weigh_pinned_runs(const ResultPair *pair, const OddRuns *odd, Weighing *plain);
 
+/* Whether most of the baseline's plain runs agree on answers that its pinned runs don't give. Seeds
+ * would give each plain run answers of its own. */
+bool tracing_changes_output(const ResultPair *pair, const OddRuns *odd);
+
 void weighing_clear(Weighing *weighing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Weighing, weighing_clear)
 

@@ -86,14 +86,6 @@ static Departures find_departures(const Judging *judging, const Slot *slot, cons
     return found;
 }
 
-/* With the same build and driver, only another card can reorder a sum for a whole night. */
-static bool only_the_card_differs(const ResultPair *pair) {
-    const Environment *then = &pair->baseline->run->environment,
-                      *now = &pair->tonight->run->environment;
-    return !pair->rebuilt && !g_strcmp0(then->driver, now->driver) &&
-           !g_strcmp0(then->model, now->model) && g_strcmp0(then->card, now->card);
-}
-
 static Level level_of(const Judging *judging, const Slot *slot, const Wobble *wobble,
                       const Departures *found) {
     const ResultPair *pair = judging->pair;
@@ -104,6 +96,7 @@ static Level level_of(const Judging *judging, const Slot *slot, const Wobble *wo
         return !always ? LEVEL_NOTE : level_of_wavering(pair, old_build_departs);
     if (found->nonfinite)
         return LEVEL_DRIFT;
+    /* With the same build and driver, only another card can reorder a sum for a whole night. */
     if (found->size == SIZE_ROUNDING && always && steady)
         return only_the_card_differs(pair) ? LEVEL_UNSURE : LEVEL_DRIFT;
     /* Atomics may give one sum many times over, and then another. */
