@@ -10,7 +10,7 @@ setup() {
 
 # Lessons that log each run. A traced run fails while it has company, if $SHY is set. With $SWALLOW
 # they hide an error that only the tracer sees, and $GIB is the memory that they ask for. $SLOW
-# makes them slow, and $ODD makes them print more in company.
+# makes them slow. In company, $ODD makes them print more and $RACY compute another value.
 small_lessons() {
     for name in a b; do
         mkdir "$name"
@@ -30,7 +30,7 @@ int main() {
         puts("odd");
     int *out, copy;
     cudaMalloc(&out, sizeof copy);
-    fill<<<1, 1>>>(out, getenv("VALUE") ? atoi(getenv("VALUE")) : 1);
+    fill<<<1, 1>>>(out, getenv("VALUE") ? atoi(getenv("VALUE")) : 1 + (company && getenv("RACY")));
     cudaMemcpy(&copy, out, sizeof copy, cudaMemcpyDeviceToHost);
     if (getenv("SWALLOW"))
         cudaMemcpy(&copy, out, sizeof copy, (cudaMemcpyKind)99);
@@ -60,6 +60,7 @@ made() {
     VALUE=2 night 1
     made "8 plain 2 shared 8 traced"
     holds 'all(.lessons[]; .runs == 8 and [.drift[].kind] == ["result"] and .unsure == [])'
+    holds 'all(.lessons[]; .doubts == [])'
     VALUE=2 night 1
     made "8 plain 8 traced"
     night 0 --only a
@@ -72,6 +73,13 @@ made() {
     made "8 plain 2 shared 8 traced"
     holds 'all(.lessons[]; .status == "passed" and .verdict == "unsure" and
         (.unsure[0].summary | contains("beside other lessons") and contains("exit code 1")))'
+}
+
+@test "a wrong value that comes only in company is a doubt" {
+    small_lessons
+    night 0
+    RACY=1 night 0
+    holds 'all(.lessons[]; .verdict == "unsure" and (.doubts[0].summary | contains("none did alone")))'
 }
 
 @test "a failure that only the tracer sees is run once too, open or known, and may share" {

@@ -324,17 +324,24 @@ static bool run_round(Trial *trial, Device *device, GError **error) {
     return true;
 }
 
-/* A failure or a wrong value may be a race that company brought out, so it is not forgotten. A
- * time-out is just what company does. */
-static char *describe_trouble(const Result *result, const Result *like) {
-    EACH (const Sample, sample, result->samples)
-        if (status_is_failure(sample->status) && !ends_like(sample, like))
-            return sample->status == STATUS_TIMEOUT ? NULL : text_line(sample->reason);
+static const Finding *find_wrong_value(const Result *result) {
     EACH (const Finding, finding, result->findings)
         if (finding->kind == KIND_RESULT && finding->level > LEVEL_NOTE &&
             finding->size == SIZE_LARGE)
-            return g_strdup(finding->summary);
+            return finding;
     return NULL;
+}
+
+/* A failure or a wrong value may be a race that company brought out, so it is not forgotten. A
+ * time-out is just what company does. */
+static char *describe_trouble(Trial *trial, const Result *like) {
+    const Result *result = trial->result;
+    EACH (const Sample, sample, result->samples)
+        if (status_is_failure(sample->status) && !ends_like(sample, like))
+            return sample->status == STATUS_TIMEOUT ? NULL : text_line(sample->reason);
+    const Finding *wrong = find_wrong_value(result);
+    trial->wrong_in_company = wrong != NULL;
+    return wrong ? g_strdup(wrong->summary) : NULL;
 }
 
 /* Keeps the runs that were made side by side, unless anything in them is odd. */
@@ -364,7 +371,7 @@ static void take_shared(Trial *trial) {
         trial->in_round = false;
         return;
     }
-    result->unconfirmed = describe_trouble(result, shared->like);
+    result->unconfirmed = describe_trouble(trial, shared->like);
     trial->all_rounds |= result->unconfirmed != NULL;
     g_clear_pointer(&result->repeats_run, g_free);
     g_ptr_array_set_size(result->samples, (int)made_alone);
@@ -423,6 +430,11 @@ static bool finish(Trial *trial, Device *device, GError **error) {
     trial->finished = !wants_round(trial);
     if (!trial->finished)
         return true;
+    /* Company is not to blame for what the runs alone show too. */
+    if (trial->wrong_in_company && find_wrong_value(result)) {
+        g_clear_pointer(&result->unconfirmed, g_free);
+        judge(result, &trial->precedents);
+    }
     keep_evidence(trial, device);
     if (origins_of_race_are_due(result, &trial->precedents) &&
         !origins_find_race(device, result, &program, error))
