@@ -56,7 +56,8 @@ static const struct {
     [ROLE_ERROR] = {{"err", "diff", "deviation"},
                     "(?<!mean |avg |average |time |sum |standard |std )(?:\\b|_|(?<=max))"
                     "(?:err(?:or)?|diff(?:erence)?|deviation)\\b(?! tol| thr| bound| rate| code)"
-                    "(?:(?: [a-z(][a-z ()]{0,40})?\\|? {0,2}[:=] *+| is | of | \\(| {1,2})" NUMBER},
+                    "(?:(?: [a-z(][a-z ()]{0,40})?\\|? {0,2}[:=] *+|"
+                    "(?: (?:between|from|against) [a-z ]{1,40}?)? is | of | \\(| {1,2})" NUMBER},
     [ROLE_TOLERANCE] = {{"tol", "thresh", "eps", "limit", "allowed"},
                         "\\b(?:[ar]?tol(?:erance)?|threshold|eps(?:ilon)?|limit|allowed)"
                         "(?:" IS "| \\(| ?<=? ?)" NUMBER},
@@ -166,13 +167,14 @@ static bool misses_bound(const char *line) {
     phrase_regex(&regex,
                  "(?<![\\w.])" NUMBER
                  "(?: db)?,? \\(?(?:needs?|required?|expected|want(?:ed)?|(?:must|should) be):? "
-                 "(?<sign>[<>])=? ?(?<bound>-?\\d[\\d.e+-]{0,24}+)");
-    if (!strpbrk(line, "<>") || !g_regex_match(regex, line, 0, &match))
+                 "(?<sign>[<>]|at least|at most)=? ?(?<bound>-?\\d[\\d.e+-]{0,24}+)");
+    bool cued = strpbrk(line, "<>") || strstr(line, "at least") || strstr(line, "at most");
+    if (!cued || !g_regex_match(regex, line, 0, &match))
         return false;
     g_autofree char *sign = g_match_info_fetch_named(match, "sign");
     g_autofree char *bound = g_match_info_fetch_named(match, "bound");
     double excess = operand_of(match, 1).values[0] - g_ascii_strtod(bound, NULL);
-    return *sign == '<' ? excess > 0 : excess < 0;
+    return *sign == '<' || g_str_equal(sign, "at most") ? excess > 0 : excess < 0;
 }
 
 static Meanings compare_passes(Comparison *comparison, const char *line, guint number) {

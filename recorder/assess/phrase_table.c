@@ -607,6 +607,11 @@ const Phrase phrase_table[] = {
      "gpus? (?:found|available|detected))",
      "weights.bin not found\nCUDA is not available\nEnergy is not conserved\n"
      "data.bin: No such file or directory\nNO MATCH"},
+    {MEANS_DOUBT, "device|gpu",
+     "\\b(?:found|detected) (?:0|zero) (?:cuda(?:[- ]capable)? )?(?:device|gpu)s?\\b(?! [a-z])|"
+     "(?:^|: )0 (?:cuda(?:[- ]capable)? )?(?:device|gpu)(?:s|\\(s\\))? (?:found|detected|available)|"
+     "(?:^|\\b(?:cuda|number of|found) )(?:devices|gpus|(?:device|gpu) count)(?: found)?" IS "0$",
+     "Found 0 CUDA devices\n0 GPU(s) detected\nDevice count: 0\nNumber of CUDA devices: 0"},
     {MEANS_DOUBT, "violated|too |outside|beyond|exceed|below|lost|missing",
      "(?<!not |never )\\bviolated\\b|\\btoo (?:large|high|big|low|far)\\b|(?<!not |\\b0 |"
      "no )\\b(?:outside|beyond|exceeds?) (?:the )?tolerance\\b(?!" IS NOTHING

@@ -118,6 +118,8 @@ static const Example examples[] = {
     {"warm up 3 rounds", "warm up 4 rounds", DRIFT, DRIFT},
     {"listening on port 41877", "listening on port 39215", SAME, UNSURE},
     {"store at localhost:50122", "store at localhost:36001", SAME, UNSURE},
+    {"Job 4423981 starts", "Job 4431007 starts", SAME, UNSURE},
+    {"job 12 runs first", "job 13 runs first", DRIFT, DRIFT},
     {"switch port 12", "switch port 13", DRIFT, DRIFT},
     {"run id 1798167601", "run id 1798254001", SAME, UNSURE},
     {"999 MB free of 80 GB", "1.0 GB free of 80 GB", SAME, UNSURE},

@@ -213,6 +213,8 @@ static const struct {
      WORD("pid|job[ _]?id|slurm job|serial(?: number| no)|driver(?: version)?|vbios(?: version)?")
          LINK "\\d[\\w.-]{0,40}",
      NULL},
+    /* Job 4423981, which is too large a number for one of a lesson's own jobs */
+    {AMBIENT_MACHINE, WORD("job") " #?\\K\\d{5,12}\\b(?![.,]\\d)", NULL},
     /* port 41877, from the range in which Linux picks a free one */
     {AMBIENT_MACHINE, "(?:" WORD("port") LINK "|(?:localhost|127\\.0\\.0\\.1):\\K)[3-6]\\d{4}\\b",
      NULL},
