@@ -30,7 +30,7 @@ int main() {
         puts("odd");
     int *out, copy;
     cudaMalloc(&out, sizeof copy);
-    fill<<<1, 1>>>(out, getenv("VALUE") ? atoi(getenv("VALUE")) : 1 + (company && getenv("RACY")));
+    fill<<<1, 1>>>(out, (getenv("VALUE") ? atoi(getenv("VALUE")) : 1) + (company && getenv("RACY")));
     cudaMemcpy(&copy, out, sizeof copy, cudaMemcpyDeviceToHost);
     if (getenv("SWALLOW"))
         cudaMemcpy(&copy, out, sizeof copy, (cudaMemcpyKind)99);
@@ -80,6 +80,13 @@ made() {
     night 0
     RACY=1 night 0
     holds 'all(.lessons[]; .verdict == "unsure" and (.doubts[0].summary | contains("none did alone")))'
+}
+
+@test "it is one too where the runs alone are wrong in another way" {
+    small_lessons
+    night 0
+    VALUE=5 RACY=1 night 1
+    holds 'all(.lessons[]; .doubts[0].summary | contains("none did alone") and contains("1 -> 6"))'
 }
 
 @test "a failure that only the tracer sees is run once too, open or known, and may share" {

@@ -42,6 +42,7 @@ Trial *trial_new(Run *run, const char *lesson, Recipe *recipe, Rules *rules, Pro
 }
 
 void trial_free(Trial *trial) {
+    g_strfreev(trial->wrong_in_company);
     g_clear_pointer(&trial->result, result_free);
     precedents_clear(&trial->precedents);
     sanitizing_clear(&trial->sanitizing);
@@ -324,24 +325,39 @@ static bool run_round(Trial *trial, Device *device, GError **error) {
     return true;
 }
 
-static const Finding *find_wrong_value(const Result *result) {
+/* The summaries of the findings about results that are far from the baseline's. */
+static GStrv wrong_values(const Result *result) {
+    g_autoptr(GStrvBuilder) summaries = g_strv_builder_new();
     EACH (const Finding, finding, result->findings)
         if (finding->kind == KIND_RESULT && finding->level > LEVEL_NOTE &&
             finding->size == SIZE_LARGE)
-            return finding;
-    return NULL;
+            g_strv_builder_add(summaries, finding->summary);
+    return g_strv_builder_end(summaries);
 }
 
 /* A failure or a wrong value may be a race that company brought out, so it is not forgotten. A
  * time-out is just what company does. */
 static char *describe_trouble(Trial *trial, const Result *like) {
-    const Result *result = trial->result;
-    EACH (const Sample, sample, result->samples)
+    EACH (const Sample, sample, trial->result->samples)
         if (status_is_failure(sample->status) && !ends_like(sample, like))
             return sample->status == STATUS_TIMEOUT ? NULL : text_line(sample->reason);
-    const Finding *wrong = find_wrong_value(result);
-    trial->wrong_in_company = wrong != NULL;
-    return wrong ? g_strdup(wrong->summary) : NULL;
+    trial->wrong_in_company = wrong_values(trial->result);
+    return g_strdup(*trial->wrong_in_company);
+}
+
+/* Company is not to blame for a wrong value that the runs alone give too. */
+static void confirm_trouble(Trial *trial) {
+    Result *result = trial->result;
+    g_auto(GStrv) in_company = g_steal_pointer(&trial->wrong_in_company);
+    if (!in_company || !*in_company)
+        return;
+    g_auto(GStrv) alone = wrong_values(result);
+    char **only = in_company;
+    while (*only && g_strv_contains((const char *const *)alone, *only))
+        only++;
+    g_free(result->unconfirmed);
+    result->unconfirmed = g_strdup(*only);
+    judge(result, &trial->precedents);
 }
 
 /* Keeps the runs that were made side by side, unless anything in them is odd. */
@@ -430,11 +446,7 @@ static bool finish(Trial *trial, Device *device, GError **error) {
     trial->finished = !wants_round(trial);
     if (!trial->finished)
         return true;
-    /* Company is not to blame for what the runs alone show too. */
-    if (trial->wrong_in_company && find_wrong_value(result)) {
-        g_clear_pointer(&result->unconfirmed, g_free);
-        judge(result, &trial->precedents);
-    }
+    confirm_trouble(trial);
     keep_evidence(trial, device);
     if (origins_of_race_are_due(result, &trial->precedents) &&
         !origins_find_race(device, result, &program, error))

@@ -27,10 +27,10 @@ typedef struct {
     SharedRuns shared;
 
     int rounds;
-    bool in_round;         /* the plain run is made, and the traced one is not */
-    bool all_rounds;       /* whatever the first shows */
-    bool wrong_in_company; /* a result was far from the baseline's in a run side by side */
-    gint64 last_second;    /* in which its last plain run ended; 0 where it need not wait */
+    bool in_round;          /* the plain run is made, and the traced one is not */
+    bool all_rounds;        /* whatever the first shows */
+    GStrv wrong_in_company; /* the findings of a run side by side that was dropped; or NULL */
+    gint64 last_second;     /* in which its last plain run ended; 0 where it need not wait */
     bool finished;
 } Trial;
 
