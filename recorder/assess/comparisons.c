@@ -57,7 +57,7 @@ static const struct {
                     "(?<!mean |avg |average |time |sum |standard |std )(?:\\b|_|(?<=max))"
                     "(?:err(?:or)?|diff(?:erence)?|deviation)\\b(?! tol| thr| bound| rate| code)"
                     "(?:(?: [a-z(][a-z ()]{0,40})?\\|? {0,2}[:=] *+|"
-                    "(?: (?:between|from|against) [a-z ]{1,40}?)? is | of | \\(| {1,2})" NUMBER},
+                    "(?: between \\w{1,16} and \\w{1,16})? is | of | \\(| {1,2})" NUMBER},
     [ROLE_TOLERANCE] = {{"tol", "thresh", "eps", "limit", "allowed"},
                         "\\b(?:[ar]?tol(?:erance)?|threshold|eps(?:ilon)?|limit|allowed)"
                         "(?:" IS "| \\(| ?<=? ?)" NUMBER},
@@ -164,10 +164,11 @@ static bool either_is_negative(const Operand *a, const Operand *b) {
 static bool misses_bound(const char *line) {
     static GRegex *regex;
     g_autoptr(GMatchInfo) match = NULL;
-    phrase_regex(&regex,
-                 "(?<![\\w.])" NUMBER
-                 "(?: db)?,? \\(?(?:needs?|required?|expected|want(?:ed)?|(?:must|should) be):? "
-                 "(?<sign>[<>]|at least|at most)=? ?(?<bound>-?\\d[\\d.e+-]{0,24}+)");
+    phrase_regex(
+        &regex,
+        "(?<![\\w.])" NUMBER
+        "(?: db)?,? \\(?(?:needs?|required?|expected|want(?:ed)?|(?:must|should) be):? "
+        "(?<sign>[<>]|at (?:least|most)(?= [\\d.]{1,24}+(?: db)?\\)))=? ?(?<bound>-?\\d[\\d.e+-]{0,24}+)");
     bool cued = strpbrk(line, "<>") || strstr(line, "at least") || strstr(line, "at most");
     if (!cued || !g_regex_match(regex, line, 0, &match))
         return false;

@@ -609,8 +609,9 @@ const Phrase phrase_table[] = {
      "data.bin: No such file or directory\nNO MATCH"},
     {MEANS_DOUBT, "device|gpu",
      "\\b(?:found|detected) (?:0|zero) (?:cuda(?:[- ]capable)? )?(?:device|gpu)s?\\b(?! [a-z])|"
-     "(?:^|: )0 (?:cuda(?:[- ]capable)? )?(?:device|gpu)(?:s|\\(s\\))? (?:found|detected|available)|"
-     "(?:^|\\b(?:cuda|number of|found) )(?:devices|gpus|(?:device|gpu) count)(?: found)?" IS "0$",
+     "^0 (?:cuda(?:[- ]capable)? )?(?:device|gpu)(?:s|\\(s\\))? (?:found|detected|available)|"
+     "(?:^(?:cuda )?(?:device|gpu)(?: count|s found)|\\bnumber of (?:cuda )?(?:devices|gpus))" IS
+     "0$",
      "Found 0 CUDA devices\n0 GPU(s) detected\nDevice count: 0\nNumber of CUDA devices: 0"},
     {MEANS_DOUBT, "violated|too |outside|beyond|exceed|below|lost|missing",
      "(?<!not |never )\\bviolated\\b|\\btoo (?:large|high|big|low|far)\\b|(?<!not |\\b0 |"

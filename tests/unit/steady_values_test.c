@@ -119,6 +119,7 @@ static const Example examples[] = {
     {"listening on port 41877", "listening on port 39215", SAME, UNSURE},
     {"store at localhost:50122", "store at localhost:36001", SAME, UNSURE},
     {"Job 4423981 starts", "Job 4431007 starts", SAME, UNSURE},
+    {"items per job 65536", "items per job 32768", DRIFT, DRIFT},
     {"job 12 runs first", "job 13 runs first", DRIFT, DRIFT},
     {"switch port 12", "switch port 13", DRIFT, DRIFT},
     {"run id 1798167601", "run id 1798254001", SAME, UNSURE},

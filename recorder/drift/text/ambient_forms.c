@@ -214,7 +214,7 @@ static const struct {
          LINK "\\d[\\w.-]{0,40}",
      NULL},
     /* Job 4423981, which is too large a number for one of a lesson's own jobs */
-    {AMBIENT_MACHINE, WORD("job") " #?\\K\\d{5,12}\\b(?![.,]\\d)", NULL},
+    {AMBIENT_MACHINE, "(?:^\\W{0,4}|\\bbatch )job #?\\K\\d{5,12}\\b(?![.,]\\d)", NULL},
     /* port 41877, from the range in which Linux picks a free one */
     {AMBIENT_MACHINE, "(?:" WORD("port") LINK "|(?:localhost|127\\.0\\.0\\.1):\\K)[3-6]\\d{4}\\b",
      NULL},
