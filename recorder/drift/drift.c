@@ -79,7 +79,10 @@ static void carry_open_drift(const ResultPair *pair) {
     earlier.tonight = traced;
     earlier.findings = findings;
     earlier.doubts = doubts;
-    judge_values(&earlier);
+    /* Whether a race excused that night's results rests on its output, which is not at hand. */
+    if (!only_the_card_differs(&earlier) || traced->verdict != VERDICT_UNSURE ||
+        g_strcmp0(traced->baseline_run, pair->baseline->run->id))
+        judge_values(&earlier);
     judge_launches(&earlier);
     for (guint i = 0; i < findings->len;)
         if (((Finding *)findings->pdata[i])->level == LEVEL_DRIFT)

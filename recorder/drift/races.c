@@ -2,7 +2,8 @@
 #include "base/each.h"
 #include "drift/rules.h"
 #include "drift/text/weighing.h"
-#include "drift/values/wobble.h"
+
+#include <string.h>
 
 bool only_the_card_differs(const ResultPair *pair) {
     const Environment *then = &pair->baseline->run->environment,
@@ -12,49 +13,37 @@ bool only_the_card_differs(const ResultPair *pair) {
            g_strcmp0(then->card, now->card);
 }
 
-/* Without pinned seeds, runs that disagree are no sign of a race. */
-static bool baseline_shows_race(const ResultPair *pair) {
-    if (!result_is_pinned(pair->baseline) || result_lacks_output(pair->baseline))
+/* A large change with no figures is a result that came or went, or stands for several findings. */
+static bool race_may_explain(const Finding *finding) {
+    if (finding->values ? finding->values->nonfinite > 0 : finding->size == SIZE_LARGE)
         return false;
-    g_autoptr(OddRuns) odd = odd_runs_find(pair->baseline, pair->tonight->rules);
-    return odd->odd_repeats || results_vary_widely(pair->baseline) ||
-           tracing_changes_output(pair, odd);
-}
-
-static bool is_drift_in_data(const Finding *finding) {
-    return finding->level == LEVEL_DRIFT &&
-           (finding->kind == KIND_OUTPUT || finding->kind == KIND_RESULT ||
-            finding->kind == KIND_FILE);
-}
-
-/* Moving to another card must not close drift that the baseline's own card has shown. */
-static bool drifted_before(const ResultPair *pair) {
-    const Result *previous = pair->previous;
-    if (previous && !result_is_rebuilt(pair->tonight, previous) &&
-        !g_strcmp0(previous->baseline_run, pair->baseline->run->id))
-        EACH (const Finding, finding, previous->findings)
-            if (is_drift_in_data(finding))
-                return true;
-    return false;
+    return finding->kind == KIND_RESULT ||
+           (finding->kind == KIND_OUTPUT && g_str_has_prefix(finding->summary, PINNED_PREFIX));
 }
 
 void excuse_race(const ResultPair *pair) {
-    const Finding *first = NULL;
-    EACH (const Finding, finding, pair->findings) {
-        if (!is_drift_in_data(finding))
-            continue;
-        if (finding->values && finding->values->nonfinite > 0)
-            return;
-        first = first ? first : finding;
-    }
-    if (!first || pair->tonight->status != STATUS_PASSED || !only_the_card_differs(pair) ||
-        drifted_before(pair) || !baseline_shows_race(pair))
+    if (pair->tonight->status != STATUS_PASSED || !only_the_card_differs(pair))
         return;
-    doubts_add(pair->doubts, DOUBT_RACE, "on another card",
-               "it gives other values on another card, and its baseline's runs disagreed too, "
-               "which suggests a race: %s",
-               first->summary);
+    const Finding *printed = NULL;
+    g_autoptr(GString) results = g_string_new("on another card");
+    EACH (const Finding, finding, pair->findings) {
+        if (finding->level != LEVEL_DRIFT)
+            continue;
+        if (!race_may_explain(finding))
+            return;
+        const char *figures = strstr(finding->summary, ": ");
+        if (finding->kind == KIND_RESULT)
+            g_string_append_len(results, finding->summary,
+                                figures ? figures - finding->summary : -1);
+        else if (!printed)
+            printed = finding;
+    }
+    if (!printed || !tracing_changes_output(pair))
+        return;
+    doubts_add(pair->doubts, DOUBT_RACE, results->str,
+               "values on which its baseline's runs disagreed have moved on another card, which "
+               "suggests a race: %s",
+               printed->summary);
     EACH (Finding, finding, pair->findings)
-        if (is_drift_in_data(finding))
-            finding->level = LEVEL_UNSURE;
+        finding->level = MIN(finding->level, LEVEL_UNSURE);
 }

@@ -28,8 +28,8 @@ void judge_timing(const ResultPair *pair);
  * not. */
 bool only_the_card_differs(const ResultPair *pair);
 
-/* Where another card may have settled a race another way, makes the drift that has been found in
- * output, results and files unsure, and raises a doubt. */
+/* Where a race on another card may explain all the drift that has been found so far, makes that
+ * unsure and raises a doubt. Call it after judge_output and judge_values. */
 void excuse_race(const ResultPair *pair);
 
 /* Raises a doubt where a few runs print other things than the rest. It needs no baseline. */

@@ -1,26 +1,28 @@
-/* Races that come out one way on one card, and another way on the next. */
+/* Which baselines excuse a change on another card. tests/cli/races.bats has the nights after. */
 #include "played.h"
 
 #include "base/each.h"
 
 /* What a night's four plain and four pinned runs print, with a letter for each: "a" stands for the
- * sum 1100, "b" for 1200, and so on. A pinned run copies its sum back. */
+ * sum 1100, "b" for 1200, and so on. */
 typedef struct {
     const char *plain, *pinned;
 } Night;
 
-static Result *played_night(Night night, const char *card) {
+static Result *played_totals(Night night, const char *card, const char *total) {
     Result *result = played_result("build");
     result->run->environment.card = g_strdup(card);
     for (int run = 0; run < 8; run++) {
         bool pinned = run % 2;
         int sum = 1100 + 100 * ((pinned ? night.pinned : night.plain)[run / 2] - 'a');
-        g_autofree char *output = g_strdup_printf("sum %d", sum);
-        g_autofree char *events =
-            g_strdup_printf("{\"event\":\"result\",\"bytes\":4,\"digest\":\"%d\"}\n", sum);
-        play(result->samples, output, pinned ? events : NULL)->pinned = pinned;
+        g_autofree char *output = g_strdup_printf("sum %d\ntotal %s", sum, total);
+        play(result->samples, output, pinned ? "" : NULL)->pinned = pinned;
     }
     return result;
+}
+
+static Result *played_night(Night night, const char *card) {
+    return played_totals(night, card, "4096");
 }
 
 static bool doubts_race(const Result *result) {
@@ -39,7 +41,6 @@ static void test_it_takes_a_sign_in_the_baseline(void) {
     } examples[] = {
         {{"bbbb", "aaaa"}, {"bbbb", "dddd"}, VERDICT_UNSURE},
         {{"cbbb", "aaaa"}, {"bbbb", "dddd"}, VERDICT_UNSURE},
-        {{"abaa", "aaaa"}, {"dddd", "dddd"}, VERDICT_UNSURE},
         {{"cbbb", "aaaa"}, {"bbbb", "aaaa"}, VERDICT_SAME},
         /* Steady, and seeded: here the card may be faulty. */
         {{"aaaa", "aaaa"}, {"dddd", "dddd"}, VERDICT_DRIFT},
@@ -59,6 +60,8 @@ static void test_any_other_change_is_still_drift(void) {
     g_autoptr(Result) edited = played_night(other_way, "second");
     g_autoptr(Result) new_driver = played_night(other_way, "second");
     g_autoptr(Result) new_package = played_night(other_way, "second");
+    g_autoptr(Result) same_card = played_night(other_way, "first");
+    g_assert_cmpint(judged(baseline, same_card), ==, VERDICT_DRIFT);
     g_free(edited->build_key);
     edited->build_key = g_strdup("edited");
     new_driver->run->environment.driver = g_strdup("590.1");
@@ -69,30 +72,18 @@ static void test_any_other_change_is_still_drift(void) {
     g_assert_cmpint(judged(baseline, new_package), ==, VERDICT_DRIFT);
 }
 
-static void test_a_new_nan_is_still_drift(void) {
+static void test_a_steady_value_is_still_compared(void) {
     g_autoptr(Result) baseline = played_night(racy, "first");
-    g_autoptr(Result) tonight = played_night(other_way, "second");
-    EACH (Sample, sample, tonight->samples) {
-        g_bytes_unref(sample->outcome.output);
-        sample->outcome.output = g_bytes_new_static("sum nan", 7);
-    }
-    g_assert_cmpint(judged(baseline, tonight), ==, VERDICT_DRIFT);
-}
-
-static void test_another_card_closes_no_drift(void) {
-    g_autoptr(Result) baseline = played_night(racy, "first");
-    g_autoptr(Result) same_card = played_night(other_way, "first");
-    g_autoptr(Result) tonight = played_night(other_way, "second");
-    g_assert_cmpint(judged(baseline, same_card), ==, VERDICT_DRIFT);
-    drift_judge(tonight, &(Precedent){.baseline = baseline, .previous = same_card});
-    g_assert_cmpint(tonight->verdict, ==, VERDICT_DRIFT);
+    g_autoptr(Result) lost = played_totals(other_way, "second", "0");
+    g_autoptr(Result) nan = played_totals(other_way, "second", "nan");
+    g_assert_cmpint(judged(baseline, lost), ==, VERDICT_DRIFT);
+    g_assert_cmpint(judged(baseline, nan), ==, VERDICT_DRIFT);
 }
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/races/a-sign-in-the-baseline", test_it_takes_a_sign_in_the_baseline);
     g_test_add_func("/races/other-changes", test_any_other_change_is_still_drift);
-    g_test_add_func("/races/nan", test_a_new_nan_is_still_drift);
-    g_test_add_func("/races/open-drift", test_another_card_closes_no_drift);
+    g_test_add_func("/races/steady-values", test_a_steady_value_is_still_compared);
     return g_test_run();
 }

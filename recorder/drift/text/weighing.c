@@ -381,7 +381,8 @@ static Seeding seeding_of(Comparison *pinned) {
     return substantial ? SEEDS_PERHAPS : SEEDS_UNSEEN;
 }
 
-bool tracing_changes_output(const ResultPair *pair, const OddRuns *odd) {
+bool tracing_changes_output(const ResultPair *pair) {
+    g_autoptr(OddRuns) odd = odd_runs_find(pair->baseline, pair->tonight->rules);
     g_auto(Comparison) pinned = compare_runs(pair, odd, RUNS_PINNED);
     if (pinned.known->len < LEAST_PINNED_RUNS)
         return false;

@@ -28,7 +28,7 @@ Weighing weigh_pinned_runs(const ResultPair *pair, const OddRuns *odd, Weighing 
 
 /* Whether most of the baseline's plain runs agree on answers that its pinned runs don't give. Seeds
  * would give each plain run answers of its own. */
-bool tracing_changes_output(const ResultPair *pair, const OddRuns *odd);
+bool tracing_changes_output(const ResultPair *pair);
 
 void weighing_clear(Weighing *weighing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Weighing, weighing_clear)
