@@ -160,22 +160,23 @@ static bool either_is_negative(const Operand *a, const Operand *b) {
     return a->values[0] < 0 || b->values[0] < 0;
 }
 
-/* As in "similarity 0.12 (need > 0.99)". */
+/* As in "similarity 0.12 (need > 0.99)". A bound in words must end its brackets, since the number
+ * in "tile 32 needs at least 4096 bytes" is no bound. */
 static bool misses_bound(const char *line) {
     static GRegex *regex;
     g_autoptr(GMatchInfo) match = NULL;
     phrase_regex(
         &regex,
         "(?<![\\w.])" NUMBER
-        "(?: db)?,? \\(?(?:needs?|required?|expected|want(?:ed)?|(?:must|should) be):? "
-        "(?<sign>[<>]|at (?:least|most)(?= [\\d.]{1,24}+(?: db)?\\)))=? ?(?<bound>-?\\d[\\d.e+-]{0,24}+)");
-    bool cued = strpbrk(line, "<>") || strstr(line, "at least") || strstr(line, "at most");
-    if (!cued || !g_regex_match(regex, line, 0, &match))
+        "(?: db)?,? \\(?(?:needs?|required?|expected|want(?:ed)?|(?:must|should) (?:be|stay)):? "
+        "(?<sign>[<>]|(?:at least|at most|above|over|below|under)"
+        "(?= \\d[\\d.e+-]{0,24}+(?: db)?\\)))=? ?(?<bound>-?\\d[\\d.e+-]{0,24}+)");
+    if (!strpbrk(line, "<>)") || !g_regex_match(regex, line, 0, &match))
         return false;
     g_autofree char *sign = g_match_info_fetch_named(match, "sign");
     g_autofree char *bound = g_match_info_fetch_named(match, "bound");
     double excess = operand_of(match, 1).values[0] - g_ascii_strtod(bound, NULL);
-    return *sign == '<' || g_str_equal(sign, "at most") ? excess > 0 : excess < 0;
+    return strstr("< at most below under", sign) ? excess > 0 : excess < 0;
 }
 
 static Meanings compare_passes(Comparison *comparison, const char *line, guint number) {

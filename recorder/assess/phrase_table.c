@@ -536,6 +536,10 @@ const Phrase phrase_table[] = {
      "\\boperation not (?:supported|permitted)\\b",
      "no CUDA-capable device is detected\ntoo many resources requested for launch"},
 
+    {MEANS_FAILURE, "illegal value", "\\bparameter number \\d{1,2}\\b.{0,60} had an illegal value",
+     " ** On entry to SGEMM  parameter number 8 had an illegal value\n"
+     " ** On entry to cusparseSpMV() parameter number 5 (vecX) had an illegal value: NULL"},
+
     /* Lines that may report a failure. */
     {MEANS_DOUBT,
      "match|correct|equal|identical|agree|close|verif|valid|pass|succe|ok|sorted|within",
@@ -674,6 +678,11 @@ const Phrase phrase_table[] = {
      "\\b(?:uh[ -]oh|oh no|whoops|yikes|should(?:n't| not| never) happen|way off|nowhere near|"
      "never (?:came back|finished|completed|arrived))\\b",
      "Uh-oh, the halo is stale\nThis should never happen\nWay off!\nThe copy never finished"},
+    {MEANS_DOUBT, "correctly|properly|not what|cancelled at",
+     "(?<!if it |if it is |if it does )(?:\\bnot|n't) (?:[a-z]{1,16} ){1,4}(?:correctly|properly)[.!]?$|"
+     "(?:\\bis|'s) not what (?:[a-z]{1,16} ){1,3}(?:gets|gives|got|gave|says)\\b|(?-i:\\bCANCELLED AT\\b)",
+     "The kernel is not adding the vectors correctly.\nThat's not what the CPU gives\n"
+     "*** JOB 7 ON n1 CANCELLED AT 03:00 DUE TO TIME LIMIT ***"},
     {MEANS_DOUBT, "but ",
      "\\d,? but (?:[a-z]{1,16} ){1,4}(?:is|was|be|says|gives|gave|got|has|counted|"
      "found) -?\\d[\\d.,e+-]{0,24}+$",

@@ -146,6 +146,8 @@ static void test_comparisons(void) {
         {"similarity %s (need > 0.99)", "0.999", "0.12", MEANS_DOUBT},
         {"PSNR %s dB (need at least 40)", "41.5", "12.3", MEANS_DOUBT},
         {"waste %s (must be at most 5)", "5", "9", MEANS_DOUBT},
+        {"drift %s (should stay under 1e-3)", "2e-4", "0.5", MEANS_DOUBT},
+        {"overlap %s (must be over 0.5)", "0.9", "0.1", MEANS_DOUBT},
         {"Tile 32 %s", "needs at least 4096 bytes", "(needs at least 64)", MEANS_DOUBT},
         {"Threads 256 (must be at most %s)", "1,024", "128", MEANS_DOUBT},
         {"max difference between %s is 7", "adjacent elements", "cpu and gpu", MEANS_DOUBT},

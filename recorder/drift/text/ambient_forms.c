@@ -126,6 +126,8 @@ static const struct {
     {AMBIENT_MACHINE, WORD("uptime") LINK "\\d[^|;]{0,40}", NULL},
     /* up 3 days, 4:02, 2 users, as the uptime command has it */
     {AMBIENT_MACHINE, "\\bup {1,2}\\K\\d[^|;]{0,40}?(?=, {1,2}load av)", NULL},
+    /* (up 19 days) */
+    {AMBIENT_MACHINE, "[(,] ?up \\K\\d{1,4} days?\\b", NULL},
     /* 1m 00s, 1 hour and 2 minutes */
     {AMBIENT_DURATION,
      START "(?:" NUMBER " ?" LONG_UNIT "(?:,? (?:and )?|:)?){1,3}" NUMBER " ?(?:" SHORT_UNIT
@@ -214,7 +216,7 @@ static const struct {
          LINK "\\d[\\w.-]{0,40}",
      NULL},
     /* Job 4423981, which is too large a number for one of a lesson's own jobs */
-    {AMBIENT_MACHINE, "(?:^\\W{0,4}|\\bbatch )job #?\\K\\d{5,12}\\b(?![.,]\\d)", NULL},
+    {AMBIENT_MACHINE, "(?:^\\W{0,4}|\\b(?:batch|pbs|lsf) )job #?\\K\\d{5,12}\\b(?![.,]\\d)", NULL},
     /* port 41877, from the range in which Linux picks a free one */
     {AMBIENT_MACHINE, "(?:" WORD("port") LINK "|(?:localhost|127\\.0\\.0\\.1):\\K)[3-6]\\d{4}\\b",
      NULL},
