@@ -679,8 +679,10 @@ const Phrase phrase_table[] = {
      "never (?:came back|finished|completed|arrived))\\b",
      "Uh-oh, the halo is stale\nThis should never happen\nWay off!\nThe copy never finished"},
     {MEANS_DOUBT, "correctly|properly|not what|cancelled at",
-     "(?<!if it |if it is |if it does )(?:\\bnot|n't) (?:[a-z]{1,16} ){1,4}(?:correctly|properly)[.!]?$|"
-     "(?:\\bis|'s) not what (?:[a-z]{1,16} ){1,3}(?:gets|gives|got|gave|says)\\b|(?-i:\\bCANCELLED AT\\b)",
+     "(?<!if it |if it is |if it does )(?:\\bnot|n't) (?:[a-z]{1,16} ){1,4}"
+     "(?:correctly|properly)[.!]?$|"
+     "(?:\\bis|'s) not what (?:[a-z]{1,16} ){1,3}(?:gets|gives|got|gave|says)\\b|"
+     "(?-i:\\bCANCELLED AT\\b)",
      "The kernel is not adding the vectors correctly.\nThat's not what the CPU gives\n"
      "*** JOB 7 ON n1 CANCELLED AT 03:00 DUE TO TIME LIMIT ***"},
     {MEANS_DOUBT, "but ",
