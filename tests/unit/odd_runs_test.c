@@ -1,43 +1,7 @@
 /* Odd runs among the repeats, and the doubts about what a lesson prints. */
 #include "played.h"
 
-#include "base/each.h"
-
 #include <string.h>
-
-/* Runs have "|" between them, and "*N" after one repeats it. They are plain and traced by turns,
- * and the traced ones are pinned. In `format`, "@" is the run's text and "~" a number of its own.
- */
-static Result *played_rounds(const char *build, const char *format, const char *runs) {
-    static guint serial;
-    Result *result = played_result(build);
-    result->recipe = recipe_new();
-    result->recipe->identity = g_strdup(build);
-    g_auto(GStrv) each = g_strsplit(runs, "|", -1);
-    for (char **run = each; *run; run++) {
-        char *star = strchr(*run, '*');
-        if (star)
-            *star = '\0';
-        for (int left = star ? star[1] - '0' : 1; left > 0; left--) {
-            g_autofree char *own = g_strdup_printf("%u", 1000 + ++serial * 37 % 500);
-            g_autoptr(GString) output = g_string_new(format);
-            g_string_replace(output, "@", *run, 0);
-            g_string_replace(output, "~", own, 0);
-            bool traced = result->samples->len % 2;
-            Sample *sample = play(result->samples, output->str, traced ? "" : NULL);
-            sample->pinned = traced;
-            sample->status = STATUS_PASSED;
-        }
-    }
-    return result;
-}
-
-static const Doubt *doubt_of(const Result *result, DoubtKind kind) {
-    EACH (const Doubt, doubt, result->doubts)
-        if (doubt->kind == kind)
-            return doubt;
-    return NULL;
-}
 
 typedef struct {
     const char *name, *format, *runs;

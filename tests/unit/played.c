@@ -1,6 +1,7 @@
 #include "played.h"
 
 #include "assess/assess.h"
+#include "base/each.h"
 #include "execute/trace_reader.h"
 
 #include <string.h>
@@ -36,6 +37,37 @@ Result *played_outputs(const char *build, const char *outputs) {
     for (char **output = each; *output; output++)
         play(result->samples, *output, NULL)->status = STATUS_PASSED;
     return result;
+}
+
+Result *played_rounds(const char *build, const char *format, const char *runs) {
+    static guint serial;
+    Result *result = played_result(build);
+    result->recipe = recipe_new();
+    result->recipe->identity = g_strdup(build);
+    g_auto(GStrv) each = g_strsplit(runs, "|", -1);
+    for (char **run = each; *run; run++) {
+        char *star = strchr(*run, '*');
+        if (star)
+            *star = '\0';
+        for (int left = star ? star[1] - '0' : 1; left > 0; left--) {
+            g_autofree char *own = g_strdup_printf("%u", 1000 + ++serial * 37 % 500);
+            g_autoptr(GString) output = g_string_new(format);
+            g_string_replace(output, "@", *run, 0);
+            g_string_replace(output, "~", own, 0);
+            bool traced = result->samples->len % 2;
+            Sample *sample = play(result->samples, output->str, traced ? "" : NULL);
+            sample->pinned = traced;
+            sample->status = STATUS_PASSED;
+        }
+    }
+    return result;
+}
+
+const Doubt *doubt_of(const Result *result, DoubtKind kind) {
+    EACH (const Doubt, doubt, result->doubts)
+        if (doubt->kind == kind)
+            return doubt;
+    return NULL;
 }
 
 Verdict judged(const Result *baseline, Result *tonight) {

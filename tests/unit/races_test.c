@@ -1,57 +1,42 @@
 /* Which baselines excuse a change on another card. tests/cli/races.bats has the nights after. */
 #include "played.h"
 
-#include "base/each.h"
-
-/* What a night's four plain and four pinned runs print, with a letter for each: "a" stands for the
- * sum 1100, "b" for 1200, and so on. */
-typedef struct {
-    const char *plain, *pinned;
-} Night;
-
-static Result *played_totals(Night night, const char *card, const char *total) {
-    Result *result = played_result("build");
+/* `sums` are as played_rounds takes them: of a plain and a pinned run by turns. */
+static Result *played_totals(const char *sums, const char *card, const char *total) {
+    g_autofree char *format = g_strconcat("sum @\ntotal ", total, NULL);
+    Result *result = played_rounds("build", format, sums);
     result->run->environment.card = g_strdup(card);
-    for (int run = 0; run < 8; run++) {
-        bool pinned = run % 2;
-        int sum = 1100 + 100 * ((pinned ? night.pinned : night.plain)[run / 2] - 'a');
-        g_autofree char *output = g_strdup_printf("sum %d\ntotal %s", sum, total);
-        play(result->samples, output, pinned ? "" : NULL)->pinned = pinned;
-    }
     return result;
 }
 
-static Result *played_night(Night night, const char *card) {
-    return played_totals(night, card, "4096");
+static Result *played_night(const char *sums, const char *card) {
+    return played_totals(sums, card, "4096");
 }
 
-static bool doubts_race(const Result *result) {
-    EACH (const Doubt, doubt, result->doubts)
-        if (doubt->kind == DOUBT_RACE)
-            return true;
-    return false;
-}
-
-static const Night racy = {"cbbb", "aaaa"}, other_way = {"bbbb", "dddd"};
+static const char racy[] = "1300|1100|1200|1100|1200|1100|1200|1100";
+static const char one_way[] = "1200|1100|1200|1100|1200|1100|1200|1100";
+static const char other_way[] = "1200|1400|1200|1400|1200|1400|1200|1400";
 
 static void test_it_takes_a_sign_in_the_baseline(void) {
     static const struct {
-        Night baseline, tonight;
+        const char *baseline, *tonight;
         Verdict verdict;
     } examples[] = {
-        {{"bbbb", "aaaa"}, {"bbbb", "dddd"}, VERDICT_UNSURE},
-        {{"cbbb", "aaaa"}, {"bbbb", "dddd"}, VERDICT_UNSURE},
-        {{"cbbb", "aaaa"}, {"bbbb", "aaaa"}, VERDICT_SAME},
+        {one_way, other_way, VERDICT_UNSURE},
+        {racy, other_way, VERDICT_UNSURE},
+        {racy, one_way, VERDICT_SAME},
         /* Steady, and seeded: here the card may be faulty. */
-        {{"aaaa", "aaaa"}, {"dddd", "dddd"}, VERDICT_DRIFT},
-        {{"bcef", "aaaa"}, {"ghij", "dddd"}, VERDICT_DRIFT},
+        {"1100*8", "1400*8", VERDICT_DRIFT},
+        {"1200|1100|1300|1100|1500|1100|1600|1100", "1700|1400|1800|1400|1900|1400|2000|1400",
+         VERDICT_DRIFT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
         g_test_message("example %zu", i);
         g_autoptr(Result) baseline = played_night(examples[i].baseline, "first");
         g_autoptr(Result) tonight = played_night(examples[i].tonight, "second");
         g_assert_cmpint(judged(baseline, tonight), ==, examples[i].verdict);
-        g_assert_cmpint(doubts_race(tonight), ==, examples[i].verdict == VERDICT_UNSURE);
+        g_assert_cmpint(doubt_of(tonight, DOUBT_RACE) != NULL, ==,
+                        examples[i].verdict == VERDICT_UNSURE);
     }
 }
 
