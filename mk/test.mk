@@ -41,6 +41,7 @@ $(FAKE_DRIVER): tests/fake/machine.c tests/fake/machine.h | $(AFTER_SETUP)
 	@$(CC) $(FAKE_FLAGS) -O1 -shared -fPIC -Wl,-soname,$(@F) -o $@ $(filter %.c,$^)
 
 $(BUILD)/unit/probe_test: | $(FAKE_DRIVER)
+$(BUILD)/unit/allocations_test: $(BUILD)/obj/recorder/tracer/capture/allocations.o
 
 fuzz: | $(AFTER_SETUP) ## Fuzz each parser for FUZZ_SECONDS (default 60)
 	@$(SANITIZE_ENV) $(MAKE) $(IN_PARALLEL) $(FUZZERS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang \

@@ -49,7 +49,7 @@ stored_bytes() {
 
 @test "each kind of result gets its type, its size and its kernel" {
     run -0 python3 "$REPO/tests/values/check.py" host
-    [[ $(grep -c '^ok ' <<<"$output") == 14 ]]
+    [[ $(grep -c '^ok ' <<<"$output") == 15 ]]
 }
 
 @test "small values travel in the record, and large ones come from the old build" {

@@ -63,7 +63,7 @@ def scratch(lesson):
     assert not [found for found in lesson["drift"] + lesson["unsure"] if found["kind"] == "result"]
 
 
-waits = scratch
+waits = addresses = scratch
 
 
 def pixels(lesson):
@@ -102,7 +102,9 @@ def night(course, device):
 
 
 def check(name, first, quiet, edited):
-    assert (first["status"], quiet["verdict"]) == ("passed", "same")
+    assert first["status"] == "passed" and quiet["verdict"] in ("same", "unsure")
+    # A kernel that pages in managed memory takes as long as the host does to serve it.
+    assert not [found for found in quiet["unsure"] if found["kind"] != "timing"]
     notes = [note["summary"] for note in quiet["notes"] if note["kind"] != "timing"]
     assert not [note for note in notes if "not compared" in note]
     globals()[name](edited)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ALLOCATIONS = 1 << 16 };
+enum { MOST_ALLOCATIONS = 1 << 16, MOST_MISSES_PER_POINTER = 16 };
 
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static Allocation *table[MOST_ALLOCATIONS]; /* by address */
@@ -101,22 +101,49 @@ const char *allocation_type(const Allocation *allocation, uintptr_t address, siz
     return type;
 }
 
-bool allocations_mask_pointers(const void *data, size_t bytes, void *masked) {
-    uintptr_t lowest = table_size ? table[0]->start : 0;
-    uintptr_t span = table_size ? end_of(table[table_size - 1]) - lowest : 0;
-    bool found = false;
+static uintptr_t word_at(const void *data, size_t at) {
+    uintptr_t word;
+    memcpy(&word, (const char *)data + at, sizeof word);
+    return word;
+}
+
+/* A pointer just past an allocation's end is its own too. */
+static const Allocation *pointee(uintptr_t word) {
+    const Allocation *target = allocations_find(word);
+    return target ? target : allocations_find(word - 1);
+}
+
+/* Among many integers, two neighbours may spell an address by chance, and which ones do differs
+ * from run to run. But then far more of them come close to an allocation and miss it. */
+static bool holds_pointers(const void *data, size_t bytes) {
+    if (!table_size)
+        return false;
+    uintptr_t margin = table[0]->start / 16, lowest = table[0]->start - margin;
+    uintptr_t span = end_of(table[table_size - 1]) + margin - lowest;
+    size_t hits = 0, misses = 0;
     for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
-        uintptr_t word;
-        memcpy(&word, (const char *)data + at, sizeof word);
-        /* A pointer just past an allocation's end is its own too. */
-        const Allocation *target = word - lowest > span ? NULL : allocations_find(word);
-        if (!target && (word - lowest > span || !(target = allocations_find(word - 1))))
+        uintptr_t word = word_at(data, at);
+        if (word - lowest > span)
             continue;
-        if (!found && masked != data)
-            memcpy(masked, data, bytes);
-        found = true;
+        bool hit = pointee(word);
+        hits += hit;
+        misses += !hit;
+    }
+    return hits && misses <= hits * MOST_MISSES_PER_POINTER;
+}
+
+bool allocations_mask_pointers(const void *data, size_t bytes, void *masked) {
+    if (!holds_pointers(data, bytes))
+        return false;
+    if (masked != data)
+        memcpy(masked, data, bytes);
+    for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
+        uintptr_t word = word_at(masked, at);
+        const Allocation *target = pointee(word);
+        if (!target)
+            continue;
         word = (uintptr_t)target->number << 40 | (word - target->start);
         memcpy((char *)masked + at, &word, sizeof word);
     }
-    return found;
+    return true;
 }

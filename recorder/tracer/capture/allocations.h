@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     bool taken;
     uint64_t xxh3;
+    uint64_t unmasked;       /* with pointers as they are, to compare with an upload */
     const Signature *kernel; /* the last that was given it */
     int parameter;
     size_t launches; /* of the whole program, until then */
@@ -70,7 +71,8 @@ void allocation_set_type(Allocation *allocation, uintptr_t address, const char *
 const char *allocation_type(const Allocation *allocation, uintptr_t address, size_t bytes);
 
 /* Copies `bytes` to `masked`, with each pointer into an allocation replaced by its number and
- * offset, which are the same in every run. Returns false, with no copy, where there is none. */
+ * offset, which are the same in every run. Returns false, with no copy, where there is none, or
+ * where the few that it finds look like a coincidence. */
 bool allocations_mask_pointers(const void *data, size_t bytes, void *masked);
 
 #endif

@@ -61,6 +61,11 @@ void buffers_allocated(uintptr_t start, size_t width, size_t rows, size_t pitch,
         emit_line(line);
 }
 
+/* Any type keeps pointers from being masked. */
+static bool digest_unmasked(const Region *region, DeviceReader *reader, uint64_t *xxh3) {
+    return values_digest(region, reader, "u8", xxh3, NULL);
+}
+
 /* An input is often passed as a pointer that could be written. Its digest shows that it wasn't. */
 void buffers_uploaded(uintptr_t to, const void *from, size_t bytes) {
     allocations_lock();
@@ -70,13 +75,13 @@ void buffers_uploaded(uintptr_t to, const void *from, size_t bytes) {
     allocations_unlock();
     Region region = {(const char *)from, bytes, 1, 1, 0, 0};
     uint64_t xxh3 = 0;
-    whole = whole && values_digest(&region, NULL, NULL, &xxh3, NULL);
+    whole = whole && digest_unmasked(&region, NULL, &xxh3);
     allocations_lock();
     Allocation *allocation = find_live(to);
     if (allocation) {
         allocation->uploaded = allocation->host_wrote = true;
         allocation->upload.taken = whole;
-        allocation->upload.xxh3 = xxh3;
+        allocation->upload.unmasked = xxh3;
     }
     allocations_unlock();
 }
@@ -130,6 +135,11 @@ void buffers_note_argument(Launch *launch, int parameter, const void *value, siz
     allocations_unlock();
 }
 
+static bool is_as_uploaded(const Allocation *allocation, const Snapshot *snapshot) {
+    return snapshot->taken && allocation->upload.taken &&
+           snapshot->unmasked == allocation->upload.unmasked;
+}
+
 /* Digests and keeps a copy of an Allocation's memory, unless it is just what the host put there. */
 static Snapshot take_snapshot(const Allocation *allocation) {
     Snapshot snapshot = allocation->last_use;
@@ -146,8 +156,11 @@ static Snapshot take_snapshot(const Allocation *allocation) {
     DeviceReader *reader = allocation->kind == MEMORY_MAPPED ? NULL : read_device;
     const char *type = type_of(allocation);
     snapshot.taken = snapshot.taken && values_digest(&region, reader, type, &snapshot.xxh3, NULL);
-    if (snapshot.taken &&
-        (stepping || !allocation->upload.taken || allocation->upload.xxh3 != snapshot.xxh3))
+    snapshot.unmasked = snapshot.xxh3;
+    if (snapshot.taken && !type && allocation->upload.taken &&
+        !is_as_uploaded(allocation, &snapshot))
+        snapshot.taken = digest_unmasked(&region, reader, &snapshot.unmasked);
+    if (snapshot.taken && (stepping || !is_as_uploaded(allocation, &snapshot)))
         values_keep(&region, reader, type, snapshot.xxh3);
     return snapshot;
 }
@@ -299,11 +312,9 @@ void buffers_release(uintptr_t start, bool readable) {
         return;
     if (unseen)
         copy.snapshots[copy.snapshot_count++] = readable ? take_snapshot(&copy) : copy.last_use;
-    for (int i = 0; i < copy.snapshot_count; i++) {
-        const Snapshot *snapshot = &copy.snapshots[i];
-        if (!snapshot->taken || !copy.upload.taken || snapshot->xxh3 != copy.upload.xxh3)
-            emit_snapshot("memory", &copy, snapshot);
-    }
+    for (int i = 0; i < copy.snapshot_count; i++)
+        if (!is_as_uploaded(&copy, &copy.snapshots[i]))
+            emit_snapshot("memory", &copy, &copy.snapshots[i]);
 }
 
 /* In the order of allocation, since that of their addresses differs from run to run. */
