@@ -3,8 +3,6 @@
 #include "drift/rules.h"
 #include "drift/text/weighing.h"
 
-#include <string.h>
-
 bool only_the_card_differs(const ResultPair *pair) {
     const Environment *then = &pair->baseline->run->environment,
                       *now = &pair->tonight->run->environment;
@@ -13,12 +11,13 @@ bool only_the_card_differs(const ResultPair *pair) {
            g_strcmp0(then->card, now->card);
 }
 
-/* A large change with no figures is a result that came or went, or stands for several findings. */
+/* A large change of the output with no figures is in more than its numbers. */
 static bool race_may_explain(const Finding *finding) {
+    if (finding->kind == KIND_RESULT)
+        return finding->altered;
     if (finding->values ? finding->values->nonfinite > 0 : finding->size == SIZE_LARGE)
         return false;
-    return finding->kind == KIND_RESULT ||
-           (finding->kind == KIND_OUTPUT && g_str_has_prefix(finding->summary, PINNED_PREFIX));
+    return finding->kind == KIND_OUTPUT && g_str_has_prefix(finding->summary, PINNED_PREFIX);
 }
 
 void excuse_race(const ResultPair *pair) {
@@ -31,17 +30,15 @@ void excuse_race(const ResultPair *pair) {
             continue;
         if (!race_may_explain(finding))
             return;
-        const char *figures = strstr(finding->summary, ": ");
         if (finding->kind == KIND_RESULT)
-            g_string_append_len(results, finding->summary,
-                                figures ? figures - finding->summary : -1);
+            g_string_append(results, finding->altered);
         else if (!printed)
             printed = finding;
     }
     if (!printed || !tracing_changes_output(pair))
         return;
     doubts_add(pair->doubts, DOUBT_RACE, results->str,
-               "values on which its baseline's runs disagreed have moved on another card, which "
+               "its baseline's runs disagreed, and it prints other values on another card, which "
                "suggests a race: %s",
                printed->summary);
     EACH (Finding, finding, pair->findings)

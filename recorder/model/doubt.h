@@ -13,7 +13,7 @@ typedef enum {
     DOUBT_LINE = 0,       /* a printed line may report a failure */
     DOUBT_NONFINITE = 1,  /* nan or inf that no person has seen */
     DOUBT_REPEATS = 2,    /* one run disagrees with the others */
-    DOUBT_RACE = 3,       /* results vary widely though their inputs are pinned */
+    DOUBT_RACE = 3,       /* pinned results vary widely, or from one card to the next */
     DOUBT_UNCOMPARED = 4, /* an edited lesson's results or times could not be compared */
     DOUBT_UNTRACED = 5,   /* the tracer could not see a GPU lesson */
     DOUBT_SANITIZER = 6,  /* initcheck or racecheck reported something */

@@ -273,6 +273,7 @@ static void finding_free(void *data) {
     g_free(finding->kernel);
     g_free(finding->before);
     g_free(finding->after);
+    g_free(finding->altered);
     g_clear_pointer(&finding->values, figures_free);
     g_free(finding);
 }
@@ -343,6 +344,7 @@ Finding *finding_copy(const Finding *finding) {
     copy->kernel = g_strdup(finding->kernel);
     copy->before = g_strdup(finding->before);
     copy->after = g_strdup(finding->after);
+    copy->altered = g_strdup(finding->altered);
     copy->values = finding->values ? figures_copy(finding->values) : NULL;
     return copy;
 }

@@ -41,6 +41,8 @@ typedef struct {
     char *kernel;    /* the first after which memory differs, as its source spells it; or NULL */
     Figures *values; /* or NULL */
     char *before, *after; /* the digests of the data that it is about, or NULL */
+    /* The name of the result, if it is still there and has no new nan or inf; not stored. */
+    char *altered;
     bool was_there; /* as drift, on the night before too; not stored, and known only to `run` */
 } Finding;
 

@@ -10,6 +10,22 @@ setup() {
     cat >a/main.cu <<'C'
 #include <stdio.h>
 #include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+// Too large for the record, which keeps only its summary.
+void copy_large(FILE *events, float value) {
+    static float values[1 << 20];
+    values[5] = value;
+    char digest[17], path[4096];
+    sprintf(digest, "%016llx", (unsigned long long)XXH3_64bits(values, sizeof values));
+    sprintf(path, "%s/%s", getenv("GPUREC_VALUES"), digest);
+    FILE *file = fopen(path, "w");
+    fwrite(values, sizeof values, 1, file);
+    fclose(file);
+    fprintf(events,
+            "{\"event\":\"result\",\"bytes\":%zu,\"digest\":\"%s\",\"xxh3\":\"%s\",\"type\":\"f32\"}\n",
+            sizeof values, digest, digest);
+}
 const char *setting(const char *name, const char *usual) {
     return getenv(name) ? getenv(name) : usual;
 }
@@ -22,6 +38,10 @@ int main() {
     fprintf(events, copy, sum);
     if (!getenv("LOSE_COPY"))
         fprintf(events, copy, setting("COPY", "7"));
+    for (int i = 0; i < 2; i++)
+        fprintf(events, copy, setting("MORE_COPIES", "7"));
+    if (trace && getenv("LARGE"))
+        copy_large(events, atof(getenv("LARGE")));
 }
 C
     on_card 1 0
@@ -56,4 +76,18 @@ on_card() {
     SUM=1400 LOSE_COPY=1 on_card 2 1
     COPY=8 on_card 2 1
     SUM=1400 on_card 1 1
+}
+
+@test "it excuses three changed results, and not four" {
+    SUM=1400 MORE_COPIES=8 on_card 2 0
+    SUM=1400 MORE_COPIES=8 COPY=8 on_card 2 1
+}
+
+@test "it excuses no new nan in a result of which only the summary is known" {
+    LARGE=6 on_card 1 1
+    ask 0 accept a --reason "one more result"
+    rm -r "$XDG_CACHE_HOME/gpurec/values"
+    SUM=1400 LARGE=60 on_card 2 0
+    SUM=1400 LARGE=nan on_card 2 1
+    holds '.lessons[0].drift | any(.summary | contains("some by a nan or inf"))'
 }

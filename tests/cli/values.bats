@@ -52,6 +52,32 @@ stored_bytes() {
     [[ $(grep -c '^ok ' <<<"$output") == 15 ]]
 }
 
+@test "on the host, a pointer to one buffer's end doesn't hide the result beside it" {
+    mkdir a
+    cat >a/main.cu <<'C'
+#define EDITED 0
+__global__ void make(float *result) {
+    result[threadIdx.x] = 1 + EDITED;
+}
+__global__ void count(const float *begin, const float *end, float *total) {
+    *total = end - begin;
+}
+int main() {
+    const int n = 1 << 20;
+    float *result, *input, *total;
+    cudaMalloc(&result, n * sizeof *result);
+    cudaMalloc(&input, n * sizeof *input);
+    cudaMalloc(&total, sizeof *total);
+    make<<<1, 32>>>(result);
+    count<<<1, 1>>>(input, input + n, total);
+}
+C
+    night 0
+    sed -i 's/EDITED 0/EDITED 1/' a/main.cu
+    night 1
+    holds '.lessons[0].drift[0] | .kernel == "make" and .values.changed == 32'
+}
+
 @test "small values travel in the record, and large ones come from the old build" {
     ramp_lesson small 1000
     ramp_lesson large 1000000

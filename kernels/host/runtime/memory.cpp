@@ -26,13 +26,14 @@ void give_back(void *memory, size_t) {
     free(memory);
 }
 #else
-// Off the heap, so that a kernel's small overrun does as little harm as it does on a GPU.
+// Off the heap, so that a kernel's small overrun does as little harm as it does on a GPU. The
+// extra byte keeps a pointer to one buffer's end from being the start of the next.
 void *take_zeroed(size_t bytes) {
-    void *memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    void *memory = mmap(nullptr, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     return memory == MAP_FAILED ? nullptr : memory;
 }
 void give_back(void *memory, size_t bytes) {
-    munmap(memory, bytes);
+    munmap(memory, bytes + 1);
 }
 #endif
 

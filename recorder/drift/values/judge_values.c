@@ -167,6 +167,7 @@ static void report(Judging *judging, const Slot *slot, const Wobble *wobble,
         : is_doubtful_rounding(judging->pair, difference) ? "; that is rounding if they are floats"
                                                           : "");
     finding->size = found->size;
+    finding->altered = first && copy && !found->nonfinite ? g_strdup(name) : NULL;
     if (!difference)
         return;
     finding->before = g_strdup(difference->before);

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ALLOCATIONS = 1 << 16, MOST_MISSES_PER_POINTER = 16 };
+enum { MOST_ALLOCATIONS = 1 << 16, MISSES_PER_CHANCE_HIT = 4 };
+enum { COLUMNS = 120 }; /* a multiple of the size, in words, of most structs */
 
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static Allocation *table[MOST_ALLOCATIONS]; /* by address */
@@ -101,9 +102,9 @@ const char *allocation_type(const Allocation *allocation, uintptr_t address, siz
     return type;
 }
 
-static uintptr_t word_at(const void *data, size_t at) {
+static uintptr_t word_at(const void *data, size_t index) {
     uintptr_t word;
-    memcpy(&word, (const char *)data + at, sizeof word);
+    memcpy(&word, (const char *)data + index * sizeof word, sizeof word);
     return word;
 }
 
@@ -113,37 +114,51 @@ static const Allocation *pointee(uintptr_t word) {
     return target ? target : allocations_find(word - 1);
 }
 
+/* Within a sixteenth of its own value, which is some thousand blocks of 4 GiB on x86-64. */
+static bool is_near_an_allocation(uintptr_t word) {
+    size_t next = first_after(word);
+    return (next < table_size && table[next]->start <= word + word / 16) ||
+           (next > 0 && end_of(table[next - 1]) >= word - word / 16);
+}
+
 /* Among many integers, two neighbours may spell an address by chance, and which ones do differs
- * from run to run. But then far more of them come close to an allocation and miss it. */
-static bool holds_pointers(const void *data, size_t bytes) {
-    if (!table_size)
-        return false;
-    uintptr_t margin = table[0]->start / 16, lowest = table[0]->start - margin;
-    uintptr_t span = end_of(table[table_size - 1]) + margin - lowest;
-    size_t hits = 0, misses = 0;
-    for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
-        uintptr_t word = word_at(data, at);
+ * from run to run. But then more of them come near an allocation and miss it. Words are counted
+ * by column, so that the pointers in one field of a struct don't vouch for another field. */
+static bool find_pointer_columns(const void *data, size_t words, bool has_pointers[COLUMNS]) {
+    size_t hits[COLUMNS] = {0}, misses[COLUMNS] = {0};
+    /* Most words are turned away here, with no search. */
+    uintptr_t lowest = table[0]->start / 2, span = 2 * end_of(table[table_size - 1]) - lowest;
+    for (size_t i = 0; i < words; i++) {
+        uintptr_t word = word_at(data, i);
         if (word - lowest > span)
             continue;
-        bool hit = pointee(word);
-        hits += hit;
-        misses += !hit;
+        if (pointee(word))
+            hits[i % COLUMNS]++;
+        else if (is_near_an_allocation(word))
+            misses[i % COLUMNS]++;
     }
-    return hits && misses <= hits * MOST_MISSES_PER_POINTER;
+    bool any = false;
+    for (int column = 0; column < COLUMNS; column++) {
+        has_pointers[column] = misses[column] < hits[column] * MISSES_PER_CHANCE_HIT;
+        any |= has_pointers[column];
+    }
+    return any;
 }
 
 bool allocations_mask_pointers(const void *data, size_t bytes, void *masked) {
-    if (!holds_pointers(data, bytes))
+    size_t words = bytes / sizeof(uintptr_t);
+    bool has_pointers[COLUMNS];
+    if (!table_size || !find_pointer_columns(data, words, has_pointers))
         return false;
     if (masked != data)
         memcpy(masked, data, bytes);
-    for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
-        uintptr_t word = word_at(masked, at);
-        const Allocation *target = pointee(word);
+    for (size_t i = 0; i < words; i++) {
+        uintptr_t word = word_at(masked, i);
+        const Allocation *target = has_pointers[i % COLUMNS] ? pointee(word) : NULL;
         if (!target)
             continue;
         word = (uintptr_t)target->number << 40 | (word - target->start);
-        memcpy((char *)masked + at, &word, sizeof word);
+        memcpy((char *)masked + i * sizeof word, &word, sizeof word);
     }
     return true;
 }

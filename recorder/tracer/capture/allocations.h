@@ -71,8 +71,8 @@ void allocation_set_type(Allocation *allocation, uintptr_t address, const char *
 const char *allocation_type(const Allocation *allocation, uintptr_t address, size_t bytes);
 
 /* Copies `bytes` to `masked`, with each pointer into an allocation replaced by its number and
- * offset, which are the same in every run. Returns false, with no copy, where there is none, or
- * where the few that it finds look like a coincidence. */
+ * offset, which are the same in every run. Integers that spell an address by chance are left as
+ * they are. Returns false, with no copy, where there is no pointer. */
 bool allocations_mask_pointers(const void *data, size_t bytes, void *masked);
 
 #endif
