@@ -179,6 +179,19 @@ static bool misses_bound(const char *line) {
     return strstr("< at most below under", sign) ? excess > 0 : excess < 0;
 }
 
+/* As in "rms 3.8e+04 (allowed 1.0e-05)". A tolerance bounds only an error: "x 3.1 (tol 1e-6)". */
+static bool exceeds_allowance(const char *line) {
+    static GRegex *regex;
+    g_autoptr(GMatchInfo) match = NULL;
+    phrase_regex(&regex,
+                 "(?<![\\w.])" NUMBER ",? \\((?:(?:max(?:imum)? )?allowed|limit)(?: is|:| ?=)? ?"
+                 "(?:up to |<=? ?)?(?<bound>\\d{1,24}+(?:\\.\\d{1,24}+)?+(?:e[-+]?\\d{1,3})?+)\\)");
+    if (!strchr(line, ')') || !g_regex_match(regex, line, 0, &match))
+        return false;
+    g_autofree char *bound = g_match_info_fetch_named(match, "bound");
+    return operand_of(match, 1).values[0] > g_ascii_strtod(bound, NULL);
+}
+
 static Meanings compare_passes(Comparison *comparison, const char *line, guint number) {
     Operand pair[2];
     return take_pair(comparison, ROLE_TESTS, number, pair) && pair[0].step == 0 &&
@@ -246,8 +259,9 @@ Meanings comparison_read(Comparison *comparison, const char *line, guint number,
     bool tolerated = waiting[ROLE_TOLERANCE].line == number && waiting[ROLE_ERROR].line == number;
     Meanings values = compare_values(comparison, line, number);
     Meanings error = compare_error(comparison, line, number);
+    bool out_of_bounds = misses_bound(line) || exceeds_allowance(line);
     Meanings shortfall =
-        compare_passes(comparison, line, number) | (misses_bound(line) ? MEANING(DOUBT) : 0);
+        compare_passes(comparison, line, number) | (out_of_bounds ? MEANING(DOUBT) : 0);
     if (approved)
         return shortfall | (error & MEANING(FAILURE) ? MEANING(DOUBT) : 0);
     return shortfall | error | (tolerated ? 0 : values);

@@ -526,6 +526,9 @@ const Phrase phrase_table[] = {
      "ordinal|symbol|pointer)|resource handle|pitch argument|program counter|"
      "__\\w{1,12}__ (?:read|write))\\b",
      "an illegal memory access was encountered\ninvalid configuration argument\nout of memory"},
+    {MEANS_HARMLESS, "assert",
+     NO_ORDINAL "(?:0|no|zero) device-side assert(?:ion)?s?+\\b" NO_COUNT_FOLLOWS,
+     "Detected 0 device-side assertions\nNo device-side assert was triggered"},
     {MEANS_FAILURE,
      "no cuda|no kernel|insufficient|too many|assert|timed out|toolchain|unavailable|stub|"
      "operation not",

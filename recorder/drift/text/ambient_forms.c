@@ -45,6 +45,11 @@
 #define NAME "(?!(?:pass|fail|true|false|ok|yes|no|nan|inf)(?:ed)?\\b)[a-z][\\w.@-]{1,63}"
 #define NUMBERED_NAME "(?=[a-z][a-z_.-]{0,40}\\d|[a-z-]{1,40}\\.[a-z]{1,20}\\.[a-z])" NAME
 #define NO_HOST "nvidia|(?:[gc]pu|sm_?|cuda|device|stream|block|thread|u?int|float|b?fp?)\\d\\d?\\b"
+#define JOB_VARIABLE                                                                               \
+    "\\b(?:node_?list(?=\\W{1,20}[a-z])|(?-i:(?:SLURMD?|PBS|LSB|SGE)_(?:[A-Z]{1,12}_){0,2}"        \
+    "(?:(?:JOB|STEP)_?(?:ID|GPUS)|NODE(?:LIST|NAME|FILE)|HOSTS?|PID)|"                             \
+    "(?:CUDA|NVIDIA)_VISIBLE_DEVICES|MASTER_ADDR))"
+#define NODE_LIST "[\\w/][\\w./-]{0,80}+(?:\\[[\\d,-]{1,80}\\]|,\\w[\\w.-]{0,60}+){0,16}"
 /* Drawn at random: a letter follows a digit, or the case changes twice. "640x480" is a size. */
 #define RANDOM_NAME                                                                                \
     "(?!\\d{1,5}x\\d)(?=[a-z\\d]{0,10}(?:\\d[a-z]|(?-i:[A-Z][a-z]{1,4}[A-Z]|[a-z][A-Z]{2})))"      \
@@ -206,6 +211,15 @@ static const struct {
      "(?:@|\\[)\\K(?=[\\w-]{0,20}(?:node|dgx|gpu-|compute-|worker-))" NUMBERED_NAME, NULL},
     {AMBIENT_MACHINE, "(?:\\bon (?:host|node|machine)|^(?:hostname|machine)(?= \\S+$)) \\K" NAME,
      NULL},
+    /* SLURM_NODELIST=gpu-a-[014-015], and what else a scheduler chooses for a job */
+    {AMBIENT_MACHINE, JOB_VARIABLE "[\"' ]{0,20}[:=][\"' ]{0,20}\\K" NODE_LIST, NULL},
+    /* "worker": "runner-8f2c", pod train-7d9f */
+    {AMBIENT_MACHINE,
+     WORD("worker|runner|pod|container") LINK
+     "(?=[a-z]{2,20}-[a-z\\d-]{0,20}(?:\\d[a-z]|[a-z]\\d))" NAME,
+     NULL},
+    /* Hello from mira@kepler */
+    {AMBIENT_MACHINE, WORD("from|on|as|by") " \\K[a-z][\\w.-]{1,31}@(?!\\d)[\\w.-]{2,63}", NULL},
     /* me@ada:~, as a prompt has it; and the lines of uname and of NCCL's tests */
     {AMBIENT_MACHINE, START NAME "(?<=\\w)(?=:[~/])", "\\w@\\w"},
     {AMBIENT_MACHINE, "\\bLinux (?:" NAME " )?\\d\\d?\\.\\d\\d?\\.\\d[\\w.+-]{0,60}", NULL},
