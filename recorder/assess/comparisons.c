@@ -32,7 +32,7 @@ static const struct {
         {{"expect", "should", "want", "ref", "gold", "correct"},
          "\\b(?:expect(?:ed)?|should be|should equal|correct(?= answer| value)|want(?:ed)?|"
          "ref(?:erence)?|gold(?:en)?)"
-         "(?: (?<noun>" NOUN "))?" IS NUMBER},
+         "(?: (?<noun>" NOUN "|index|position|length|size|label|digit))?" IS NUMBER},
     [ROLE_ACTUAL] = {{"got",   "actual", "computed", "obtained", "observed", "received",
                       "found", "but is", "gpu",      "result",   "sum",      "total",
                       "value", "out",    "read",     "answer",   "count",    "dot",

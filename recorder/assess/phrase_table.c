@@ -557,6 +557,10 @@ const Phrase phrase_table[] = {
      "conserved|deterministic))" BRACKETED "|== ?\\w{1,24})" IS
      "(?:false|no)\\b(?! [a-z])|\\breturned false\\b",
      "converged = false\nSanity check: no\nselfcheck(x, y) -> False\nGPU == CPU: false"},
+    {MEANS_DOUBT, "false|no",
+     "\\b(?:" CHECK " (?:(?:to|with|against|vs) )?|(?:same as|close to|consistent with) )"
+     "[a-z][\\w.:]{0,40}?" BRACKETED IS "(?:false|no)\\b(?! [a-z])",
+     "allclose to torch.softmax: False\nsame as std::copy_if? no"},
     {MEANS_DOUBT, "code|status|rc|ret|exit|errno",
      "\\b(?:(?:exit(?:ed)?|return(?:ed)?)(?: with)? (?:code|status)(?:" IS
      "| )|(?:status|rc|errno|retcode)" IS

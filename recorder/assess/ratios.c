@@ -6,7 +6,7 @@
 #define PART_OF_WHOLE "(?<part>" COUNT ")(?: ?/ ?| of | out of )(?<whole>" COUNT ")"
 #define PERCENT "(?<part>\\d{1,3}(?:\\.\\d{1,9})?) ?%"
 #define GOOD                                                                                       \
-    "(?<verb>pass(?:ed|ing)?|ok|succeeded|successful|correct|match(?:ed|es|ing)?|verified)\\b"
+    "(?<verb>pass(?:ed|ing)?|ok|succeeded|successful|correct|match(?:ed|es|ing)?|agreed?|verified)\\b"
 #define TOTAL "\\b(?:total(?: tests)?|tests(?: run)?)[:= ]{1,3}(?<whole>" COUNT ")"
 #define PASSED "\\b(?<verb>passed)[:= ]{1,3}(?<part>" COUNT ")"
 /* In "Test 3/10 passed" and "[3/10] ok", the numbers say which test it is. */

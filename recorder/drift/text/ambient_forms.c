@@ -201,6 +201,11 @@ static const struct {
      NULL},
     {AMBIENT_MACHINE, START NUMBER BYTES "?(?= ?(?:/|of) ?" NUMBER " ?" PREFIX "B)",
      WORD(PART "|ram|free|used") "|\\dW\\b"},
+    /* disk space left: 212G, 9.7 GiB to spare */
+    {AMBIENT_MACHINE, WORD("disk space(?: left| free)?") LINK NUMBER "(?:" BYTES "|" PREFIX ")",
+     NULL},
+    {AMBIENT_MACHINE, START NUMBER " ?" PREFIX "B?(?= (?:to spare|(?:left|free) on disk)\\b)",
+     NULL},
     /* hostname: ada, running on node17, pid 4021 */
     {AMBIENT_MACHINE, HOST "[\"' ]{0,20}[:=][\"' ]{0,20}\\K" NAME, NULL},
     {AMBIENT_MACHINE,
@@ -231,6 +236,12 @@ static const struct {
      NULL},
     /* Job 4423981, which is too large a number for one of a lesson's own jobs */
     {AMBIENT_MACHINE, "(?:^\\W{0,4}|\\b(?:batch|pbs|lsf) )job #?\\K\\d{5,12}\\b(?![.,]\\d)", NULL},
+    /* /scratch/ada/4423981, a job's own folder */
+    {AMBIENT_MACHINE,
+     "/(?:scratch|te?mp|local)/(?:[\\w.-]{1,40}/)?(?:job[_.-]?|slurm[_.-]?|pbs\\.)?\\K\\d{5,12}(?![\\w.-])",
+     NULL},
+    /* ip-10-0-3-41, as a cloud names a machine */
+    {AMBIENT_MACHINE, START "ip(?:-\\d{1,3}){4}\\b", NULL},
     /* port 41877, from the range in which Linux picks a free one */
     {AMBIENT_MACHINE, "(?:" WORD("port") LINK "|(?:localhost|127\\.0\\.0\\.1):\\K)[3-6]\\d{4}\\b",
      NULL},
