@@ -32,7 +32,8 @@ static const struct {
         {{"expect", "should", "want", "ref", "gold", "correct"},
          "\\b(?:expect(?:ed)?|should be|should equal|correct(?= answer| value)|want(?:ed)?|"
          "ref(?:erence)?|gold(?:en)?)"
-         "(?: (?<noun>" NOUN "|index|position|length|size|label|digit))?" IS NUMBER},
+         "(?: (?<noun>" NOUN
+         "|(?:index|position|length|size)(?=:? \\d{1,18},? (?:but )?got )))?" IS NUMBER},
     [ROLE_ACTUAL] = {{"got",   "actual", "computed", "obtained", "observed", "received",
                       "found", "but is", "gpu",      "result",   "sum",      "total",
                       "value", "out",    "read",     "answer",   "count",    "dot",
@@ -179,17 +180,26 @@ static bool misses_bound(const char *line) {
     return strstr("< at most below under", sign) ? excess > 0 : excess < 0;
 }
 
+/* A solver is above its tolerance until its last step. */
+static bool is_progress(const char *line) {
+    static GRegex *regex;
+    return says(&regex, "\\b(?:iter(?:ation)?|step|epoch|sweep)\\b", line);
+}
+
 /* As in "rms 3.8e+04 (allowed 1.0e-05)". A tolerance bounds only an error: "x 3.1 (tol 1e-6)". */
 static bool exceeds_allowance(const char *line) {
     static GRegex *regex;
     g_autoptr(GMatchInfo) match = NULL;
-    phrase_regex(&regex,
-                 "(?<![\\w.])" NUMBER ",? \\((?:(?:max(?:imum)? )?allowed|limit)(?: is|:| ?=)? ?"
-                 "(?:up to |<=? ?)?(?<bound>\\d{1,24}+(?:\\.\\d{1,24}+)?+(?:e[-+]?\\d{1,3})?+)\\)");
-    if (!strchr(line, ')') || !g_regex_match(regex, line, 0, &match))
+    phrase_regex(
+        &regex, "(?<![\\w.])" NUMBER ",? \\((?:(?:max(?:imum)? )?allowed|limit)(?: is|:| ?=)? ?"
+                "(?:up to |<=? ?)?(?<bound>\\d{1,24}+(?:\\.\\d{1,24}+)?+(?:e[-+]?\\d{1,3})?+)\\)$");
+    if (!g_str_has_suffix(line, ")") || !g_regex_match(regex, line, 0, &match) || is_progress(line))
         return false;
     g_autofree char *bound = g_match_info_fetch_named(match, "bound");
-    return operand_of(match, 1).values[0] > g_ascii_strtod(bound, NULL);
+    Operand value = operand_of(match, 1);
+    /* In "error 3e-6 at index 4711 (allowed 1e-4)", the integer is not what is bounded. */
+    return (value.step > 0 || !strpbrk(bound, ".eE")) &&
+           value.values[0] > g_ascii_strtod(bound, NULL);
 }
 
 static Meanings compare_passes(Comparison *comparison, const char *line, guint number) {
@@ -217,15 +227,14 @@ static Meanings compare_values(Comparison *comparison, const char *line, guint n
 }
 
 static Meanings compare_error(Comparison *comparison, const char *line, guint number) {
-    static GRegex *progress, *plain, *largest;
+    static GRegex *plain, *largest;
     const Operand error = comparison->waiting[ROLE_ERROR];
     Operand pair[2];
     bool paired = take_pair(comparison, ROLE_ERROR, number, pair);
     if (paired ? fabs(pair[0].values[0]) <= pair[1].values[0]
                : error.line != number || fabs(error.values[0]) < LARGE_ERROR)
         return 0;
-    /* A solver is above its tolerance until its last step. */
-    if (says(&progress, "\\b(?:iter(?:ation)?|step|epoch|sweep)\\b", line))
+    if (is_progress(line))
         return 0;
     if (paired)
         return pair[0].line == pair[1].line && says(&plain, "\\btol(?:erance)?\\b", line)

@@ -452,7 +452,8 @@ const Phrase phrase_table[] = {
      "ied)|valid(?:ated?)?|succe(?:ed|ssful)|the same|sorted|within (?:the )?tol\\w*+)\\b",
      "Results do not match\nThe keys are not sorted\nTENSOR NOT OK"},
     {MEANS_FAILURE, "false|no",
-     "\\b" CHECK "\\b[ a-z]{0,24}?" BRACKETED IS "(?:false|no)\\b(?! [a-z]++(?![ a-z]{0,16}[:=]))",
+     "\\b" CHECK "\\b[ a-z]{0,24}?(?<!abled|skipped|scending|required|requested)" BRACKETED IS
+     "(?:false|no)\\b(?! [a-z]++(?![ a-z]{0,16}[:=]))",
      "correct=false time=3\nResults match: false\nResults match? No\n"
      "Match impl (tiled): false\npassed = false\n"
      "allclose(fused.cpu(), reference.cpu(), rtol=1e-3) => False"},
@@ -527,7 +528,8 @@ const Phrase phrase_table[] = {
      "__\\w{1,12}__ (?:read|write))\\b",
      "an illegal memory access was encountered\ninvalid configuration argument\nout of memory"},
     {MEANS_HARMLESS, "assert",
-     NO_ORDINAL "(?:0|no|zero) device-side assert(?:ion)?s?+\\b" NO_COUNT_FOLLOWS,
+     NO_ORDINAL
+     "(?:0(?= device-side assert(?:ion)?s)|no|zero) device-side assert(?:ion)?s?+\\b" NO_COUNT_FOLLOWS,
      "Detected 0 device-side assertions\nNo device-side assert was triggered"},
     {MEANS_FAILURE,
      "no cuda|no kernel|insufficient|too many|assert|timed out|toolchain|unavailable|stub|"
@@ -559,7 +561,8 @@ const Phrase phrase_table[] = {
      "converged = false\nSanity check: no\nselfcheck(x, y) -> False\nGPU == CPU: false"},
     {MEANS_DOUBT, "false|no",
      "\\b(?:" CHECK " (?:(?:to|with|against|vs) )?|(?:same as|close to|consistent with) )"
-     "[a-z][\\w.:]{0,40}?" BRACKETED IS "(?:false|no)\\b(?! [a-z])",
+     "(?=[a-z]{1,24}[.:_]{1,2}[a-z]|cpu|host|ref|expected|torch|numpy|cublas)[\\w.:]{1,40}?" BRACKETED
+         IS "(?:false|no)\\b(?! [a-z])",
      "allclose to torch.softmax: False\nsame as std::copy_if? no"},
     {MEANS_DOUBT, "code|status|rc|ret|exit|errno",
      "\\b(?:(?:exit(?:ed)?|return(?:ed)?)(?: with)? (?:code|status)(?:" IS

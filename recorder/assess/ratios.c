@@ -39,9 +39,11 @@ static double named_number(const GMatchInfo *match, const char *name, double oth
 
 static Meanings weigh_shortfall(const char *line, const char *verb) {
     static GRegex *score, *excuse;
-    /* A classifier or a filter is not meant to reach the whole. */
+    /* A classifier, a filter or a vote is not meant to reach the whole. */
     if (g_regex_match(
-            phrase_regex(&score, "accura|\\bacc\\b|epoch|episode|predict|classif|filter|pattern"),
+            phrase_regex(
+                &score,
+                "accura|\\bacc\\b|epoch|episode|predict|classif|filter|pattern|vote|(?:lanes|threads) agree"),
             line, 0, NULL))
         return 0;
     bool excused = g_regex_match(

@@ -44,6 +44,17 @@ static void test_counting_numbers(void) {
     g_assert_cmpuint(count_masked(high_start, words), ==, 0);
 }
 
+/* Row offsets of a sparse matrix: few of them come near the address. */
+static void test_offsets(void) {
+    if (passes_in_subprocess())
+        return;
+    g_autofree uint64_t *words = g_new(uint64_t, WORDS);
+    for (uint32_t i = 0; i < WORDS; i++)
+        words[i] = pair(20 * i + 6, 20 * i + 16);
+    g_assert_cmphex(words[0x7fa4 / 20], ==, high_start + 0x7fa4 - 10);
+    g_assert_cmpuint(count_masked(high_start, words), ==, 0);
+}
+
 static void test_random_numbers(void) {
     if (passes_in_subprocess())
         return;
@@ -117,6 +128,7 @@ static void test_one_pointer_among_floats(const void *start) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/allocations/counting-numbers", test_counting_numbers);
+    g_test_add_func("/allocations/offsets", test_offsets);
     g_test_add_func("/allocations/random-numbers", test_random_numbers);
     g_test_add_func("/allocations/a-few-numbers", test_one_pointer_beside_a_few_numbers);
     g_test_add_func("/allocations/distant-allocations", test_numbers_between_distant_allocations);

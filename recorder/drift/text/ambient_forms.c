@@ -45,9 +45,9 @@
 #define NAME "(?!(?:pass|fail|true|false|ok|yes|no|nan|inf)(?:ed)?\\b)[a-z][\\w.@-]{1,63}"
 #define NUMBERED_NAME "(?=[a-z][a-z_.-]{0,40}\\d|[a-z-]{1,40}\\.[a-z]{1,20}\\.[a-z])" NAME
 #define NO_HOST "nvidia|(?:[gc]pu|sm_?|cuda|device|stream|block|thread|u?int|float|b?fp?)\\d\\d?\\b"
-#define JOB_VARIABLE                                                                               \
-    "\\b(?:node_?list(?=\\W{1,20}[a-z])|(?-i:(?:SLURMD?|PBS|LSB|SGE)_(?:[A-Z]{1,12}_){0,2}"        \
-    "(?:(?:JOB|STEP)_?(?:ID|GPUS)|NODE(?:LIST|NAME|FILE)|HOSTS?|PID)|"                             \
+#define JOB_VARIABLE                                                                                            \
+    "\\b(?:nodelist(?=\\W{1,20}[a-z][a-z-]{0,40}\\[?\\d\\d)|(?-i:(?:SLURMD?|PBS|LSB|SGE)_(?:[A-Z]{1,12}_){0,2}" \
+    "(?:(?:JOB|STEP)_?(?:ID|GPUS)|NODE(?:LIST|NAME|FILE)|HOSTS?|PID)|"                                          \
     "(?:CUDA|NVIDIA)_VISIBLE_DEVICES|MASTER_ADDR))"
 #define NODE_LIST "[\\w/][\\w./-]{0,80}+(?:\\[[\\d,-]{1,80}\\]|,\\w[\\w.-]{0,60}+){0,16}"
 /* Drawn at random: a letter follows a digit, or the case changes twice. "640x480" is a size. */
@@ -204,7 +204,7 @@ static const struct {
     /* disk space left: 212G, 9.7 GiB to spare */
     {AMBIENT_MACHINE, WORD("disk space(?: left| free)?") LINK NUMBER "(?:" BYTES "|" PREFIX ")",
      NULL},
-    {AMBIENT_MACHINE, START NUMBER " ?" PREFIX "B?(?= (?:to spare|(?:left|free) on disk)\\b)",
+    {AMBIENT_MACHINE, START NUMBER " ?(?-i:[MGT]i?B?)(?= (?:to spare|(?:left|free) on disk)\\b)",
      NULL},
     /* hostname: ada, running on node17, pid 4021 */
     {AMBIENT_MACHINE, HOST "[\"' ]{0,20}[:=][\"' ]{0,20}\\K" NAME, NULL},
@@ -221,7 +221,7 @@ static const struct {
     /* "worker": "runner-8f2c", pod train-7d9f */
     {AMBIENT_MACHINE,
      WORD("worker|runner|pod|container") LINK
-     "(?=[a-z]{2,20}-[a-z\\d-]{0,20}(?:\\d[a-z]|[a-z]\\d))" NAME,
+     "(?![\\w-]{0,40}\\dx\\d)(?=[a-z]{2,20}-[a-z\\d-]{0,20}(?:\\d[a-z]|[a-z]\\d))" NAME,
      NULL},
     /* Hello from mira@kepler */
     {AMBIENT_MACHINE, WORD("from|on|as|by") " \\K[a-z][\\w.-]{1,31}@(?!\\d)[\\w.-]{2,63}", NULL},

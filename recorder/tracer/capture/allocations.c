@@ -138,11 +138,15 @@ static bool find_pointer_columns(const void *data, size_t words, bool has_pointe
             misses[i % COLUMNS]++;
     }
     bool any = false;
+    size_t all_hits = 0, all_misses = 0;
     for (int column = 0; column < COLUMNS; column++) {
         has_pointers[column] = misses[column] < hits[column] * MISSES_PER_CHANCE_HIT;
         any |= has_pointers[column];
+        all_hits += hits[column];
+        all_misses += misses[column];
     }
-    return any;
+    /* Misses can be too thinly spread for any one column to show them. */
+    return any && all_misses < all_hits * COLUMNS / 2;
 }
 
 bool allocations_mask_pointers(const void *data, size_t bytes, void *masked) {
