@@ -151,6 +151,8 @@ static const Example examples[] = {
     {"BFS node_list = n0,n3,n5", "BFS node_list = n0,n5,n9", DRIFT, DRIFT},
     {"Shared: 16 KB to spare", "Shared: 2 KB to spare", DRIFT, DRIFT},
     {"runner: tiled-16x16", "runner: tiled-32x32", DRIFT, DRIFT},
+    {"Using GPU-3f9a61c2-7b0e-4d15-a2c8-90e1b7745d30",
+     "Using GPU-b81d04e7-22ac-49f3-8e6b-5c07fa19c2e4", SAME, UNSURE},
     {"hostname: ada", "hostname: turing", SAME, UNSURE},
     {"running on gpu-node-17", "running on dgx3.local", SAME, UNSURE},
     {"Device 0: NVIDIA H100 80GB HBM3", "Device 0: NVIDIA H100 PCIe", SAME, UNSURE},

@@ -246,6 +246,7 @@ static const struct {
     {AMBIENT_MACHINE, "(?:" WORD("port") LINK "|(?:localhost|127\\.0\\.0\\.1):\\K)[3-6]\\d{4}\\b",
      NULL},
     {AMBIENT_MACHINE, WORD("uuid") LINK "[\\da-f-]{32,36}", NULL},
+    {AMBIENT_MACHINE, "\\b(?:GPU|MIG)-\\K[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}\\b", NULL},
     /* AMD EPYC 7763 64-Core Processor, NVIDIA H100 80GB HBM3 */
     {AMBIENT_MACHINE, "\\b(?:AMD|Intel)(?:\\(R\\))? (?:EPYC|Ryzen|Xeon|Core)[^,;|:]{0,60}", NULL},
     {AMBIENT_MACHINE, BRAND MODEL EDITION "{0,3}", NULL},
