@@ -452,8 +452,7 @@ const Phrase phrase_table[] = {
      "ied)|valid(?:ated?)?|succe(?:ed|ssful)|the same|sorted|within (?:the )?tol\\w*+)\\b",
      "Results do not match\nThe keys are not sorted\nTENSOR NOT OK"},
     {MEANS_FAILURE, "false|no",
-     "\\b" CHECK "\\b[ a-z]{0,24}?(?<!abled|skipped|scending|required|requested)" BRACKETED IS
-     "(?:false|no)\\b(?! [a-z]++(?![ a-z]{0,16}[:=]))",
+     "\\b" CHECK "\\b[ a-z]{0,24}?" BRACKETED IS "(?:false|no)\\b(?! [a-z]++(?![ a-z]{0,16}[:=]))",
      "correct=false time=3\nResults match: false\nResults match? No\n"
      "Match impl (tiled): false\npassed = false\n"
      "allclose(fused.cpu(), reference.cpu(), rtol=1e-3) => False"},

@@ -38,13 +38,15 @@ static double named_number(const GMatchInfo *match, const char *name, double oth
 }
 
 static Meanings weigh_shortfall(const char *line, const char *verb) {
-    static GRegex *score, *excuse;
-    /* A classifier, a filter or a vote is not meant to reach the whole. */
+    static GRegex *score, *vote, *excuse;
+    /* A classifier or a filter is not meant to reach the whole. */
     if (g_regex_match(
-            phrase_regex(
-                &score,
-                "accura|\\bacc\\b|epoch|episode|predict|classif|filter|pattern|vote|(?:lanes|threads) agree"),
+            phrase_regex(&score, "accura|\\bacc\\b|epoch|episode|predict|classif|filter|pattern"),
             line, 0, NULL))
+        return 0;
+    /* Nor need all agree in a vote. */
+    if (g_str_has_prefix(verb, "agree") &&
+        g_regex_match(phrase_regex(&vote, "vote|(?:lanes|threads) agree"), line, 0, NULL))
         return 0;
     bool excused = g_regex_match(
         phrase_regex(&excuse, "skip|so far|expected|\\b(?:elements|items|points|rays) passed"),
