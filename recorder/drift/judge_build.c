@@ -4,8 +4,6 @@
 #include "drift/rules.h"
 
 enum { MOST_BUILD_FINDINGS = 8 };
-/* A thread is given its registers in groups of this many. */
-enum { REGISTER_GRANULARITY = 8 };
 
 /* Name -> KernelUsage. The trace has the last word on registers, since the driver may have
  * compiled the kernel again from PTX. */
@@ -48,22 +46,38 @@ static int built_registers(const Result *result, const char *name) {
     return UNKNOWN;
 }
 
-/* One driver can give the same PTX another number of registers each time that it compiles it. */
-static bool is_drivers_choice(const ResultPair *pair, const KernelUsage *old,
-                              const KernelUsage *new) {
-    const Result *before = pair->baseline, *after = pair->tonight;
-    int built = built_registers(after, new->name);
-    if (built != built_registers(before, new->name) ||
-        g_strcmp0(before->run->environment.driver, after->run->environment.driver))
-        return false;
-    if (pair->rebuilt)
-        return built != UNKNOWN && ABS(new->registers - old->registers) < REGISTER_GRANULARITY;
-    /* A script may start a program that its build doesn't cover. */
-    return after->recipe && (after->recipe->cuda || after->recipe->python) &&
-           !result_has_other_packages(after, before);
+/* nvcc is not reproducible: the same sources and flags can give other code in each build. */
+static bool has_same_inputs(const ResultPair *pair) {
+    return !pair->rebuilt && !result_has_other_packages(pair->tonight, pair->baseline);
 }
 
-static void judge_usage(const ResultPair *pair, GPtrArray *changes, GPtrArray *notes) {
+/* Whether nothing but the compiler's own choice can have changed the kernel's registers. */
+static bool are_registers_by_chance(const ResultPair *pair, const char *name) {
+    const Result *before = pair->baseline, *after = pair->tonight;
+    if (!has_same_inputs(pair))
+        return false;
+    if (built_registers(before, name) != built_registers(after, name))
+        return true;
+    /* Another driver may compile PTX differently, and a script may start a program that its build
+     * doesn't cover. */
+    return !g_strcmp0(before->run->environment.driver, after->run->environment.driver) &&
+           after->recipe && (after->recipe->cuda || after->recipe->python);
+}
+
+typedef struct {
+    GPtrArray *drift, *notes; /* char *: summaries */
+} Changes;
+
+static void add_count(const Changes *changes, const char *symbol, int old, int new,
+                      const char *unit, bool by_chance) {
+    g_autofree char *full_name = text_kernel_name(symbol);
+    g_autofree char *name = text_excerpt(full_name, 70);
+    g_ptr_array_add(by_chance ? changes->notes : changes->drift,
+                    g_strdup_printf("%s: %d -> %d %s%s", name, old, new, unit,
+                                    by_chance ? ", compiled again from the same sources" : ""));
+}
+
+static void judge_usage(const ResultPair *pair, const Changes *changes) {
     bool traced = result_trace(pair->baseline) && result_trace(pair->tonight);
     g_autoptr(GHashTable) before = usage_by_name(pair->baseline, traced);
     g_autoptr(GHashTable) after = usage_by_name(pair->tonight, traced);
@@ -71,21 +85,15 @@ static void judge_usage(const ResultPair *pair, GPtrArray *changes, GPtrArray *n
     for (GList *each = names; each; each = each->next) {
         const KernelUsage *old = g_hash_table_lookup(before, each->data);
         const KernelUsage *new = g_hash_table_lookup(after, each->data);
-        if (!old || (old->registers == new->registers && old->spill_bytes == new->spill_bytes))
+        if (!old)
             continue;
-        g_autofree char *full_name = text_kernel_name(new->name);
-        g_autofree char *name = text_excerpt(full_name, 70);
         if (old->registers != new->registers &&
-            (!traced || traces_agree_on(pair->baseline, pair->tonight, new->name))) {
-            bool by_driver = is_drivers_choice(pair, old, new);
-            g_ptr_array_add(
-                by_driver ? notes : changes,
-                g_strdup_printf("%s: %d -> %d registers%s", name, old->registers, new->registers,
-                                by_driver ? ", as the driver compiled it from PTX" : ""));
-        }
+            (!traced || traces_agree_on(pair->baseline, pair->tonight, new->name)))
+            add_count(changes, new->name, old->registers, new->registers, "registers",
+                      are_registers_by_chance(pair, new->name));
         if (old->spill_bytes != new->spill_bytes && MIN(old->spill_bytes, new->spill_bytes) >= 0)
-            g_ptr_array_add(changes, g_strdup_printf("%s: %d -> %d bytes spilled", name,
-                                                     old->spill_bytes, new->spill_bytes));
+            add_count(changes, new->name, old->spill_bytes, new->spill_bytes, "bytes spilled",
+                      has_same_inputs(pair));
     }
 }
 
@@ -108,14 +116,14 @@ static void add_findings(const ResultPair *pair, const GPtrArray *summaries, Lev
 }
 
 void judge_build(const ResultPair *pair) {
-    g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) drift = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    judge_usage(pair, changes, notes);
+    judge_usage(pair, &(Changes){drift, notes});
     const Build *before = pair->baseline->build, *after = pair->tonight->build;
     if (before && after) {
-        add_warnings(changes, after, before, "new: ");
-        add_warnings(changes, before, after, "gone: ");
+        add_warnings(drift, after, before, "new: ");
+        add_warnings(drift, before, after, "gone: ");
     }
-    add_findings(pair, changes, LEVEL_DRIFT);
+    add_findings(pair, drift, LEVEL_DRIFT);
     add_findings(pair, notes, LEVEL_NOTE);
 }

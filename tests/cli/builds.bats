@@ -127,6 +127,22 @@ builds() { wc -l <"$FAKE_NVCC_LOG"; }
     holds '.lessons[0].causes[0].what == "flags"'
 }
 
+@test "other registers from the same sources and compiler are a note" {
+    need_nvcc
+    wrap_nvcc
+    # nvcc varies only now and then, so this one is made to.
+    sed -i "2i [ -e '$BATS_TEST_TMPDIR/vary' ] && NVCC_APPEND_FLAGS=\"\$NVCC_APPEND_FLAGS -G\"" "$GPUREC_NVCC"
+    mkdir a
+    echo '__global__ void k(int *p) { for (int i = 0; i < p[0]; i++) p[i + 1] += i; }
+    int main() { k<<<1, 1>>>(0); }' >a/a.cu
+    on_gpu 0 --build-only --arch sm_80
+    touch "$BATS_TEST_TMPDIR/vary"
+    rm -r "$XDG_CACHE_HOME"
+    on_gpu 0 --build-only --arch sm_80
+    holds '.lessons[0].verdict == "same"'
+    holds '.lessons[0].notes[0].summary | test("^k: .* registers, compiled again from the same sources$")'
+}
+
 @test "on the host a kernel runs, its results are watched, and --sanitize names a bad line" {
     mkdir a b
     echo '__global__ void k(int *p) {

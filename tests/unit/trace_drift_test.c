@@ -67,21 +67,20 @@ static Result *compiled_night(const char *build, int built, int traced, const ch
     return result;
 }
 
-static void test_registers_that_the_driver_chose(void) {
+static void test_registers_that_the_compiler_chose(void) {
     static const struct {
         const char *build, *driver;
         int built_before, built, traced;
         Level level;
     } examples[] = {
-        {"old", "580", 22, 22, 20, LEVEL_NOTE},
+        {"old", "580", 19, 22, 20, LEVEL_NOTE}, /* day 23 on an H200 */
         {"old", "580", 22, 22, 40, LEVEL_NOTE},
         {"old", "580", UNKNOWN, UNKNOWN, 20, LEVEL_NOTE},
-        {"new", "580", 22, 22, 26, LEVEL_NOTE},
-        {"new", "580", 22, 22, 27, LEVEL_DRIFT},
+        {"old", "590", 19, 22, 20, LEVEL_NOTE},
+        {"old", "590", 22, 22, 20, LEVEL_DRIFT},
+        {"new", "580", 22, 22, 20, LEVEL_DRIFT},
         {"new", "580", 22, 23, 20, LEVEL_DRIFT},
         {"new", "580", UNKNOWN, UNKNOWN, 20, LEVEL_DRIFT},
-        {"old", "580", 22, 23, 20, LEVEL_DRIFT},
-        {"old", "590", 22, 22, 20, LEVEL_DRIFT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
         g_autoptr(Result) baseline = compiled_night("old", examples[i].built_before, 19, "580");
@@ -95,6 +94,18 @@ static void test_registers_that_the_driver_chose(void) {
     g_autoptr(Result) script = night_of("old", usual);
     g_autoptr(Result) later = night_of("old", (Launch){8, 17, 50000, "aa"});
     g_assert_cmpint(judged(script, later), ==, VERDICT_DRIFT);
+}
+
+static void test_spills_that_the_compiler_chose(void) {
+    for (int edited = 0; edited < 2; edited++) {
+        g_autoptr(Result) baseline = compiled_night("old", 32, 32, "580");
+        g_autoptr(Result) tonight = compiled_night(edited ? "new" : "old", 32, 32, "580");
+        ((KernelUsage *)tonight->build->usage->pdata[0])->spill_bytes = 8;
+        hold_duel(tonight, 50000, 50000);
+        g_assert_cmpint(judged(baseline, tonight), ==, edited ? VERDICT_DRIFT : VERDICT_SAME);
+        assert_finding(tonight, KIND_BUILD, edited ? LEVEL_DRIFT : LEVEL_NOTE,
+                       "add: 0 -> 8 bytes spilled");
+    }
 }
 
 static void test_results_that_vary(void) {
@@ -281,7 +292,8 @@ static void test_many_times_lose_no_duel_by_chance(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/trace-drift/changes", test_changes);
-    g_test_add_func("/trace-drift/drivers-registers", test_registers_that_the_driver_chose);
+    g_test_add_func("/trace-drift/chance-registers", test_registers_that_the_compiler_chose);
+    g_test_add_func("/trace-drift/chance-spills", test_spills_that_the_compiler_chose);
     g_test_add_func("/trace-drift/results-that-vary", test_results_that_vary);
     g_test_add_func("/trace-drift/digests", test_digests_of_one_algorithm_are_compared);
     g_test_add_func("/trace-drift/no-trace-keeps-drift-open", test_no_trace_keeps_drift_open);
