@@ -4,7 +4,8 @@ usage: course_changes.py GPUREC WORK [CHANGE...]
 
 WORK is a folder that course_cost.py made, on this card or another of its model. The changes are
 unchanged, edit, fast-math and no-fma. Each night's JSON goes to WORK/.gpurec. Changed nights run
-in several parts at once, so their times mean nothing.
+in several parts at once, so their times mean nothing. A program that runs out of time there is
+recorded again, alone on the card.
 """
 
 import json
@@ -93,11 +94,11 @@ def digests(gpurec: str, course: Path) -> dict[str, list[list[str]]]:
     return found
 
 
-def run_part(gpurec: str, work: Path, change: str, part: int) -> list[Document]:
+def run_part(gpurec: str, work: Path, change: str, part: list[Document]) -> list[Document]:
     with tempfile.TemporaryDirectory() as scratch:
         course = shutil.copytree(work, Path(scratch, "course"))
         edited = {}
-        for lesson in planned(gpurec, course)[part::PARTS]:
+        for lesson in part:
             if line := edit_kernel(course, lesson) if change == "edit" else change:
                 edited[lesson["name"]] = line
         if not edited:
@@ -118,6 +119,18 @@ def run_part(gpurec: str, work: Path, change: str, part: int) -> list[Document]:
             "moved": traces[-1] != traces[0] if steady else None,
         }
     return lessons
+
+
+def run_changed(gpurec: str, work: Path, change: str) -> list[Document]:
+    plan = planned(gpurec, work)
+    with ThreadPoolExecutor(PARTS) as pool:
+        parts = [pool.submit(run_part, gpurec, work, change, plan[n::PARTS]) for n in range(PARTS)]
+    lessons = {lesson["name"]: lesson for part in parts for lesson in part.result()}
+    # On a shared card, a program that waits for each of many launches takes far longer.
+    late = {name for name, lesson in lessons.items() if lesson["status"] == "timeout"}
+    for lesson in run_part(gpurec, work, change, [each for each in plan if each["name"] in late]):
+        lessons[lesson["name"]] = lesson
+    return list(lessons.values())
 
 
 def of_results(lesson: Document) -> list[Document]:
@@ -158,34 +171,37 @@ def tell_unchanged(lessons: list[Document]) -> None:
 
 
 def tell_rebuilt(lessons: list[Document]) -> None:
-    sizes = {}
-    for lesson in lessons:
-        floats = [f for f in of_results(lesson) if "f" in (f["values"] or {}).get("type", "")]
-        if floats:
-            sizes[lesson["name"]] = all(finding["size"] == "rounding" for finding in floats)
-    large = [name for name, rounding in sizes.items() if not rounding]
+    print(Counter(f"{lesson['status']} and {lesson['verdict']}" for lesson in lessons))
+    changed = [lesson for lesson in lessons if of_results(lesson)]
+    large = [
+        lesson["name"]
+        for lesson in changed
+        if any(finding["size"] != "rounding" for finding in of_results(lesson))
+    ]
     print(
-        f"float results changed in {len(sizes)}; rounding in {len(sizes) - len(large)}; not in {large}"
+        f"results changed in {len(changed)}; rounding in {len(changed) - len(large)}; not in {large}"
     )
 
 
 def outcome_of_edit(lesson: Document) -> str:
     sizes = {finding["size"] for finding in of_results(lesson)}
-    if lesson["status"] in ("build-failed", "missing"):
-        return f"not run: {lesson['status']}"
+    if lesson["status"] in ("build-failed", "missing", "timeout"):
+        return str(lesson["status"])
     if sizes:
         return "result drift, rounding" if sizes == {"rounding"} else "result drift, not rounding"
-    if lesson["status"] != "passed" and lesson["verdict"] == "drift":
-        return "fails"
-    return {True: "missed", False: "changes no result", None: "no drift in results that vary"}[
-        lesson["moved"]
-    ]
+    if lesson["status"] != "passed":
+        return "fails" if lesson["verdict"] == "drift" else "failed already"
+    if lesson["moved"]:
+        return "missed"
+    if any(finding["kind"] == "output" for finding in lesson["drift"]):
+        return "output drift only"
+    return "no drift in results that vary" if lesson["moved"] is None else "changes no result"
 
 
 def tell_edited(lessons: list[Document]) -> None:
     print(Counter(map(outcome_of_edit, lessons)))
     for lesson in lessons:
-        if (outcome := outcome_of_edit(lesson)) not in ("result drift, not rounding", "fails"):
+        if (outcome := outcome_of_edit(lesson)) != "result drift, not rounding":
             print(f"  {outcome}: {lesson['name']}: {lesson['edit']}")
 
 
@@ -199,9 +215,7 @@ def main() -> None:
         if change == "unchanged":
             lessons = ask(gpurec, work, "run")["lessons"]
         else:
-            with ThreadPoolExecutor(PARTS) as pool:
-                parts = [pool.submit(run_part, gpurec, work, change, part) for part in range(PARTS)]
-            lessons = [lesson for part in parts for lesson in part.result()]
+            lessons = run_changed(gpurec, work, change)
         save({"lessons": lessons}, work / f".gpurec/{change}.json")
         print(f"{change}: {len(lessons)} programs, in {time.perf_counter() - start:.0f} s")
         {"unchanged": tell_unchanged, "edit": tell_edited}.get(change, tell_rebuilt)(lessons)
