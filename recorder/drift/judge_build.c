@@ -4,6 +4,8 @@
 #include "drift/rules.h"
 
 enum { MOST_BUILD_FINDINGS = 8 };
+/* A thread is given its registers in groups of this many. */
+enum { REGISTER_GROUP = 8, REGISTER_BYTES = 4 };
 
 /* Name -> KernelUsage. The trace has the last word on registers, since the driver may have
  * compiled the kernel again from PTX. */
@@ -46,17 +48,19 @@ static int built_registers(const Result *result, const char *name) {
     return UNKNOWN;
 }
 
-/* nvcc is not reproducible: the same sources and flags can give other code in each build. */
-static bool has_same_inputs(const ResultPair *pair) {
-    return !pair->rebuilt && !result_has_other_packages(pair->tonight, pair->baseline);
+/* nvcc is not reproducible: the same sources and flags can give slightly other code. A larger
+ * change may come from what a build's key leaves out, such as a header outside the course. */
+static bool may_be_chance(const ResultPair *pair, int registers_more) {
+    return ABS(registers_more) < REGISTER_GROUP && !edit_is_unproven(pair) &&
+           !result_has_other_packages(pair->tonight, pair->baseline);
 }
 
-/* Whether nothing but the compiler's own choice can have changed the kernel's registers. */
-static bool are_registers_by_chance(const ResultPair *pair, const char *name) {
+static bool are_registers_by_chance(const ResultPair *pair, const KernelUsage *old,
+                                    const KernelUsage *new) {
     const Result *before = pair->baseline, *after = pair->tonight;
-    if (!has_same_inputs(pair))
+    if (!may_be_chance(pair, new->registers - old->registers))
         return false;
-    if (built_registers(before, name) != built_registers(after, name))
+    if (built_registers(before, new->name) != built_registers(after, new->name))
         return true;
     /* Another driver may compile PTX differently, and a script may start a program that its build
      * doesn't cover. */
@@ -74,7 +78,7 @@ static void add_count(const Changes *changes, const char *symbol, int old, int n
     g_autofree char *name = text_excerpt(full_name, 70);
     g_ptr_array_add(by_chance ? changes->notes : changes->drift,
                     g_strdup_printf("%s: %d -> %d %s%s", name, old, new, unit,
-                                    by_chance ? ", compiled again from the same sources" : ""));
+                                    by_chance ? ", which is within nvcc's own variation" : ""));
 }
 
 static void judge_usage(const ResultPair *pair, const Changes *changes) {
@@ -90,10 +94,10 @@ static void judge_usage(const ResultPair *pair, const Changes *changes) {
         if (old->registers != new->registers &&
             (!traced || traces_agree_on(pair->baseline, pair->tonight, new->name)))
             add_count(changes, new->name, old->registers, new->registers, "registers",
-                      are_registers_by_chance(pair, new->name));
+                      are_registers_by_chance(pair, old, new));
         if (old->spill_bytes != new->spill_bytes && MIN(old->spill_bytes, new->spill_bytes) >= 0)
             add_count(changes, new->name, old->spill_bytes, new->spill_bytes, "bytes spilled",
-                      has_same_inputs(pair));
+                      may_be_chance(pair, (new->spill_bytes - old->spill_bytes) / REGISTER_BYTES));
     }
 }
 

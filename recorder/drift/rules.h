@@ -24,6 +24,10 @@ void judge_launches(const ResultPair *pair);
 void judge_build(const ResultPair *pair);
 void judge_timing(const ResultPair *pair);
 
+/* Whether the lesson was rebuilt, and the night before has not shown that this changed nothing. A
+ * baseline keeps its build after such an edit, so what moves later is not the edit's doing. */
+bool edit_is_unproven(const ResultPair *pair);
+
 /* Whether the build, the packages, the driver and the model are the baseline's, and the card is
  * not. */
 bool only_the_card_differs(const ResultPair *pair);

@@ -127,20 +127,47 @@ builds() { wc -l <"$FAKE_NVCC_LOG"; }
     holds '.lessons[0].causes[0].what == "flags"'
 }
 
-@test "other registers from the same sources and compiler are a note" {
+# use_varying_nvcc: a lesson, and an nvcc that reports the registers that `rebuild_with` names.
+use_varying_nvcc() {
     need_nvcc
+    local nvcc
+    nvcc=$(command -v "${GPUREC_NVCC:-nvcc}")
     wrap_nvcc
-    # nvcc varies only now and then, so this one is made to.
-    sed -i "2i [ -e '$BATS_TEST_TMPDIR/vary' ] && NVCC_APPEND_FLAGS=\"\$NVCC_APPEND_FLAGS -G\"" "$GPUREC_NVCC"
+    cat >"$GPUREC_NVCC" <<END
+#!/bin/bash
+set -o pipefail
+{ "$nvcc" "\$@" 2>&1 >&3 | sed "s/Used [0-9]* reg/Used \$(<"$BATS_TEST_TMPDIR/registers") reg/" >&2; } 3>&1
+END
     mkdir a
-    echo '__global__ void k(int *p) { for (int i = 0; i < p[0]; i++) p[i + 1] += i; }
-    int main() { k<<<1, 1>>>(0); }' >a/a.cu
-    on_gpu 0 --build-only --arch sm_80
-    touch "$BATS_TEST_TMPDIR/vary"
-    rm -r "$XDG_CACHE_HOME"
-    on_gpu 0 --build-only --arch sm_80
-    holds '.lessons[0].verdict == "same"'
-    holds '.lessons[0].notes[0].summary | test("^k: .* registers, compiled again from the same sources$")'
+    echo '__global__ void k(int *p) { *p = 1; } int main() { k<<<1, 1>>>(0); }' >a/a.cu
+}
+
+# rebuild_with REGISTERS CODE: a night with an empty cache, which exits with CODE.
+rebuild_with() {
+    echo "$1" >"$BATS_TEST_TMPDIR/registers"
+    rm -rf "$XDG_CACHE_HOME"
+    on_gpu "$2" --build-only --arch sm_80
+}
+
+@test "a few other registers from the same sources are a note, and many are drift" {
+    use_varying_nvcc
+    rebuild_with 19 0
+    rebuild_with 22 0
+    holds '.lessons[0].notes[0].summary | startswith("k: 19 -> 22 registers, which is within")'
+    rebuild_with 27 1
+    holds '.lessons[0].drift[0].summary == "k: 19 -> 27 registers"'
+}
+
+@test "an edit that changed nothing is not blamed for the registers of a later build" {
+    use_varying_nvcc
+    rebuild_with 19 0
+    echo 'int unused;' >>a/a.cu
+    rebuild_with 19 0
+    rebuild_with 22 0
+    rebuild_with 22 0
+    echo 'int also_unused;' >>a/a.cu
+    rebuild_with 22 1
+    rebuild_with 22 1
 }
 
 @test "on the host a kernel runs, its results are watched, and --sanitize names a bad line" {

@@ -74,7 +74,9 @@ static void test_registers_that_the_compiler_chose(void) {
         Level level;
     } examples[] = {
         {"old", "580", 19, 22, 20, LEVEL_NOTE}, /* day 23 on an H200 */
-        {"old", "580", 22, 22, 40, LEVEL_NOTE},
+        {"old", "580", 22, 22, 26, LEVEL_NOTE},
+        {"old", "580", 22, 22, 27, LEVEL_DRIFT},
+        {"old", "580", 19, 11, 11, LEVEL_DRIFT},
         {"old", "580", UNKNOWN, UNKNOWN, 20, LEVEL_NOTE},
         {"old", "590", 19, 22, 20, LEVEL_NOTE},
         {"old", "590", 22, 22, 20, LEVEL_DRIFT},
@@ -97,14 +99,19 @@ static void test_registers_that_the_compiler_chose(void) {
 }
 
 static void test_spills_that_the_compiler_chose(void) {
-    for (int edited = 0; edited < 2; edited++) {
+    static const struct {
+        const char *build;
+        int bytes;
+        Level level;
+    } examples[] = {{"old", 28, LEVEL_NOTE}, {"old", 32, LEVEL_DRIFT}, {"new", 4, LEVEL_DRIFT}};
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
         g_autoptr(Result) baseline = compiled_night("old", 32, 32, "580");
-        g_autoptr(Result) tonight = compiled_night(edited ? "new" : "old", 32, 32, "580");
-        ((KernelUsage *)tonight->build->usage->pdata[0])->spill_bytes = 8;
+        g_autoptr(Result) tonight = compiled_night(examples[i].build, 32, 32, "580");
+        ((KernelUsage *)tonight->build->usage->pdata[0])->spill_bytes = examples[i].bytes;
         hold_duel(tonight, 50000, 50000);
-        g_assert_cmpint(judged(baseline, tonight), ==, edited ? VERDICT_DRIFT : VERDICT_SAME);
-        assert_finding(tonight, KIND_BUILD, edited ? LEVEL_DRIFT : LEVEL_NOTE,
-                       "add: 0 -> 8 bytes spilled");
+        g_assert_cmpint(judged(baseline, tonight), ==,
+                        examples[i].level == LEVEL_NOTE ? VERDICT_SAME : VERDICT_DRIFT);
+        assert_finding(tonight, KIND_BUILD, examples[i].level, "bytes spilled");
     }
 }
 

@@ -172,16 +172,6 @@ static bool may_all_be_odd(const Comparison *comparison) {
            !depart_as_one(comparison->departures);
 }
 
-/* A baseline keeps its build when an edit changes nothing. Once a night has shown that, what moves
- * on a later one is not the edit's doing. */
-static bool edit_is_unproven(const ResultPair *pair) {
-    const Result *previous = pair->previous;
-    return pair->rebuilt &&
-           !(previous && previous->verdict == VERDICT_SAME && previous->samples->len &&
-             !result_is_rebuilt(pair->tonight, previous) &&
-             !g_strcmp0(previous->baseline_run, pair->baseline->run->id));
-}
-
 static bool may_all_be_measured(const Comparison *comparison) {
     EACH (const Mismatch, mismatch, comparison->departures)
         if (mismatch->factual)
