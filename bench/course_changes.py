@@ -4,8 +4,8 @@ usage: course_changes.py GPUREC WORK [CHANGE...]
 
 WORK is a folder that course_cost.py made, on this card or another of its model. The changes are
 unchanged, edit, fast-math and no-fma. Each night's JSON goes to WORK/.gpurec. Changed nights run
-in several parts at once, so their times mean nothing. A program that runs out of time there is
-recorded again, alone on the card.
+in several parts at once, so their times mean nothing. A program that runs out of time or loses its
+trace there is recorded again, alone on the card.
 """
 
 import json
@@ -121,13 +121,19 @@ def run_part(gpurec: str, work: Path, change: str, part: list[Document]) -> list
     return lessons
 
 
+def lost_trace(lesson: Document) -> bool:
+    return bool(lesson["status"] == "passed" and lesson["trace"]["state"] != "complete")
+
+
 def run_changed(gpurec: str, work: Path, change: str) -> list[Document]:
     plan = planned(gpurec, work)
     with ThreadPoolExecutor(PARTS) as pool:
         parts = [pool.submit(run_part, gpurec, work, change, plan[n::PARTS]) for n in range(PARTS)]
     lessons = {lesson["name"]: lesson for part in parts for lesson in part.result()}
     # On a shared card, a program that waits for each of many launches takes far longer.
-    late = {name for name, lesson in lessons.items() if lesson["status"] == "timeout"}
+    late = {
+        name for name, each in lessons.items() if each["status"] == "timeout" or lost_trace(each)
+    }
     for lesson in run_part(gpurec, work, change, [each for each in plan if each["name"] in late]):
         lessons[lesson["name"]] = lesson
     return list(lessons.values())
@@ -191,6 +197,8 @@ def outcome_of_edit(lesson: Document) -> str:
         return "result drift, rounding" if sizes == {"rounding"} else "result drift, not rounding"
     if lesson["status"] != "passed":
         return "fails" if lesson["verdict"] == "drift" else "failed already"
+    if lost_trace(lesson):
+        return "no complete trace"
     if lesson["moved"]:
         return "missed"
     if any(finding["kind"] == "output" for finding in lesson["drift"]):
