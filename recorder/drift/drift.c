@@ -1,14 +1,6 @@
 #include "base/each.h"
 #include "drift/rules.h"
 
-bool edit_is_unproven(const ResultPair *pair) {
-    const Result *previous = pair->previous;
-    return pair->rebuilt && !(previous && previous->verdict == VERDICT_SAME &&
-                              (previous->samples->len || previous->status == STATUS_BUILT) &&
-                              !result_is_rebuilt(pair->tonight, previous) &&
-                              !g_strcmp0(previous->baseline_run, pair->baseline->run->id));
-}
-
 static bool has_passing_round(const Result *result) {
     bool plain = false, traced = !result_trace(result);
     EACH (const Sample, sample, result->samples)

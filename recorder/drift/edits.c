@@ -1,4 +1,13 @@
+/* What an edit since the baseline means for the rules. */
 #include "drift/rules.h"
+
+bool edit_is_unproven(const ResultPair *pair) {
+    const Result *previous = pair->previous;
+    return pair->rebuilt && !(previous && previous->verdict == VERDICT_SAME &&
+                              (previous->samples->len || previous->status == STATUS_BUILT) &&
+                              !result_is_rebuilt(pair->tonight, previous) &&
+                              !g_strcmp0(previous->baseline_run, pair->baseline->run->id));
+}
 
 void doubt_edit(const ResultPair *pair, const char *what, const char *format, ...) {
     const Recipe *before = pair->baseline->recipe, *after = pair->tonight->recipe;
