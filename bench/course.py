@@ -5,6 +5,7 @@ import os
 import sqlite3
 import subprocess
 import time
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,11 @@ def built_trees(course: Path) -> dict[str, Path]:
         "SELECT lesson, build_key FROM outlines o JOIN cells c ON c.key = o.cell"
     )
     return {name: cache / key / "tree" for name, key in rows if key}
+
+
+def states(lessons: list[Document]) -> Counter[str]:
+    """How many lessons have each status and verdict."""
+    return Counter(f"{lesson['status']} and {lesson['verdict']}" for lesson in lessons)
 
 
 def save(document: Document, path: Path) -> None:

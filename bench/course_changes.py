@@ -20,7 +20,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from course import Document, ask, planned, save
+from course import Document, ask, planned, save, states
 
 PARTS = 12
 FLAGS = {"fast-math": "--use_fast_math", "no-fma": "-fmad=false", "edit": ""}
@@ -160,7 +160,7 @@ def tell_doubts(lessons: list[Document]) -> None:
 
 
 def tell_unchanged(lessons: list[Document]) -> None:
-    print(Counter(f"{lesson['status']} and {lesson['verdict']}" for lesson in lessons))
+    print(states(lessons))
     copying = [each for each in lessons if each["status"] == "passed" and each["trace"]["copies"]]
     lacking = [
         lesson["name"]
@@ -177,7 +177,7 @@ def tell_unchanged(lessons: list[Document]) -> None:
 
 
 def tell_rebuilt(lessons: list[Document]) -> None:
-    print(Counter(f"{lesson['status']} and {lesson['verdict']}" for lesson in lessons))
+    print(states(lessons))
     changed = [lesson for lesson in lessons if of_results(lesson)]
     large = [
         lesson["name"]

@@ -11,10 +11,9 @@ import shutil
 import subprocess
 import sys
 import time
-from collections import Counter
 from pathlib import Path
 
-from course import Document, built_trees, planned, save, timed
+from course import Document, built_trees, planned, save, states, timed
 
 LONGEST_SECONDS = 3
 
@@ -52,9 +51,10 @@ def loop(lessons: list[Document], work: Path, **variables: str) -> dict[str, flo
 
 def describe(night: Document) -> str:
     lessons = night["lessons"]
-    states = Counter(f"{each['status']} and {each['verdict']}" for each in lessons)
     runs = sum(each["runs"] for each in lessons)
-    return f"{runs} runs; " + ", ".join(f"{count} {state}" for state, count in states.items())
+    return f"{runs} runs; " + ", ".join(
+        f"{count} {state}" for state, count in states(lessons).items()
+    )
 
 
 def main() -> None:
