@@ -80,7 +80,7 @@ static void carry_open_drift(const ResultPair *pair) {
     earlier.findings = findings;
     earlier.doubts = doubts;
     /* Whether a race excused that night's results rests on its output, which is not at hand. */
-    if (!only_the_card_differs(&earlier) || traced->verdict != VERDICT_UNSURE ||
+    if (!race_may_be_excused(&earlier) || traced->verdict != VERDICT_UNSURE ||
         g_strcmp0(traced->baseline_run, pair->baseline->run->id))
         judge_values(&earlier);
     judge_launches(&earlier);

@@ -1,14 +1,27 @@
-/* A race can come out one way in every run on one card, and another way on the next. */
+/* A race can come out one way in every run of one night or card, and another way on the next. */
 #include "base/each.h"
 #include "drift/rules.h"
 #include "drift/text/weighing.h"
+#include "drift/values/wobble.h"
 
-bool only_the_card_differs(const ResultPair *pair) {
+static bool has_same_software(const ResultPair *pair) {
     const Environment *then = &pair->baseline->run->environment,
                       *now = &pair->tonight->run->environment;
     return !pair->rebuilt && !result_has_other_packages(pair->tonight, pair->baseline) &&
-           !g_strcmp0(then->driver, now->driver) && !g_strcmp0(then->model, now->model) &&
-           g_strcmp0(then->card, now->card);
+           !g_strcmp0(then->driver, now->driver) && !g_strcmp0(then->model, now->model);
+}
+
+bool only_the_card_differs(const ResultPair *pair) {
+    return has_same_software(pair) &&
+           g_strcmp0(pair->baseline->run->environment.card, pair->tonight->run->environment.card);
+}
+
+static bool runs_a_known_race(const ResultPair *pair) {
+    return has_same_software(pair) && results_race(pair->baseline);
+}
+
+bool race_may_be_excused(const ResultPair *pair) {
+    return only_the_card_differs(pair) || runs_a_known_race(pair);
 }
 
 /* A large change of the output with no figures is in more than its numbers. */
@@ -20,27 +33,54 @@ static bool race_may_explain(const Finding *finding) {
     return finding->kind == KIND_OUTPUT && g_str_has_prefix(finding->summary, PINNED_PREFIX);
 }
 
-void excuse_race(const ResultPair *pair) {
-    if (pair->tonight->status != STATUS_PASSED || !only_the_card_differs(pair))
-        return;
+static bool doubt_other_card(const ResultPair *pair, const GPtrArray *drift) {
     const Finding *printed = NULL;
     g_autoptr(GString) results = g_string_new("on another card");
-    EACH (const Finding, finding, pair->findings) {
-        if (finding->level != LEVEL_DRIFT)
-            continue;
-        if (!race_may_explain(finding))
-            return;
+    EACH (const Finding, finding, drift) {
         if (finding->kind == KIND_RESULT)
             g_string_append(results, finding->altered);
         else if (!printed)
             printed = finding;
     }
-    if (!printed || !tracing_changes_output(pair))
-        return;
+    if (!printed || !only_the_card_differs(pair) || !tracing_changes_output(pair))
+        return false;
     doubts_add(pair->doubts, DOUBT_RACE, results->str,
                "its baseline's runs disagreed, and it prints other values on another card, which "
                "suggests a race: %s",
                printed->summary);
-    EACH (Finding, finding, pair->findings)
-        finding->level = MIN(finding->level, LEVEL_UNSURE);
+    return true;
+}
+
+/* Accepting one outcome must not clear the next. Where no digest names it, the night does. */
+static bool doubt_spread(const ResultPair *pair, const GPtrArray *drift) {
+    if (!runs_a_known_race(pair))
+        return false;
+    g_autoptr(GString) outcome = g_string_new(pair->baseline->run->id);
+    EACH (const Finding, finding, drift)
+        if (finding->kind == KIND_RESULT && finding->after)
+            g_string_append_printf(outcome, "\n%s %s", finding->altered, finding->after);
+        else
+            g_string_append_printf(outcome, "\n%s", pair->tonight->run->id);
+    doubts_add(pair->doubts, DOUBT_RACE, outcome->str,
+               "the race in its baseline may reach further: %s",
+               ((const Finding *)drift->pdata[0])->summary);
+    return true;
+}
+
+void excuse_race(const ResultPair *pair) {
+    g_autoptr(GPtrArray) drift = g_ptr_array_new();
+    EACH (Finding, finding, pair->findings) {
+        if (finding->level != LEVEL_DRIFT)
+            continue;
+        if (!race_may_explain(finding))
+            return;
+        g_ptr_array_add(drift, finding);
+    }
+    if (!drift->len || pair->tonight->status != STATUS_PASSED ||
+        !(doubt_other_card(pair, drift) || doubt_spread(pair, drift)))
+        return;
+    EACH (Finding, finding, drift) {
+        finding->level = LEVEL_UNSURE;
+        finding->excused_by_race = true;
+    }
 }

@@ -32,9 +32,11 @@ bool edit_is_unproven(const ResultPair *pair);
  * not. */
 bool only_the_card_differs(const ResultPair *pair);
 
-/* Where a race on another card may explain all the drift that has been found so far, makes that
- * unsure and raises a doubt. Call it after judge_output and judge_values. */
+/* Where a race may explain all the drift that has been found so far, makes that unsure and raises a
+ * doubt. Call it after judge_output and judge_values. */
 void excuse_race(const ResultPair *pair);
+/* Whether excuse_race could apply, for all that is known without the output. */
+bool race_may_be_excused(const ResultPair *pair);
 
 /* Raises a doubt where a few runs print other things than the rest. It needs no baseline. */
 void doubt_repeats(Result *result);

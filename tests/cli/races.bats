@@ -2,29 +2,15 @@
 # A race that ends one way in the traced runs of one card, and another way on the next.
 
 load record
+load races
 
 setup() {
-    setup_record
-    use_fake_nvcc
-    mkdir a
-    cat >a/main.cu <<'C'
-#include <stdio.h>
-#include <stdlib.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+    setup_racing_lesson <<'C'
 // Too large for the record, which keeps only its summary.
 void copy_large(FILE *events, float value) {
     static float values[1 << 20];
     values[5] = value;
-    char digest[17], path[4096];
-    sprintf(digest, "%016llx", (unsigned long long)XXH3_64bits(values, sizeof values));
-    sprintf(path, "%s/%s", getenv("GPUREC_VALUES"), digest);
-    FILE *file = fopen(path, "w");
-    fwrite(values, sizeof values, 1, file);
-    fclose(file);
-    fprintf(events,
-            "{\"event\":\"result\",\"bytes\":%zu,\"digest\":\"%s\",\"xxh3\":\"%s\",\"type\":\"f32\"}\n",
-            sizeof values, digest, digest);
+    copy_floats(events, values, sizeof values);
 }
 const char *setting(const char *name, const char *usual) {
     return getenv(name) ? getenv(name) : usual;

@@ -71,13 +71,29 @@ bool wobble_allows(const Wobble *wobble, const Difference *difference) {
             difference->local <= fmax(WOBBLE_ROOM * wobble->local, rounding_limit(figures->type)));
 }
 
-bool results_vary_widely(const Result *result) {
+static bool any_result(const Result *result, bool (*test)(const Wobble *)) {
     g_autoptr(GPtrArray) slots = slots_line_up(result, NULL, NULL);
     g_autoptr(GHashTable) differences = differences_index(result->differences);
     EACH (const Slot, slot, slots) {
         Wobble wobble = wobble_learn(slot, differences);
-        if (slot->kind != SLOT_FILE && (wobble.comes_and_goes || !wobble_is_bounded(&wobble)))
+        if (slot->kind != SLOT_FILE && test(&wobble))
             return true;
     }
     return false;
+}
+
+static bool is_unbounded(const Wobble *wobble) {
+    return wobble->comes_and_goes || !wobble_is_bounded(wobble);
+}
+
+bool results_vary_widely(const Result *result) {
+    return any_result(result, is_unbounded);
+}
+
+static bool suggests_race(const Wobble *wobble) {
+    return wobble_is_wide(wobble) && !wobble->widest->inputs_differ;
+}
+
+bool results_race(const Result *result) {
+    return result_is_pinned(result) && any_result(result, suggests_race);
 }

@@ -27,5 +27,8 @@ bool wobble_allows(const Wobble *wobble, const Difference *difference);
 /* Whether a copy or uncopied memory of the result does not keep to a bound. Its wobble must have
  * been measured. */
 bool results_vary_widely(const Result *result);
+/* Whether one was measured to vary widely with its seeds pinned, and the host's data is not known
+ * to be the cause. */
+bool results_race(const Result *result);
 
 #endif
