@@ -4,7 +4,7 @@ GPUREC ?= $(BUILD)/gpurec
 BUNDLES := $(wildcard db/bundles/*.jsonl)
 DEVICE ?= auto
 
-.PHONY: compare record import-bundles report docs-check test-gpu bench-night bench-course bench-overhead bench-growth soak
+.PHONY: compare record import-bundles report docs-check test-gpu bench-night bench-course bench-outputs bench-overhead bench-growth soak
 
 import-bundles: $(GPUREC)
 	@$(if $(BUNDLES),$(GPUREC) import $(BUNDLES))
@@ -36,6 +36,9 @@ bench-night: $(GPUREC) ## Time a quiet night of days 02 to 05 beside a shell loo
 bench-course: $(GPUREC) ## Time and change the course in COURSE=DIR, in a copy at WORK=DIR (needs a GPU)
 	@python3 bench/course_cost.py $(GPUREC) "$(COURSE)" "$(WORK)"
 	@python3 bench/course_changes.py $(GPUREC) "$(WORK)"
+
+bench-outputs: $(GPUREC) ## Count the wrong verdicts on 200 made-up programs' outputs
+	@python3 bench/outputs.py $(GPUREC) bench/outputs/*.json
 
 bench-overhead: $(GPUREC) ## Time a quiet night of 100 trivial lessons beside cram
 	@python3 bench/night.py $(GPUREC) host
