@@ -83,6 +83,7 @@ static void carry_open_drift(const ResultPair *pair) {
     if (!race_may_be_excused(&earlier) || traced->verdict != VERDICT_UNSURE ||
         g_strcmp0(traced->baseline_run, pair->baseline->run->id))
         judge_values(&earlier);
+    excuse_sum_order(&earlier);
     judge_launches(&earlier);
     for (guint i = 0; i < findings->len;)
         if (((Finding *)findings->pdata[i])->level == LEVEL_DRIFT)
@@ -132,6 +133,7 @@ static void judge_behaviour(const ResultPair *pair) {
         judge_output(pair);
         judge_coverage(pair);
         judge_values(pair);
+        excuse_sum_order(pair);
         excuse_race(pair);
         judge_launches(pair);
         judge_timing(pair);

@@ -1,5 +1,16 @@
-/* What an edit since the baseline means for the rules. */
+/* What a change of the lesson or its software since the baseline means for the rules. */
 #include "drift/rules.h"
+
+bool results_share_software(const Result *result, const Result *other) {
+    const Environment *own = &result->run->environment, *its = &other->run->environment;
+    return !result_is_rebuilt(result, other) && !result_has_other_packages(result, other) &&
+           !g_strcmp0(own->driver, its->driver) && !g_strcmp0(own->model, its->model);
+}
+
+bool only_the_card_differs(const ResultPair *pair) {
+    return results_share_software(pair->tonight, pair->baseline) &&
+           g_strcmp0(pair->baseline->run->environment.card, pair->tonight->run->environment.card);
+}
 
 bool edit_is_unproven(const ResultPair *pair) {
     const Result *previous = pair->previous;

@@ -4,20 +4,8 @@
 #include "drift/text/weighing.h"
 #include "drift/values/wobble.h"
 
-static bool has_same_software(const ResultPair *pair) {
-    const Environment *then = &pair->baseline->run->environment,
-                      *now = &pair->tonight->run->environment;
-    return !pair->rebuilt && !result_has_other_packages(pair->tonight, pair->baseline) &&
-           !g_strcmp0(then->driver, now->driver) && !g_strcmp0(then->model, now->model);
-}
-
-bool only_the_card_differs(const ResultPair *pair) {
-    return has_same_software(pair) &&
-           g_strcmp0(pair->baseline->run->environment.card, pair->tonight->run->environment.card);
-}
-
 static bool runs_a_known_race(const ResultPair *pair) {
-    return has_same_software(pair) && results_race(pair->baseline);
+    return results_share_software(pair->tonight, pair->baseline) && results_race(pair->baseline);
 }
 
 bool race_may_be_excused(const ResultPair *pair) {
@@ -81,6 +69,6 @@ void excuse_race(const ResultPair *pair) {
         return;
     EACH (Finding, finding, drift) {
         finding->level = LEVEL_UNSURE;
-        finding->excused_by_race = true;
+        finding->excused = true;
     }
 }

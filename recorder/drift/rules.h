@@ -28,9 +28,15 @@ void judge_timing(const ResultPair *pair);
  * baseline keeps its build after such an edit, so what moves later is not the edit's doing. */
 bool edit_is_unproven(const ResultPair *pair);
 
-/* Whether the build, the packages, the driver and the model are the baseline's, and the card is
- * not. */
+/* Whether the two have one build, one driver and one model, and the same packages. */
+bool results_share_software(const Result *result, const Result *other);
+/* Whether tonight shares the baseline's software, and not its card. */
 bool only_the_card_differs(const ResultPair *pair);
+
+/* Whether the order of a GPU's atomics is the likeliest cause of a change in the last digits. */
+bool sum_order_may_differ(const ResultPair *pair);
+/* If so, makes drift of the size rounding unsure. Call it after judge_output and judge_values. */
+void excuse_sum_order(const ResultPair *pair);
 
 /* Where a race may explain all the drift that has been found so far, makes that unsure and raises a
  * doubt. Call it after judge_output and judge_values. */

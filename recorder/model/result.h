@@ -43,7 +43,7 @@ typedef struct {
     char *before, *after; /* the digests of the data that it is about, or NULL */
     /* The name of the result, if it is still there and has no new nan or inf; not stored. */
     char *altered;
-    bool excused_by_race; /* it would be drift otherwise; not stored */
+    bool excused;   /* drift, but for a race or the order of a sum; not stored */
     bool was_there; /* as drift, on the night before too; not stored, and known only to `run` */
 } Finding;
 

@@ -44,7 +44,8 @@ static Fit fit_of(const Judging *judging, const Slot *slot, const Wobble *wobble
 /* Bytes that pass for floats may be pixels or ids, and an edit can change those by a little. */
 static bool is_doubtful_rounding(const ResultPair *pair, const Difference *difference) {
     return difference && difference->inferred && difference_size(difference) == SIZE_ROUNDING &&
-           !recipes_have_same_files(pair->baseline->recipe, pair->tonight->recipe);
+           !recipes_have_same_files(pair->baseline->recipe, pair->tonight->recipe) &&
+           !sum_order_may_differ(pair);
 }
 
 static Size size_of(const Judging *judging, const Slot *slot, const Copy *copy) {
@@ -96,9 +97,8 @@ static Level level_of(const Judging *judging, const Slot *slot, const Wobble *wo
         return !always ? LEVEL_NOTE : level_of_wavering(pair, old_build_departs);
     if (found->nonfinite)
         return LEVEL_DRIFT;
-    /* With the same build and driver, only another card can reorder a sum for a whole night. */
     if (found->size == SIZE_ROUNDING && always && steady)
-        return only_the_card_differs(pair) ? LEVEL_UNSURE : LEVEL_DRIFT;
+        return LEVEL_DRIFT;
     /* Atomics may give one sum many times over, and then another. */
     if (found->size == SIZE_ROUNDING)
         return pair->rebuilt && !old_build_departs ? LEVEL_DRIFT : LEVEL_NOTE;

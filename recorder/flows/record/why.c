@@ -45,7 +45,7 @@ static Experiment *contrast(Setup *setup, const Result *before, const Product *r
     *experiment = (Experiment){blames, compared, findings_new()};
     EACH (const Finding, finding, result->findings) {
         bool suspect = !rival && finding->kind == KIND_TIMING && finding->level == LEVEL_UNSURE;
-        if (finding->level != LEVEL_DRIFT && !suspect && !finding->excused_by_race)
+        if (finding->level != LEVEL_DRIFT && !suspect && !finding->excused)
             continue;
         Finding *copy = finding_copy(finding);
         copy->level = LEVEL_DRIFT;

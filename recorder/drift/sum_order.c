@@ -1,0 +1,55 @@
+/* Atomics can add in one order in every run of one night, and in another order on the next. */
+#include "base/each.h"
+#include "drift/rules.h"
+#include "model/heads.h"
+
+static bool ran_alike(const Result *result, const Result *other) {
+    return results_share_software(result, other) &&
+           json_equal(result->run->environment.variables, other->run->environment.variables);
+}
+
+/* Whether an earlier night held tonight's software to the baseline, and found no drift. */
+static bool had_a_quiet_night(const ResultPair *pair) {
+    const Result *earlier = pair->traced, *baseline = pair->baseline;
+    if (!earlier || earlier->verdict == VERDICT_DRIFT || earlier->status != baseline->status ||
+        g_strcmp0(earlier->baseline_run, baseline->run->id) || !ran_alike(earlier, pair->tonight) ||
+        result_has_complete_trace(earlier) != result_has_complete_trace(baseline))
+        return false;
+    /* Another tolerance may have hidden the change. */
+    g_autofree char *then = result_revision(earlier), *now = result_revision(pair->tonight);
+    return g_str_equal(then, now);
+}
+
+/* A script may start a program that was built elsewhere, and that has changed unseen. */
+static bool runs_known_kernels(const ResultPair *pair) {
+    const Recipe *recipe = pair->tonight->recipe;
+    const Trace *trace = result_trace(pair->baseline);
+    if (pair->tonight->run->kind != RUN_GPU || !recipe)
+        return false;
+    if (!result_has_complete_trace(pair->baseline))
+        return recipe->cuda;
+    return (trace->kernels->len || trace->copies->len) &&
+           (recipe->cuda || recipe->python || only_the_card_differs(pair));
+}
+
+bool sum_order_may_differ(const ResultPair *pair) {
+    return runs_known_kernels(pair) && (ran_alike(pair->baseline, pair->tonight) ||
+                                        only_the_card_differs(pair) || had_a_quiet_night(pair));
+}
+
+static bool drifts_by_rounding(const Finding *finding) {
+    return finding->level == LEVEL_DRIFT && finding->size == SIZE_ROUNDING &&
+           (finding->kind == KIND_OUTPUT || finding->kind == KIND_RESULT ||
+            finding->kind == KIND_FILE);
+}
+
+void excuse_sum_order(const ResultPair *pair) {
+    EACH (Finding, finding, pair->findings) {
+        if (!drifts_by_rounding(finding) || !sum_order_may_differ(pair))
+            continue;
+        g_autofree char *change = finding->summary;
+        finding->summary = g_strconcat(change, "; atomics may have added in another order", NULL);
+        finding->level = LEVEL_UNSURE;
+        finding->excused = true;
+    }
+}

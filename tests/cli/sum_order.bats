@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+# A sum of atomics that is steady through one night, and rounds otherwise through the next.
+
+load record
+load races
+
+# Two neighbouring floats, which a sum of 128 terms gave on one H100.
+USUAL=28.916021 REORDERED=28.91602
+
+setup() {
+    setup_racing_lesson <<'C'
+int main() {
+    const char *trace = getenv("GPUREC_TRACE");
+    float sum = atof(getenv("SUM"));
+    printf("loss %s\n", getenv("PRINTED"));
+    FILE *file = fopen("loss.txt", "w");
+    fprintf(file, "loss %s\n", getenv("WRITTEN"));
+    fclose(file);
+    if (trace)
+        copy_floats(fopen(trace, "a"), &sum, sizeof sum);
+}
+C
+    export SUM=$USUAL PRINTED=$USUAL WRITTEN=$USUAL
+    night 0
+}
+
+# night EXIT_CODE [FLAG...]
+night() {
+    ask "$1" run --device 0 --no-sanitize "${@:2}"
+}
+
+is_unsure_of() {
+    holds ".lessons[0] | .verdict == \"unsure\" and .doubts == [] and
+        [.unsure[] | [.kind, .size]] == [[\"$1\", \"rounding\"]] and
+        (.unsure[0].summary | endswith(\"atomics may have added in another order\"))"
+}
+
+@test "a result, a printed number and a file are unsure, on the same card and on another" {
+    for serial in 1 2; do
+        [[ $serial == 1 ]] || export FAKE_SERIAL=$serial
+        SUM=$REORDERED night 0
+        is_unsure_of result
+        PRINTED=$REORDERED night 0
+        is_unsure_of output
+        WRITTEN=$REORDERED night 0
+        is_unsure_of file
+    done
+}
+
+@test "a night with no trace does not turn it into drift" {
+    SUM=$REORDERED night 0
+    night 0 --no-trace
+}
+
+@test "more than rounding is drift" {
+    SUM=28.93 night 1
+    PRINTED=28.93 night 1
+    WRITTEN=28.93 night 1
+    SUM=nan night 1
+}
+
+@test "rounding that comes with an edit is drift, on every night" {
+    echo '// edited' >>a/main.cu
+    for _ in 1 2; do
+        SUM=$REORDERED night 1
+        holds '[.lessons[0].drift[].size] == ["rounding"]'
+    done
+}
+
+@test "rounding that comes with another driver or a variable of CUDA's is drift" {
+    SUM=$REORDERED FAKE_DRIVER=590.1 night 1
+    SUM=$REORDERED CUBLAS_WORKSPACE_CONFIG=:16:8 night 1
+}
+
+@test "an edit that has had a quiet night is not blamed" {
+    echo '// edited' >>a/main.cu
+    night 0
+    for _ in 1 2; do
+        SUM=$REORDERED night 0
+        is_unsure_of result
+    done
+}
+
+@test "a night with no trace does not clear an edit" {
+    echo '// edited' >>a/main.cu
+    SUM=$REORDERED night 0 --no-trace
+    SUM=$REORDERED night 1
+}
+
+@test "a night with a tolerance does not clear an edit" {
+    echo '// edited' >>a/main.cu
+    echo '{"tolerance": 1e-5}' >a/lesson.json
+    SUM=$REORDERED night 0
+    rm a/lesson.json
+    SUM=$REORDERED night 1
+}
+
+@test "a script's rounding is drift, since what it starts may have changed" {
+    acts script "echo loss $USUAL"
+    night 0
+    acts script "echo loss $REORDERED"
+    night 1 --only script
+}
+
+@test "why shows the change" {
+    SUM=$REORDERED ask 1 why a --device 0
+    holds '[.experiments[].differences[].size] == ["rounding"]'
+}
