@@ -131,9 +131,9 @@ static void judge_behaviour(const ResultPair *pair) {
                              shown->outcome.ending == ENDING_FLOODED);
     if (comparable && shown && baseline->samples->len && !stopped) {
         judge_output(pair);
-        judge_coverage(pair);
         judge_values(pair);
-        excuse_sum_order(pair);
+        excuse_sum_order(pair); /* before the drift of an earlier night is carried over */
+        judge_coverage(pair);
         excuse_race(pair);
         judge_launches(pair);
         judge_timing(pair);

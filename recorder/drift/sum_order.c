@@ -3,9 +3,12 @@
 #include "drift/rules.h"
 #include "model/heads.h"
 
+/* A Python lesson may compile kernels as it runs, so its build says nothing of the compilers. */
 static bool ran_alike(const Result *result, const Result *other) {
-    return results_share_software(result, other) &&
-           json_equal(result->run->environment.variables, other->run->environment.variables);
+    const Environment *own = &result->run->environment, *its = &other->run->environment;
+    return results_share_software(result, other) && json_equal(own->variables, its->variables) &&
+           !g_strcmp0(own->toolkit, its->toolkit) &&
+           !g_strcmp0(own->host_compiler, its->host_compiler);
 }
 
 /* Whether an earlier night held tonight's software to the baseline, and found no drift. */
@@ -33,8 +36,8 @@ static bool runs_known_kernels(const ResultPair *pair) {
 }
 
 bool sum_order_may_differ(const ResultPair *pair) {
-    return runs_known_kernels(pair) && (ran_alike(pair->baseline, pair->tonight) ||
-                                        only_the_card_differs(pair) || had_a_quiet_night(pair));
+    return runs_known_kernels(pair) &&
+           (ran_alike(pair->baseline, pair->tonight) || had_a_quiet_night(pair));
 }
 
 static bool drifts_by_rounding(const Finding *finding) {

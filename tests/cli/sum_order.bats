@@ -6,6 +6,7 @@ load races
 
 # Two neighbouring floats, which a sum of 128 terms gave on one H100.
 USUAL=28.916021 REORDERED=28.91602
+KERNEL='{"event":"kernel","name":"sum","grid":[1,1,1],"block":[128,1,1],"ns":1000}'
 
 setup() {
     setup_racing_lesson <<'C'
@@ -72,6 +73,15 @@ is_unsure_of() {
     SUM=$REORDERED CUBLAS_WORKSPACE_CONFIG=:16:8 night 1
 }
 
+@test "another card does not excuse a variable" {
+    SUM=$REORDERED NVIDIA_TF32_OVERRIDE=0 FAKE_SERIAL=2 night 1
+}
+
+@test "a night with no trace keeps open the rounding of another driver" {
+    SUM=$REORDERED FAKE_DRIVER=590.1 night 1
+    night 1 --no-trace
+}
+
 @test "an edit that has had a quiet night is not blamed" {
     echo '// edited' >>a/main.cu
     night 0
@@ -95,11 +105,27 @@ is_unsure_of() {
     SUM=$REORDERED night 1
 }
 
-@test "a script's rounding is drift, since what it starts may have changed" {
-    acts script "echo loss $USUAL"
+@test "a script is excused on another card only, since what it starts may have changed" {
+    script_lesson script "echo loss \$PRINTED; echo '$KERNEL' >>\"\${GPUREC_TRACE:-/dev/null}\""
     night 0
-    acts script "echo loss $REORDERED"
-    night 1 --only script
+    PRINTED=$REORDERED night 1 --only script
+    PRINTED=$REORDERED FAKE_SERIAL=2 night 0 --only script
+    is_unsure_of output
+}
+
+@test "a Python lesson is excused, unless the toolkit has changed" {
+    mkdir train
+    cat >train/train.py <<PYTHON
+import os
+print("loss", os.environ["PRINTED"])
+with open(os.environ.get("GPUREC_TRACE", os.devnull), "a") as events:
+    print('$KERNEL', file=events)
+PYTHON
+    echo '{"run": ["python3", "train.py"]}' >train/lesson.json
+    night 0
+    PRINTED=$REORDERED night 0 --only train
+    is_unsure_of output
+    PRINTED=$REORDERED FAKE_NVCC_VERSION=13.1.0 night 1 --only train
 }
 
 @test "why shows the change" {
