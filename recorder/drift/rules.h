@@ -33,9 +33,10 @@ bool results_share_software(const Result *result, const Result *other);
 /* Whether tonight shares the baseline's software, and not its card. */
 bool only_the_card_differs(const ResultPair *pair);
 
-/* Whether the order of a GPU's atomics is the likeliest cause of a change in the last digits. */
+/* Whether the lesson's own atomics are the likeliest cause of a change in the last digits. */
 bool sum_order_may_differ(const ResultPair *pair);
-/* If so, makes drift of the size rounding unsure. Call it after judge_output and judge_values. */
+/* Makes drift of the size rounding unsure, where the order of a sum may explain it. Call it after
+ * judge_output and judge_values. */
 void excuse_sum_order(const ResultPair *pair);
 
 /* Where a race may explain all the drift that has been found so far, makes that unsure and raises a

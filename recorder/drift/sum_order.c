@@ -23,32 +23,26 @@ static bool had_a_quiet_night(const ResultPair *pair) {
     return g_str_equal(then, now);
 }
 
-/* A script may start a program that was built elsewhere, and that has changed unseen. */
-static bool runs_known_kernels(const ResultPair *pair) {
-    const Recipe *recipe = pair->tonight->recipe;
-    const Trace *trace = result_trace(pair->baseline);
-    if (pair->tonight->run->kind != RUN_GPU || !recipe)
-        return false;
-    if (!result_has_complete_trace(pair->baseline))
-        return recipe->cuda;
-    return (trace->kernels->len || trace->copies->len) &&
-           (recipe->cuda || recipe->python || only_the_card_differs(pair));
-}
-
 bool sum_order_may_differ(const ResultPair *pair) {
-    return runs_known_kernels(pair) &&
-           (ran_alike(pair->baseline, pair->tonight) || had_a_quiet_night(pair));
+    const Result *tonight = pair->tonight;
+    return tonight->run->kind == RUN_GPU && tonight->recipe && tonight->recipe->atomics &&
+           (ran_alike(pair->baseline, tonight) || had_a_quiet_night(pair));
 }
 
-static bool drifts_by_rounding(const Finding *finding) {
-    return finding->level == LEVEL_DRIFT && finding->size == SIZE_ROUNDING &&
-           (finding->kind == KIND_OUTPUT || finding->kind == KIND_RESULT ||
-            finding->kind == KIND_FILE);
+static bool is_excused(const ResultPair *pair, const Finding *finding) {
+    if (finding->level != LEVEL_DRIFT || finding->size != SIZE_ROUNDING)
+        return false;
+    bool is_result = finding->kind == KIND_RESULT;
+    /* A library may have atomics too, and another card is likely to order them otherwise. */
+    if (is_result && only_the_card_differs(pair) && ran_alike(pair->baseline, pair->tonight))
+        return true;
+    return (is_result || finding->kind == KIND_OUTPUT || finding->kind == KIND_FILE) &&
+           sum_order_may_differ(pair);
 }
 
 void excuse_sum_order(const ResultPair *pair) {
     EACH (Finding, finding, pair->findings) {
-        if (!drifts_by_rounding(finding) || !sum_order_may_differ(pair))
+        if (!is_excused(pair, finding))
             continue;
         g_autofree char *change = finding->summary;
         finding->summary = g_strconcat(change, "; atomics may have added in another order", NULL);

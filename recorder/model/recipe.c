@@ -47,6 +47,7 @@ Recipe *recipe_copy(const Recipe *recipe) {
     copy->folder = g_strdup(recipe->folder);
     copy->run = g_strdupv(recipe->run);
     copy->cuda = recipe->cuda;
+    copy->atomics = recipe->atomics;
     copy->python = recipe->python;
     copy->imports = g_strdupv(recipe->imports);
     copy->optional_imports = g_strdupv(recipe->optional_imports);

@@ -32,6 +32,7 @@ typedef struct {
     GPtrArray *build; /* GStrv: each command as written; none for a script */
     GStrv run;        /* empty for a file of kernels, which is only compiled */
     bool cuda;        /* building it takes nvcc, or the host back end */
+    bool atomics;     /* its own code adds with atomics */
     /* For the run, from lesson.json. Each may be NULL, and at most one input is set. */
     GStrv env; /* "NAME=value" */
     char *input_text;

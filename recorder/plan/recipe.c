@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "lesson/identity.h"
+#include "plan/atomics.h"
 #include "plan/checkout.h"
 #include "plan/commands.h"
 #include "plan/paths.h"
@@ -103,6 +104,7 @@ Recipe *plan_recipe(Plan *plan) {
     settings_apply_run(plan->lesson->settings->document, recipe);
     recipe->cuda = needs_nvcc(plan);
     recipe->by_make = plan->by_make;
+    recipe->atomics = plan_adds_atomically(plan);
     plan_describe_python(plan, recipe);
     recipe->identity = identity_of(recipe);
     checkout_furnish(plan, top, recipe);

@@ -117,7 +117,8 @@ static const Layout recipe = {FORM_RECORD, .create = create_recipe, .fields = FI
     OPTIONAL(Recipe, imports, &words),
     OPTIONAL(Recipe, optional_imports, &words),
     OPTIONAL(Recipe, tunes, &flag),
-    OPTIONAL(Recipe, by_make, &flag))};
+    OPTIONAL(Recipe, by_make, &flag),
+    OPTIONAL(Recipe, atomics, &flag))};
 
 /* A Result always has rules, so there is never one to create. */
 static const Layout rules = {FORM_RECORD, .allows = valid_rules,

@@ -10,9 +10,11 @@ KERNEL='{"event":"kernel","name":"sum","grid":[1,1,1],"block":[128,1,1],"ns":100
 
 setup() {
     setup_racing_lesson <<'C'
+void atomicAdd(float *sum, float term) { *sum += term; }
 int main() {
     const char *trace = getenv("GPUREC_TRACE");
-    float sum = atof(getenv("SUM"));
+    float sum = 0;
+    atomicAdd(&sum, atof(getenv("SUM")));
     printf("loss %s\n", getenv("PRINTED"));
     FILE *file = fopen("loss.txt", "w");
     fprintf(file, "loss %s\n", getenv("WRITTEN"));
@@ -105,27 +107,93 @@ is_unsure_of() {
     SUM=$REORDERED night 1
 }
 
-@test "a script is excused on another card only, since what it starts may have changed" {
+# Makes the baseline one whose source has atomics only in a comment.
+drop_atomics() {
+    sed -i 's/atomicAdd/add/; $a // no atomicAdd is needed' a/main.cu
+    rm -r .gpurec
+    night 0
+}
+
+@test "with no atomics, rounding is drift though nothing changed" {
+    drop_atomics
+    SUM=$REORDERED night 1
+    holds '[.lessons[0].drift[] | [.kind, .size]] == [["result", "rounding"]]'
+    PRINTED=$REORDERED night 1
+    WRITTEN=$REORDERED night 1
+}
+
+@test "with no atomics, another card excuses a result only" {
+    drop_atomics
+    export FAKE_SERIAL=2
+    SUM=$REORDERED night 0
+    is_unsure_of result
+    PRINTED=$REORDERED night 1
+    SUM=$REORDERED NVIDIA_TF32_OVERRIDE=0 night 1
+}
+
+@test "atomics count in a header, a macro and inline PTX" {
+    drop_atomics
+    echo '#include "sum.cuh"' >>a/main.cu
+    for code in '#define ADD atomicAdd_block' 'int atomicCAS, old;' 'int fetch_add;' \
+        'const char *ptx = "red.global.add.f32 [%0], %1;";'; do
+        echo "$code" >a/sum.cuh
+        night 0
+        SUM=$REORDERED night 0
+        is_unsure_of result
+    done
+}
+
+@test "a script is not excused, since what it starts may have changed" {
     script_lesson script "echo loss \$PRINTED; echo '$KERNEL' >>\"\${GPUREC_TRACE:-/dev/null}\""
     night 0
     PRINTED=$REORDERED night 1 --only script
-    PRINTED=$REORDERED FAKE_SERIAL=2 night 0 --only script
-    is_unsure_of output
 }
 
-@test "a Python lesson is excused, unless the toolkit has changed" {
-    mkdir train
+# python_lesson LINE
+python_lesson() {
+    mkdir -p train
     cat >train/train.py <<PYTHON
 import os
+$1
 print("loss", os.environ["PRINTED"])
 with open(os.environ.get("GPUREC_TRACE", os.devnull), "a") as events:
     print('$KERNEL', file=events)
 PYTHON
     echo '{"run": ["python3", "train.py"]}' >train/lesson.json
     night 0
-    PRINTED=$REORDERED night 0 --only train
-    is_unsure_of output
+}
+
+@test "a Python lesson with atomics is excused, unless the toolkit has changed" {
+    for code in 'def kernel(tl): tl.atomic_add(0, 1)' 'SOURCE = "atomicAdd(sum, x);"'; do
+        python_lesson "$code"
+        PRINTED=$REORDERED night 0 --only train
+        is_unsure_of output
+    done
     PRINTED=$REORDERED FAKE_NVCC_VERSION=13.1.0 night 1 --only train
+}
+
+@test "a Python lesson with none is not" {
+    python_lesson '# no atomic_add'
+    PRINTED=$REORDERED night 1 --only train
+}
+
+@test "an edit that had a quiet night is not blamed for a result whose type is inferred" {
+    sed -i 's/,\\"type\\":\\"f32\\"//' a/main.cu
+    rm -r .gpurec
+    night 0
+    echo '// edited' >>a/main.cu
+    night 0
+    SUM=$REORDERED night 0
+    is_unsure_of result
+    holds '.lessons[0].unsure[0].summary | contains("type inferred")'
+}
+
+@test "the gate of another database gives the same answer" {
+    SUM=$REORDERED night 0
+    "$GPUREC" export --out "$BATS_TEST_TMPDIR/nights.jsonl"
+    rm -r .gpurec
+    "$GPUREC" import "$BATS_TEST_TMPDIR/nights.jsonl"
+    ask 0 gate
 }
 
 @test "why shows the change" {
