@@ -124,11 +124,10 @@ drop_atomics() {
 
 @test "with no atomics, another card excuses a result only" {
     drop_atomics
-    export FAKE_SERIAL=2
-    SUM=$REORDERED night 0
+    SUM=$REORDERED FAKE_SERIAL=2 night 0
     is_unsure_of result
-    PRINTED=$REORDERED night 1
-    SUM=$REORDERED NVIDIA_TF32_OVERRIDE=0 night 1
+    PRINTED=$REORDERED FAKE_SERIAL=2 night 1
+    SUM=$REORDERED FAKE_SERIAL=2 NVIDIA_TF32_OVERRIDE=0 night 1
 }
 
 @test "atomics count in a header, a macro and inline PTX" {
