@@ -142,7 +142,7 @@ drop_atomics() {
     done
 }
 
-@test "a script is not excused, since what it starts may have changed" {
+@test "a script with no atomics is not excused, though it reports a kernel" {
     script_lesson script "echo loss \$PRINTED; echo '$KERNEL' >>\"\${GPUREC_TRACE:-/dev/null}\""
     night 0
     PRINTED=$REORDERED night 1 --only script
