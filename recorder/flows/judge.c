@@ -126,7 +126,7 @@ static char *departure_from_quiet_night(Result *result, const Precedents *preced
     return NULL;
 }
 
-void judge(Result *result, const Precedents *precedents) {
+void judge_provisionally(Result *result, const Precedents *precedents) {
     assess_result(result);
     g_autofree char *departure = departure_from_quiet_night(result, precedents);
     g_ptr_array_set_size(result->doubts, 0);
@@ -138,7 +138,11 @@ void judge(Result *result, const Precedents *precedents) {
         judge_measure(result, precedents);
     Precedent view = precedents_view(precedents);
     drift_judge(result, &view);
-    doubts_update(result, precedents);
     g_free(result->edition);
     result->edition = g_strdup(RULES_EDITION);
+}
+
+void judge(Result *result, const Precedents *precedents) {
+    judge_provisionally(result, precedents);
+    doubts_update(result, precedents);
 }

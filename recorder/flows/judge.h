@@ -8,7 +8,7 @@
  *     judge_reopen(store, result, error);          only for a result that was read from the store
  *     baseline_load(store, lesson_id, model, &precedents.baseline, error);
  *     precedents_load(store, result, &precedents, error);
- *     judge(result, &precedents);                  call it again after adding a sample
+ *     judge(result, &precedents);
  *
  * The caller owns the result and the Precedents. Nothing here writes to the store.
  *
@@ -54,6 +54,9 @@ bool precedents_load_duel(Store *store, const Result *result, Precedents *preced
 /* Measures how its values differ from the baseline's, and replaces its status, verdict,
  * findings and doubts. */
 void judge(Result *result, const Precedents *precedents);
+/* For a result that may still gain runs or measurements: it has only the doubts of the drift rules.
+ * Once it is complete, call doubts_update. */
+void judge_provisionally(Result *result, const Precedents *precedents);
 /* Only measures. Returns false where some of the baseline's values are not at hand. */
 bool judge_measure(Result *result, const Precedents *precedents);
 

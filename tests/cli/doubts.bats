@@ -105,10 +105,39 @@ CUDA
     holds '.lessons[0].doubts == []'
 }
 
+@test "rounding in one run alone is no doubt, whichever run it is" {
+    for odd in 0 1 2 3; do
+        rm -f "$COUNT"
+        kernel_lesson "run == $odd ? x * (1 + 2e-7f) : x"
+        night 0
+        holds '.lessons[0].doubts == []'
+    done
+}
+
+@test "the same values in another order in one run alone are no doubt" {
+    kernel_lesson 'run == 2 ? 33 - x : x'
+    night 0
+    holds '.lessons[0].doubts == []'
+}
+
+@test "an odd result that is more than rounding is a doubt with its size, unless it is tolerated" {
+    kernel_lesson 'run == 2 && x == 32 ? 32.125f : x'
+    night 0
+    holds '.lessons[0].doubts | length == 1 and
+        (.[0].summary | test("1 of 4 runs.*: 1 of 32 f32 values differs, by up to 0.25"))'
+    rm -r "$COUNT" a
+    kernel_lesson 'run == 2 && x == 32 ? 32.125f : x'
+    mv a b
+    echo '{"tolerance": 0.01}' >b/lesson.json
+    night 0 --db "$TMPDIR/tolerant.db"
+    holds '.lessons[0] | .name == "b" and .doubts == []'
+}
+
 @test "one odd result is a doubt, and masks nothing even where it came first" {
     kernel_lesson 'run ? x : 0'
     night 0
-    holds '.lessons[0].doubts[0] | .kind == "repeats" and (.summary | test("other data in 1 of 4 runs"))'
+    holds '.lessons[0].doubts[0] | .kind == "repeats" and
+        (.summary | test("other data in 1 of 4 runs.*: 32 of 32 f32 values differ"))'
     kernel_lesson 'x == 5 ? 0 : x'
     night 1
     holds '.lessons[0].drift[0] | .size == "large" and .values.changed == 1'

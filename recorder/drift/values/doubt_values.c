@@ -2,6 +2,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "drift/drift.h"
+#include "drift/values/compare.h"
 #include "drift/values/describe.h"
 #include "drift/values/wobble.h"
 
@@ -39,10 +40,16 @@ static char *suspect_of(const Result *result, const Difference *difference) {
     return g_strconcat(", which suggests a race in ", name, NULL);
 }
 
+/* Atomics may keep one order in most runs, and take another now and then. */
+static bool is_harmless(const Difference *odd) {
+    return odd &&
+           (odd->permuted || difference_size(odd) == SIZE_ROUNDING || difference_is_tolerated(odd));
+}
+
 static bool doubt_wobble(Result *result, const Slot *slot, GHashTable *differences) {
     Wobble wobble = wobble_learn(slot, differences);
     bool races = wobble_is_wide(&wobble) && result_is_pinned(result);
-    if (wobble_is_bounded(&wobble) || !(slot->has_odd_run || races))
+    if (slot->has_odd_run ? is_harmless(wobble.widest) : !races)
         return false;
     g_autofree char *place = place_of(slot), *name = slot_name(slot, versions_first(slot->before));
     Difference plain = wobble.widest ? *wobble.widest : (Difference){0};

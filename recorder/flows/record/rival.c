@@ -96,7 +96,7 @@ static bool explain_values(Device *device, Result *result, const Program *own,
     if (reruns) {
         if (!rerun(device, &rival, precedents, error))
             return false;
-        judge(result, precedents);
+        judge_provisionally(result, precedents);
     }
     return !lacks_origins(result, precedents) ||
            origins_find(device, result, own, baseline, &rival, error);
@@ -106,11 +106,11 @@ bool rival_consult(Device *device, Result *result, const Program *own, Precedent
                    const Product *built, GError **error) {
     if (!settle_times(device, result, own, precedents, built, error))
         return false;
-    judge(result, precedents);
+    judge_provisionally(result, precedents);
     if ((built || rival_exists(result, precedents->baseline)) &&
         !explain_values(device, result, own, precedents, built, error))
         return false;
     if (origins_are_due(result))
-        judge(result, precedents);
+        judge_provisionally(result, precedents);
     return true;
 }

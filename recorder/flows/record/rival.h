@@ -11,8 +11,9 @@
 /* Whether there are two builds to run. `baseline` may be NULL. */
 bool rival_exists(const Result *result, const Result *baseline);
 
-/* Runs the old build as far as that helps, and leaves the result judged. `own` is the result's
- * program. Where `built` is NULL, the old build comes from the cache or from its stored sources. */
+/* Runs the old build as far as that helps, and judges the result provisionally. `own` is the
+ * result's program. Where `built` is NULL, the old build comes from the cache or from its stored
+ * sources. */
 bool rival_consult(Device *device, Result *result, const Program *own, Precedents *precedents,
                    const Product *built, GError **error);
 

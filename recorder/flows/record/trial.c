@@ -290,7 +290,8 @@ static bool expects_one_round(const Trial *trial) {
 /* An open failure that is just as it was needs no new repeats: accepting takes the earlier ones. */
 static void match_repeats(Trial *trial) {
     Result *result = trial->result;
-    judge(result, &(Precedents){.baseline = trial->repeats, .store = trial->precedents.store});
+    judge_provisionally(
+        result, &(Precedents){.baseline = trial->repeats, .store = trial->precedents.store});
     if (result->verdict == VERDICT_SAME && all_end_like(result, trial->repeats))
         result->repeats_run = g_strdup(trial->repeats->run->id);
     g_ptr_array_set_size(result->differences, 0);
@@ -318,7 +319,7 @@ static bool run_round(Trial *trial, Device *device, GError **error) {
     assess_result(result);
     /* Drift gets all its rounds whatever they show, and a large output is costly to judge. */
     if (result->verdict != VERDICT_DRIFT || !wants_round(trial))
-        judge(result, &trial->precedents);
+        judge_provisionally(result, &trial->precedents);
     if (trial->may_share && trial->rounds == 1 && wants_round(trial) && !trial->last_second &&
         has_no_findings(result) && side_by_side_suits(device, result, false))
         plan_shared(trial, result, choose_repeats(result));
@@ -357,7 +358,7 @@ static void confirm_trouble(Trial *trial) {
         only++;
     g_free(result->unconfirmed);
     result->unconfirmed = g_strdup(*only);
-    judge(result, &trial->precedents);
+    judge_provisionally(result, &trial->precedents);
 }
 
 /* Keeps the runs that were made side by side, unless anything in them is odd. */
@@ -379,7 +380,7 @@ static void take_shared(Trial *trial) {
     if (whole && !trial->rounds && trial->repeats)
         match_repeats(trial);
     measure_wobble(NULL, result);
-    judge(result, &trial->precedents);
+    judge_provisionally(result, &trial->precedents);
     if (whole && all_end_like(result, shared->like) && !results_vary_widely(result) &&
         (result->repeats_run || has_no_findings(result)) &&
         (kinds != few_plain_repeats || drift_output_is_steady(result))) {
@@ -392,7 +393,7 @@ static void take_shared(Trial *trial) {
     g_clear_pointer(&result->repeats_run, g_free);
     g_ptr_array_set_size(result->samples, (int)made_alone);
     g_ptr_array_set_size(result->differences, 0);
-    judge(result, &trial->precedents);
+    judge_provisionally(result, &trial->precedents);
 }
 
 /* A quiet night adds no values to the record. */
@@ -430,7 +431,7 @@ static bool sanitize(Trial *trial, Device *device, GError **error) {
     if (!sanitizing_run(plan, device, &trial->product, result, error))
         return false;
     sanitizing_clear(plan);
-    judge(result, &trial->precedents);
+    judge_provisionally(result, &trial->precedents);
     return true;
 }
 
