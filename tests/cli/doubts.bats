@@ -114,23 +114,55 @@ CUDA
     done
 }
 
-@test "the same values in another order in one run alone are no doubt" {
+@test "the same values in another order in one run alone are a doubt" {
     kernel_lesson 'run == 2 ? 33 - x : x'
     night 0
-    holds '.lessons[0].doubts == []'
+    holds '[.lessons[0].doubts[].kind] == ["repeats"]'
 }
 
-@test "an odd result that is more than rounding is a doubt with its size, unless it is tolerated" {
+@test "an odd run that the baseline's wobble allows is no doubt" {
+    kernel_lesson 'run % 2 ? x * 1.001f : x'
+    night 0
+    rm "$COUNT"
+    kernel_lesson 'run == 2 ? x * 1.001f : x'
+    night 0
+    holds '.lessons[0] | .verdict == "same" and .runs >= 8 and .doubts == []'
+}
+
+@test "a small difference in one result does not hide a race in a later one" {
+    kernel_lesson 'run == 2 ? x * 1.001f : x'
+    sed -i '$d' a/main.cu
+    cat >>a/main.cu <<'CUDA'
+    cudaMemset(out, run + 1, sizeof copy);
+    finish<<<1, 32>>>(out);
+    cudaMemcpy(copy, out, sizeof copy, cudaMemcpyDeviceToHost);
+}
+CUDA
+    night 0
+    holds '[.lessons[0].doubts[].kind] == ["repeats", "race"]'
+}
+
+@test "an odd run whose values are not at hand is not called a race" {
+    odd_once
+    night 0
+    holds '.lessons[0].doubts[0].summary | endswith("runs, and the difference could not be measured")'
+}
+
+@test "an odd result that is more than rounding is a doubt with its size" {
     kernel_lesson 'run == 2 && x == 32 ? 32.125f : x'
     night 0
     holds '.lessons[0].doubts | length == 1 and
         (.[0].summary | test("1 of 4 runs.*: 1 of 32 f32 values differs, by up to 0.25"))'
-    rm -r "$COUNT" a
-    kernel_lesson 'run == 2 && x == 32 ? 32.125f : x'
-    mv a b
-    echo '{"tolerance": 0.01}' >b/lesson.json
-    night 0 --db "$TMPDIR/tolerant.db"
-    holds '.lessons[0] | .name == "b" and .doubts == []'
+}
+
+@test "an odd run within the tolerance is no doubt, and does not widen the tolerance" {
+    kernel_lesson 'run == 2 ? x * 1.009f : x'
+    echo '{"tolerance": 0.01}' >a/lesson.json
+    night 0
+    holds '.lessons[0].doubts == []'
+    kernel_lesson 'x * 1.05f'
+    night 1
+    holds '.lessons[0].drift[0] | .kind == "result" and .size == "large"'
 }
 
 @test "one odd result is a doubt, and masks nothing even where it came first" {

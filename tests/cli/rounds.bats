@@ -82,6 +82,21 @@ made() {
     holds 'all(.lessons[]; .verdict == "unsure" and (.doubts[0].summary | contains("none did alone")))'
 }
 
+@test "it is one on a first night too, with its size" {
+    small_lessons
+    RACY=1 night 0
+    made "14 plain 6 shared 8 traced"
+    holds 'all(.lessons[]; .doubts | length == 1 and
+        (.[0].summary | contains("none did alone") and contains("differs, by up to 1 ")))'
+}
+
+@test "company is not blamed on a first night for a race that shows alone" {
+    small_lessons
+    sed -i 's/(company && getenv("RACY"))/ftell(fopen(getenv("LOG"), "a"))/' {a,b}/main.cu
+    night 0
+    holds 'all(.lessons[]; .doubts | length == 1 and (.[0].summary | contains("none did alone") | not))'
+}
+
 @test "it is one too where the runs alone are wrong in another way" {
     small_lessons
     night 0

@@ -40,34 +40,65 @@ static char *suspect_of(const Result *result, const Difference *difference) {
     return g_strconcat(", which suggests a race in ", name, NULL);
 }
 
-/* Atomics may keep one order in most runs, and take another now and then. */
-static bool is_harmless(const Difference *odd) {
-    return odd &&
-           (odd->permuted || difference_size(odd) == SIZE_ROUNDING || difference_is_tolerated(odd));
-}
-
-static bool doubt_wobble(Result *result, const Slot *slot, GHashTable *differences) {
-    Wobble wobble = wobble_learn(slot, differences);
-    bool races = wobble_is_wide(&wobble) && result_is_pinned(result);
-    if (slot->has_odd_run ? is_harmless(wobble.widest) : !races)
-        return false;
-    g_autofree char *place = place_of(slot), *name = slot_name(slot, versions_first(slot->before));
-    Difference plain = wobble.widest ? *wobble.widest : (Difference){0};
-    g_autofree char *suspect = suspect_of(result, &plain);
+/* The size alone, since the doubt names the kernel itself. */
+static char *figures_of(const Difference *difference) {
+    Difference plain = *difference;
     plain.began_in = plain.grew_in = NULL;
     plain.inputs_differ = false;
-    g_autofree char *figures = wobble.widest ? difference_text(&plain) : NULL;
+    return difference_text(&plain);
+}
+
+static bool is_suspect(const Result *result, const Slot *slot, const Wobble *wobble) {
+    if (!slot->has_odd_run)
+        return wobble_is_wide(wobble) && result_is_pinned(result);
+    /* Atomics may keep one order in most runs, and take another now and then. */
+    const Difference *odd = wobble->widest;
+    if (odd && (difference_size(odd) == SIZE_ROUNDING || difference_is_tolerated(odd)))
+        return false;
+    /* Where the verdict is "same", the baseline's wobble has allowed it. */
+    return !wobble_is_bounded(wobble) || result->verdict != VERDICT_SAME;
+}
+
+static bool doubt_wobble(Result *result, const Slot *slot, const Wobble *wobble) {
+    if (!is_suspect(result, slot, wobble))
+        return false;
+    g_autofree char *place = place_of(slot), *name = slot_name(slot, versions_first(slot->before));
+    if (!wobble->widest) {
+        doubts_add(result->doubts, DOUBT_REPEATS, place,
+                   "%s holds other data in 1 of %u runs, and the difference could not be measured",
+                   name, slot->before->len);
+        return true;
+    }
+    g_autofree char *suspect = suspect_of(result, wobble->widest);
+    g_autofree char *figures = figures_of(wobble->widest);
     if (slot->has_odd_run)
         doubts_add(result->doubts, DOUBT_REPEATS, place,
-                   "%s holds other data in 1 of %u runs%s%s%s", name, slot->before->len, suspect,
-                   figures ? ": " : "", figures ? figures : "");
+                   "%s holds other data in 1 of %u runs%s: %s", name, slot->before->len, suspect,
+                   figures);
     else
         doubts_add(result->doubts, DOUBT_RACE, place,
                    "%s varies widely with its seeds pinned%s: %s", name, suspect, figures);
     return true;
 }
 
-/* A race in one result spreads to those after it, so only the first is named. */
+char *drift_describe_race(const Result *result) {
+    g_autoptr(GPtrArray) slots = slots_line_up(result, NULL, NULL);
+    g_autoptr(GHashTable) differences = differences_index(result->differences);
+    EACH (const Slot, slot, slots) {
+        Wobble wobble = wobble_learn(slot, differences);
+        if (slot->kind == SLOT_FILE || !wobble_is_wide(&wobble) ||
+            !is_suspect(result, slot, &wobble))
+            continue;
+        g_autofree char *name = slot_name(slot, versions_first(slot->before));
+        g_autofree char *figures = figures_of(wobble.widest);
+        g_autofree char *text = g_strconcat(name, ": ", figures, NULL);
+        return text_line(text);
+    }
+    return NULL;
+}
+
+/* A race in one result spreads to those after it, so only the first is named. A small
+ * difference is named too, but must not hide a wide one. */
 void drift_doubt_values(Result *result) {
     g_autoptr(GHashTable) nonfinite = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (KeptValues, kept, result->kept)
@@ -76,11 +107,14 @@ void drift_doubt_values(Result *result) {
     g_autoptr(GPtrArray) slots = slots_line_up(result, NULL, NULL);
     g_autoptr(GHashTable) differences = differences_index(result->differences);
     g_autoptr(GHashTable) kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool wobbles = false;
+    bool named_small = false, named_wide = false;
     EACH (const Slot, slot, slots) {
         if (slot->kind == SLOT_FILE)
             continue;
         doubt_nonfinite(result, slot, nonfinite, kernels);
-        wobbles = wobbles || doubt_wobble(result, slot, differences);
+        Wobble wobble = wobble_learn(slot, differences);
+        bool *named = wobble_is_bounded(&wobble) ? &named_small : &named_wide;
+        if (!named_wide && !*named)
+            *named = doubt_wobble(result, slot, &wobble);
     }
 }

@@ -200,14 +200,17 @@ static bool is_ignored(const Copy *file, const Rules *rules) {
     return false;
 }
 
-/* One run that is far from all the others must not widen the bound, so it is set aside. */
+/* One run that is far from all the others must not widen the bound, so it is set aside. Nor may one
+ * that only the tolerance excuses, or the bound would be several times the tolerance. */
 static Wobble learn_wobble(const Judging *judging, Slot *slot) {
     Wobble wobble = wobble_learn(slot, judging->own);
-    if (!slot->has_odd_run || wobble_is_bounded(&wobble))
+    bool tolerated = wobble.widest && difference_is_tolerated(wobble.widest) &&
+                     difference_size(wobble.widest) != SIZE_ROUNDING;
+    if (!slot->has_odd_run || (wobble_is_bounded(&wobble) && !tolerated))
         return wobble;
     g_ptr_array_set_size(slot->before, (int)slot->before->len - 1);
     wobble = wobble_learn(slot, judging->own);
-    wobble.had_odd_run = true;
+    wobble.had_odd_run = !tolerated;
     return wobble;
 }
 

@@ -343,7 +343,25 @@ static char *describe_trouble(Trial *trial, const Result *like) {
         if (status_is_failure(sample->status) && !ends_like(sample, like))
             return sample->status == STATUS_TIMEOUT ? NULL : text_line(sample->reason);
     trial->wrong_in_company = wrong_values(trial->result);
-    return g_strdup(*trial->wrong_in_company);
+    if (trial->precedents.baseline)
+        return g_strdup(*trial->wrong_in_company);
+    /* On a first night, a run can be wrong only beside the other runs. */
+    char *race = drift_describe_race(trial->result);
+    trial->raced_in_company = race;
+    return race;
+}
+
+/* A race that shows alone too has a doubt of its own. */
+static void confirm_race(Trial *trial) {
+    Result *result = trial->result;
+    if (!trial->raced_in_company)
+        return;
+    measure_wobble(NULL, result);
+    g_autofree char *alone = drift_describe_race(result);
+    if (!alone)
+        return;
+    g_clear_pointer(&result->unconfirmed, g_free);
+    judge_provisionally(result, &trial->precedents);
 }
 
 /* Company is not to blame for a wrong value that the runs alone give too. */
@@ -448,6 +466,7 @@ static bool finish(Trial *trial, Device *device, GError **error) {
     if (!trial->finished)
         return true;
     confirm_trouble(trial);
+    confirm_race(trial);
     keep_evidence(trial, device);
     if (origins_of_race_are_due(result, &trial->precedents) &&
         !origins_find_race(device, result, &program, error))

@@ -30,6 +30,7 @@ typedef struct {
     bool in_round;          /* the plain run is made, and the traced one is not */
     bool all_rounds;        /* whatever the first shows */
     GStrv wrong_in_company; /* the findings of a run side by side that was dropped; or NULL */
+    bool raced_in_company;  /* on a first night, the dropped runs' results varied widely */
     gint64 last_second;     /* in which its last plain run ended; 0 where it need not wait */
     bool finished;
 } Trial;
