@@ -22,8 +22,8 @@ void drift_mark_old_findings(Result *tonight, const Result *previous);
 
 /* Adds the doubts that its own data raises. Its wobble must be measured, and its values kept. */
 void drift_doubt_values(Result *result);
-/* The first of its data that varies widely enough for a doubt, and how far, as one line; or NULL.
- * The caller frees it. */
+/* The first of its data that varies widely, beyond the tolerance, and how far, as one line; or
+ * NULL. The caller frees it. */
 char *drift_describe_race(const Result *result);
 
 /* Fills in the result's timings from its samples. */

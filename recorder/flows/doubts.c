@@ -71,10 +71,12 @@ static void raise_doubts(Result *result, const Precedents *precedents) {
     drift_doubt_values(result);
     doubt_inspections(result);
     doubt_trace(result, precedents);
+    /* Clearing a first night's doubt must not excuse a later departure from the baseline. */
     if (result->unconfirmed)
-        doubts_add(result->doubts, DOUBT_REPEATS, "beside other lessons",
-                   "one run went wrong beside other lessons, and none did alone: %s",
-                   result->unconfirmed);
+        doubts_add(
+            result->doubts, DOUBT_REPEATS,
+            result->baseline_run ? "beside other lessons" : "beside others, with no baseline",
+            "one run went wrong beside other lessons, and none did alone: %s", result->unconfirmed);
 }
 
 void doubts_update(Result *result, const Precedents *precedents) {

@@ -160,6 +160,9 @@ CUDA
     echo '{"tolerance": 0.01}' >a/lesson.json
     night 0
     holds '.lessons[0].doubts == []'
+    printf .. >"$COUNT" # the odd run comes again
+    night 0
+    holds '.lessons[0] | .verdict == "same" and .doubts == []'
     kernel_lesson 'x * 1.05f'
     night 1
     holds '.lessons[0].drift[0] | .kind == "result" and .size == "large"'

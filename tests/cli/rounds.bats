@@ -88,6 +88,17 @@ made() {
     made "14 plain 6 shared 8 traced"
     holds 'all(.lessons[]; .doubts | length == 1 and
         (.[0].summary | contains("none did alone") and contains("differs, by up to 1 ")))'
+    run -0 "$GPUREC" accept --all --reason seen
+    RACY=1 night 0
+    holds 'all(.lessons[]; .doubts[0].summary | contains("none did alone") and contains("1 -> 2"))'
+}
+
+@test "it is none on a first night where the tolerance covers it" {
+    small_lessons
+    echo '{"tolerance": {"absolute": 100}}' >gpurec.json
+    sed -i 's/getenv("RACY"))/getenv("RACY")) * (ftell(fopen(getenv("LOG"), "a")) \/ 6)/' {a,b}/main.cu
+    RACY=1 night 0
+    holds 'all(.lessons[]; .doubts == [])'
 }
 
 @test "company is not blamed on a first night for a race that shows alone" {

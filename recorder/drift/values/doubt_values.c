@@ -52,8 +52,7 @@ static bool is_suspect(const Result *result, const Slot *slot, const Wobble *wob
     if (!slot->has_odd_run)
         return wobble_is_wide(wobble) && result_is_pinned(result);
     /* Atomics may keep one order in most runs, and take another now and then. */
-    const Difference *odd = wobble->widest;
-    if (odd && (difference_size(odd) == SIZE_ROUNDING || difference_is_tolerated(odd)))
+    if (wobble->tolerated || (wobble->widest && difference_size(wobble->widest) == SIZE_ROUNDING))
         return false;
     /* Where the verdict is "same", the baseline's wobble has allowed it. */
     return !wobble_is_bounded(wobble) || result->verdict != VERDICT_SAME;
@@ -86,7 +85,7 @@ char *drift_describe_race(const Result *result) {
     g_autoptr(GHashTable) differences = differences_index(result->differences);
     EACH (const Slot, slot, slots) {
         Wobble wobble = wobble_learn(slot, differences);
-        if (slot->kind == SLOT_FILE || !wobble_is_wide(&wobble) ||
+        if (slot->kind == SLOT_FILE || !wobble_is_wide(&wobble) || wobble.tolerated ||
             !is_suspect(result, slot, &wobble))
             continue;
         g_autofree char *name = slot_name(slot, versions_first(slot->before));

@@ -201,16 +201,19 @@ static bool is_ignored(const Copy *file, const Rules *rules) {
 }
 
 /* One run that is far from all the others must not widen the bound, so it is set aside. Nor may one
- * that only the tolerance excuses, or the bound would be several times the tolerance. */
+ * that only the tolerance excuses, though that stays among the versions that fit. */
 static Wobble learn_wobble(const Judging *judging, Slot *slot) {
     Wobble wobble = wobble_learn(slot, judging->own);
-    bool tolerated = wobble.widest && difference_is_tolerated(wobble.widest) &&
-                     difference_size(wobble.widest) != SIZE_ROUNDING;
-    if (!slot->has_odd_run || (wobble_is_bounded(&wobble) && !tolerated))
+    if (!slot->has_odd_run)
         return wobble;
-    g_ptr_array_set_size(slot->before, (int)slot->before->len - 1);
+    bool tolerated = wobble.tolerated && difference_size(wobble.widest) != SIZE_ROUNDING;
+    if (wobble_is_bounded(&wobble) && !tolerated)
+        return wobble;
+    Copy *odd = g_ptr_array_steal_index(slot->before, slot->before->len - 1);
     wobble = wobble_learn(slot, judging->own);
     wobble.had_odd_run = !tolerated;
+    if (tolerated)
+        g_ptr_array_add(slot->before, odd);
     return wobble;
 }
 

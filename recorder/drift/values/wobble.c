@@ -12,7 +12,7 @@ static const double widest_wobble = 0.01;
 
 Wobble wobble_learn(const Slot *slot, GHashTable *differences) {
     const Copy *first = versions_first(slot->before);
-    Wobble wobble = {.measured = true, .permuted = true};
+    Wobble wobble = {.measured = true, .permuted = true, .tolerated = true};
     for (guint run = 0; first && run < slot->before->len; run++) {
         const Copy *copy = slot->before->pdata[run];
         wobble.comes_and_goes |= !copy;
@@ -22,6 +22,7 @@ Wobble wobble_learn(const Slot *slot, GHashTable *differences) {
             differences_look_up(differences, first->digest, copy->digest);
         wobble.varies = true;
         wobble.measured &= difference != NULL;
+        wobble.tolerated &= difference && difference_is_tolerated(difference);
         wobble.reshaped |= copy->bytes != first->bytes;
         if (!difference)
             continue;

@@ -8,6 +8,7 @@
 typedef struct {
     bool varies, measured;
     bool comes_and_goes, reshaped, nonfinite, permuted, is_text;
+    bool tolerated;   /* every difference was measured, and is within the tolerance */
     bool had_odd_run; /* which the caller has left out */
     double scaled, local;
     gint64 beyond_rounding, fields;
