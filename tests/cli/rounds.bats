@@ -82,7 +82,7 @@ made() {
     holds 'all(.lessons[]; .verdict == "unsure" and (.doubts[0].summary | contains("none did alone")))'
 }
 
-@test "it is one on a first night too, with its size" {
+@test "a wrong value in company is a doubt on a first night too, with its size" {
     small_lessons
     RACY=1 night 0
     made "14 plain 6 shared 8 traced"
@@ -93,7 +93,7 @@ made() {
     holds 'all(.lessons[]; .doubts[0].summary | contains("none did alone") and contains("1 -> 2"))'
 }
 
-@test "it is none on a first night where the tolerance covers it" {
+@test "a first night's variation in company is no doubt where the tolerance covers it" {
     small_lessons
     echo '{"tolerance": {"absolute": 100}}' >gpurec.json
     sed -i 's/getenv("RACY"))/getenv("RACY")) * (ftell(fopen(getenv("LOG"), "a")) \/ 6)/' {a,b}/main.cu
@@ -108,7 +108,7 @@ made() {
     holds 'all(.lessons[]; .doubts | length == 1 and (.[0].summary | contains("none did alone") | not))'
 }
 
-@test "it is one too where the runs alone are wrong in another way" {
+@test "a wrong value in company is a doubt too where the runs alone are wrong in another way" {
     small_lessons
     night 0
     VALUE=5 RACY=1 night 1
